@@ -1,1 +1,3 @@
 //! The bridge to LLVM's bitcode.
+
+pub(crate) mod codes;

@@ -1,0 +1,136 @@
+//! Abbreviations as a reader holds them: checked once, then applied to each record.
+
+use super::BitCursor;
+use crate::error::{Error, Result, bail, ensure, error};
+
+const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+
+/// The widest fixed field or chunk that LLVM reads.
+const MAX_WIDTH: u64 = 32;
+
+/// How one operand is stored.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Scalar {
+    Literal(u64),
+    Fixed(u32),
+    Vbr6,
+    Vbr(u32),
+    Char6,
+}
+
+/// What follows the scalars of a record.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Tail {
+    None,
+    Array(Scalar),
+    Blob,
+}
+
+/// The layout of a record.
+#[derive(Clone, Debug)]
+pub(super) struct Abbreviation {
+    pub(super) code: Scalar,
+    pub(super) scalars: Box<[Scalar]>,
+    pub(super) tail: Tail,
+}
+
+#[cold]
+pub(super) fn too_wide() -> Error {
+    error!(Malformed, "a variable-width integer is wider than 64 bits")
+}
+
+impl Scalar {
+    #[inline(always)]
+    pub(super) fn read(self, cursor: &mut BitCursor<'_>) -> Option<u64> {
+        match self {
+            Self::Literal(value) => Some(value),
+            Self::Fixed(width) => Some(cursor.read_short(width)),
+            Self::Vbr6 => cursor.read_vbr6(),
+            Self::Vbr(width) => cursor.read_vbr(width),
+            Self::Char6 => Some(CHAR6[cursor.read_short(6) as usize & 63].into()),
+        }
+    }
+
+    /// The fewest bits that an operand takes.
+    pub(super) fn min_width(self) -> u64 {
+        match self {
+            Self::Literal(_) => 0,
+            Self::Fixed(width) | Self::Vbr(width) => width.into(),
+            Self::Vbr6 | Self::Char6 => 6,
+        }
+    }
+
+    /// Appends `count` operands. False if one is too wide.
+    #[inline(always)]
+    pub(super) fn read_many(self, cursor: &mut BitCursor<'_>, count: usize, operands: &mut Vec<u64>) -> bool {
+        #[inline(always)]
+        fn fill(scalar: Scalar, cursor: &mut BitCursor<'_>, slots: &mut [u64]) -> bool {
+            slots.iter_mut().all(|slot| scalar.read(cursor).map(|value| *slot = value).is_some())
+        }
+        let start = operands.len();
+        operands.resize(start + count, 0);
+        let slots = &mut operands[start..];
+        // Each arm is a loop of its own, with no dispatch inside.
+        match self {
+            Self::Vbr6 => fill(Self::Vbr6, cursor, slots),
+            Self::Fixed(width) => fill(Self::Fixed(width), cursor, slots),
+            Self::Char6 => fill(Self::Char6, cursor, slots),
+            other => fill(other, cursor, slots),
+        }
+    }
+}
+
+impl Abbreviation {
+    /// Reads a definition that must end by the bit `end`.
+    pub(super) fn define(cursor: &mut BitCursor<'_>, end: u64) -> Result<Self> {
+        let count = cursor.read_vbr(5).ok_or_else(too_wide)?;
+        let room = end.saturating_sub(cursor.position()) / 4;
+        ensure!(count <= room, Malformed, "an abbreviation has {count} operands, more than its block has room for");
+        let (mut scalars, mut tail) = (Vec::new(), Tail::None);
+        let mut left = count;
+        while left > 0 {
+            left -= 1;
+            match Self::operand(cursor)? {
+                Operand::Scalar(scalar) => scalars.push(scalar),
+                Operand::Blob if left == 0 => tail = Tail::Blob,
+                Operand::Array if left == 1 => {
+                    left = 0;
+                    tail = match Self::operand(cursor)? {
+                        Operand::Scalar(element) if element.min_width() > 0 => Tail::Array(element),
+                        _ => bail!(Malformed, "an abbreviation has an array whose elements are not fields of bits"),
+                    };
+                }
+                _ => bail!(Malformed, "an abbreviation has an array or a blob before its end"),
+            }
+        }
+        let Some((&code, scalars)) = scalars.split_first() else {
+            bail!(Malformed, "an abbreviation has no operand for the record's code");
+        };
+        Ok(Self { code, scalars: scalars.into(), tail })
+    }
+
+    fn operand(cursor: &mut BitCursor<'_>) -> Result<Operand> {
+        if cursor.read_short(1) == 1 {
+            return Ok(Operand::Scalar(Scalar::Literal(cursor.read_vbr(8).ok_or_else(too_wide)?)));
+        }
+        Ok(match cursor.read_short(3) {
+            encoding @ (1 | 2) => Operand::Scalar(match (encoding, cursor.read_vbr(5).ok_or_else(too_wide)?) {
+                (_, 0) => Scalar::Literal(0),
+                (1, width @ 1..=MAX_WIDTH) => Scalar::Fixed(width as u32),
+                (2, 6) => Scalar::Vbr6,
+                (2, width @ 2..=MAX_WIDTH) => Scalar::Vbr(width as u32),
+                (_, width) => bail!(Malformed, "an abbreviation has a field of {width} bits"),
+            }),
+            3 => Operand::Array,
+            4 => Operand::Scalar(Scalar::Char6),
+            5 => Operand::Blob,
+            encoding => bail!(Malformed, "an abbreviation has the unknown encoding {encoding}"),
+        })
+    }
+}
+
+enum Operand {
+    Scalar(Scalar),
+    Array,
+    Blob,
+}
