@@ -32,7 +32,7 @@ codes! {
     module {
         VERSION = 1, TRIPLE = 2, DATALAYOUT = 3, ASM = 4, SECTIONNAME = 5, DEPLIB = 6, GLOBALVAR = 7, FUNCTION = 8,
         ALIAS_OLD = 9, GCNAME = 11, COMDAT = 12, VSTOFFSET = 13, ALIAS = 14, SOURCE_FILENAME = 16, HASH = 17,
-        IFUNC = 18,
+        IFUNC = 18, ASM_PROPERTY = 19, GUID_LIST = 20,
     }
     /// Records of the two attribute blocks.
     attribute { LIST_OLD = 1, LIST = 2, GROUP = 3 }
@@ -67,7 +67,7 @@ codes! {
         SHUFFLEVEC = 16, CMP = 17, INLINEASM_OLD = 18, SHUFVEC_EX = 19, INBOUNDS_GEP = 20, BLOCKADDRESS = 21,
         DATA = 22, INLINEASM_OLD2 = 23, GEP_WITH_INRANGE_INDEX = 24, UNOP = 25, POISON = 26,
         DSO_LOCAL_EQUIVALENT = 27, INLINEASM_OLD3 = 28, NO_CFI = 29, INLINEASM = 30, GEP_WITH_INRANGE = 31, GEP = 32,
-        PTRAUTH = 33, PTRAUTH2 = 34,
+        PTRAUTH = 33, PTRAUTH2 = 34, BYTE = 35, WIDE_BYTE = 36,
     }
     /// Records of a function block.
     function {
@@ -88,6 +88,9 @@ pub(crate) const ONLY_RECORD: u32 = 1;
 
 /// Stands before a bundle operand that is metadata.
 pub(crate) const BUNDLE_METADATA_MARKER: u64 = 0x8000_0000;
+
+/// Marks an `atomicrmw` as `elementwise`, in the operand that holds its operation.
+pub(crate) const RMW_ELEMENTWISE: u64 = 1 << 5;
 
 /// The first four bytes of a bitcode stream.
 pub(crate) const MAGIC: [u8; 4] = *b"BC\xc0\xde";

@@ -1,3 +1,4 @@
 //! The bridge to LLVM's bitcode.
 
 pub(crate) mod codes;
+pub(crate) mod release;
