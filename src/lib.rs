@@ -4,8 +4,10 @@
 
 mod bitstream;
 mod error;
+pub mod ir;
 mod limits;
 mod llvm;
 
 pub use error::{Error, ErrorKind, Result};
+pub use ir::{Module, Release};
 pub use limits::Limits;

@@ -1,0 +1,148 @@
+//! The attributes that LLVM knows by number.
+
+use crate::ir::named::named;
+
+/// What follows an attribute's name. It is the kind of the attribute's record.
+pub(crate) use super::Kind as Payload;
+
+/// Where an attribute may stand in LLVM 22.
+pub(crate) mod place {
+    pub(crate) const FUNCTION: u8 = 1;
+    pub(crate) const PARAMETER: u8 = 2;
+    pub(crate) const RESULT: u8 = 4;
+}
+
+#[derive(Debug)]
+pub(crate) struct AttributeRow {
+    pub(crate) name: AttributeName,
+    pub(crate) payload: Payload,
+    pub(crate) places: u8,
+}
+
+macro_rules! attribute_names {
+    ($($constant:ident = $code:literal, $text:literal, $payload:ident, $($place:ident)|+;)*) => {
+        named! {
+            /// The name of an attribute that is not a string, by LLVM's number.
+            enum AttributeName { $($constant = $code, $text;)* }
+        }
+
+        /// In the order in which LLVM prints the attributes of a set.
+        pub(crate) const ATTRIBUTE_ROWS: &[AttributeRow] = &[$(
+            AttributeRow { name: AttributeName::$constant, payload: Payload::$payload, places: $(place::$place)|+ }
+        ),*];
+    };
+}
+
+attribute_names! {
+    ALLOCALIGN = 80, "allocalign", Flag, PARAMETER;
+    ALLOCPTR = 81, "allocptr", Flag, PARAMETER;
+    ALWAYSINLINE = 2, "alwaysinline", Flag, FUNCTION;
+    ARGMEMONLY = 45, "argmemonly", Flag, FUNCTION;
+    BUILTIN = 35, "builtin", Flag, FUNCTION;
+    COLD = 36, "cold", Flag, FUNCTION;
+    CONVERGENT = 43, "convergent", Flag, FUNCTION;
+    CORO_ONLY_DESTROY_WHEN_COMPLETE = 90, "coro_only_destroy_when_complete", Flag, FUNCTION;
+    CORO_ELIDE_SAFE = 98, "coro_elide_safe", Flag, FUNCTION;
+    DEAD_ON_RETURN = 103, "dead_on_return", Flag, PARAMETER;
+    DEAD_ON_UNWIND = 91, "dead_on_unwind", Flag, PARAMETER;
+    DISABLE_SANITIZER_INSTRUMENTATION = 78, "disable_sanitizer_instrumentation", Flag, FUNCTION;
+    FN_RET_THUNK_EXTERN = 84, "fn_ret_thunk_extern", Flag, FUNCTION;
+    HOT = 72, "hot", Flag, FUNCTION;
+    HYBRID_PATCHABLE = 95, "hybrid_patchable", Flag, FUNCTION;
+    IMMARG = 60, "immarg", Flag, PARAMETER;
+    INREG = 5, "inreg", Flag, PARAMETER | RESULT;
+    INACCESSIBLEMEMONLY = 49, "inaccessiblememonly", Flag, FUNCTION;
+    INACCESSIBLEMEM_OR_ARGMEMONLY = 50, "inaccessiblemem_or_argmemonly", Flag, FUNCTION;
+    INLINEHINT = 4, "inlinehint", Flag, FUNCTION;
+    JUMPTABLE = 40, "jumptable", Flag, FUNCTION;
+    MINSIZE = 6, "minsize", Flag, FUNCTION;
+    MUSTPROGRESS = 70, "mustprogress", Flag, FUNCTION;
+    NAKED = 7, "naked", Flag, FUNCTION;
+    NEST = 8, "nest", Flag, PARAMETER;
+    NOALIAS = 9, "noalias", Flag, PARAMETER | RESULT;
+    NOBUILTIN = 10, "nobuiltin", Flag, FUNCTION;
+    NOCALLBACK = 71, "nocallback", Flag, FUNCTION;
+    NOCAPTURE = 11, "nocapture", Flag, PARAMETER;
+    NOCF_CHECK = 56, "nocf_check", Flag, FUNCTION;
+    NOCREATEUNDEFORPOISON = 105, "nocreateundeforpoison", Flag, FUNCTION;
+    NODIVERGENCESOURCE = 100, "nodivergencesource", Flag, FUNCTION;
+    NODUPLICATE = 12, "noduplicate", Flag, FUNCTION;
+    NOEXT = 99, "noext", Flag, PARAMETER | RESULT;
+    NOFREE = 62, "nofree", Flag, FUNCTION | PARAMETER;
+    NOIMPLICITFLOAT = 13, "noimplicitfloat", Flag, FUNCTION;
+    NOINLINE = 14, "noinline", Flag, FUNCTION;
+    NOMERGE = 66, "nomerge", Flag, FUNCTION;
+    NOPROFILE = 73, "noprofile", Flag, FUNCTION;
+    NORECURSE = 48, "norecurse", Flag, FUNCTION;
+    NOREDZONE = 16, "noredzone", Flag, FUNCTION;
+    NORETURN = 17, "noreturn", Flag, FUNCTION;
+    NOSANITIZE_BOUNDS = 79, "nosanitize_bounds", Flag, FUNCTION;
+    NOSANITIZE_COVERAGE = 76, "nosanitize_coverage", Flag, FUNCTION;
+    NOSYNC = 63, "nosync", Flag, FUNCTION;
+    NOUNDEF = 68, "noundef", Flag, PARAMETER | RESULT;
+    NOUNWIND = 18, "nounwind", Flag, FUNCTION;
+    NONLAZYBIND = 15, "nonlazybind", Flag, FUNCTION;
+    NONNULL = 39, "nonnull", Flag, PARAMETER | RESULT;
+    NULL_POINTER_IS_VALID = 67, "null_pointer_is_valid", Flag, FUNCTION;
+    OPTFORFUZZING = 57, "optforfuzzing", Flag, FUNCTION;
+    OPTDEBUG = 88, "optdebug", Flag, FUNCTION;
+    OPTSIZE = 19, "optsize", Flag, FUNCTION;
+    OPTNONE = 37, "optnone", Flag, FUNCTION;
+    PRESPLITCOROUTINE = 83, "presplitcoroutine", Flag, FUNCTION;
+    READNONE = 20, "readnone", Flag, PARAMETER;
+    READONLY = 21, "readonly", Flag, PARAMETER;
+    RETURNED = 22, "returned", Flag, PARAMETER;
+    RETURNS_TWICE = 23, "returns_twice", Flag, FUNCTION;
+    SIGNEXT = 24, "signext", Flag, PARAMETER | RESULT;
+    SAFESTACK = 44, "safestack", Flag, FUNCTION;
+    SANITIZE_ADDRESS = 30, "sanitize_address", Flag, FUNCTION;
+    SANITIZE_ALLOC_TOKEN = 104, "sanitize_alloc_token", Flag, FUNCTION;
+    SANITIZE_HWADDRESS = 55, "sanitize_hwaddress", Flag, FUNCTION;
+    SANITIZE_MEMTAG = 64, "sanitize_memtag", Flag, FUNCTION;
+    SANITIZE_MEMORY = 32, "sanitize_memory", Flag, FUNCTION;
+    SANITIZE_NUMERICAL_STABILITY = 93, "sanitize_numerical_stability", Flag, FUNCTION;
+    SANITIZE_REALTIME = 96, "sanitize_realtime", Flag, FUNCTION;
+    SANITIZE_REALTIME_BLOCKING = 97, "sanitize_realtime_blocking", Flag, FUNCTION;
+    SANITIZE_THREAD = 31, "sanitize_thread", Flag, FUNCTION;
+    SANITIZE_TYPE = 101, "sanitize_type", Flag, FUNCTION;
+    SHADOWCALLSTACK = 58, "shadowcallstack", Flag, FUNCTION;
+    SKIPPROFILE = 85, "skipprofile", Flag, FUNCTION;
+    SPECULATABLE = 53, "speculatable", Flag, FUNCTION;
+    SPECULATIVE_LOAD_HARDENING = 59, "speculative_load_hardening", Flag, FUNCTION;
+    SSP = 26, "ssp", Flag, FUNCTION;
+    SSPREQ = 27, "sspreq", Flag, FUNCTION;
+    SSPSTRONG = 28, "sspstrong", Flag, FUNCTION;
+    STRICTFP = 54, "strictfp", Flag, FUNCTION;
+    SWIFTASYNC = 75, "swiftasync", Flag, PARAMETER;
+    SWIFTERROR = 47, "swifterror", Flag, PARAMETER;
+    SWIFTSELF = 46, "swiftself", Flag, PARAMETER;
+    WILLRETURN = 61, "willreturn", Flag, FUNCTION;
+    WRITABLE = 89, "writable", Flag, PARAMETER;
+    WRITEONLY = 52, "writeonly", Flag, PARAMETER;
+    ZEROEXT = 34, "zeroext", Flag, PARAMETER | RESULT;
+    BYREF = 69, "byref", Typed, PARAMETER;
+    BYVAL = 3, "byval", Typed, PARAMETER;
+    ELEMENTTYPE = 77, "elementtype", Typed, PARAMETER;
+    INALLOCA = 38, "inalloca", Typed, PARAMETER;
+    PREALLOCATED = 65, "preallocated", Typed, FUNCTION | PARAMETER;
+    SRET = 29, "sret", Typed, PARAMETER;
+    ALIGN = 1, "align", Integer, PARAMETER | RESULT;
+    ALLOCKIND = 82, "allockind", Integer, FUNCTION;
+    ALLOCSIZE = 51, "allocsize", Integer, FUNCTION;
+    CAPTURES = 102, "captures", Integer, PARAMETER;
+    DEREFERENCEABLE = 41, "dereferenceable", Integer, PARAMETER | RESULT;
+    DEREFERENCEABLE_OR_NULL = 42, "dereferenceable_or_null", Integer, PARAMETER | RESULT;
+    MEMORY = 86, "memory", Integer, FUNCTION;
+    NOFPCLASS = 87, "nofpclass", Integer, PARAMETER | RESULT;
+    ALIGNSTACK = 25, "alignstack", Integer, FUNCTION | PARAMETER | RESULT;
+    UWTABLE = 33, "uwtable", Integer, FUNCTION;
+    VSCALE_RANGE = 74, "vscale_range", Integer, FUNCTION;
+    RANGE = 92, "range", Range, PARAMETER | RESULT;
+    INITIALIZES = 94, "initializes", RangeList, PARAMETER;
+}
+
+impl AttributeName {
+    pub(crate) fn row(self) -> Option<&'static AttributeRow> {
+        ATTRIBUTE_ROWS.iter().find(|row| row.name == self)
+    }
+}

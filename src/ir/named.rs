@@ -1,0 +1,108 @@
+//! Integers some of whose values have names. A value without one is kept all the same.
+
+/// The named values of one integer type.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Names {
+    pub(crate) type_name: &'static str,
+    /// Whether values are combined by `|`.
+    pub(crate) is_flags: bool,
+    /// Each value with its spelling in LLVM's text.
+    pub(crate) values: &'static [(u32, &'static str)],
+}
+
+impl Names {
+    pub(crate) fn name_of(&self, value: u32) -> Option<&'static str> {
+        self.values.iter().find(|entry| entry.0 == value).map(|entry| entry.1)
+    }
+
+    pub(crate) fn value_of(&self, name: &str) -> Option<u32> {
+        self.values.iter().find(|entry| entry.1 == name).map(|entry| entry.0)
+    }
+}
+
+/// Declares an integer newtype with named constants: `enum` for a choice, `flags` for a set of bits.
+macro_rules! named {
+    ($(#[$doc:meta])* enum $name:ident { $($rows:tt)* }) => {
+        $crate::ir::named::named!(@type false, $(#[$doc])* $name { $($rows)* });
+    };
+    ($(#[$doc:meta])* flags $name:ident { $($rows:tt)* }) => {
+        $crate::ir::named::named!(@type true, $(#[$doc])* $name { $($rows)* });
+
+        impl $name {
+            /// No flag.
+            pub const EMPTY: Self = Self(0);
+
+            /// Whether all of `flags` are set.
+            pub const fn contains(self, flags: Self) -> bool {
+                self.0 & flags.0 == flags.0
+            }
+
+            /// These flags, less `flags`.
+            #[must_use]
+            pub const fn without(self, flags: Self) -> Self {
+                Self(self.0 & !flags.0)
+            }
+        }
+
+        impl std::ops::BitOr for $name {
+            type Output = Self;
+
+            fn bitor(self, other: Self) -> Self {
+                Self(self.0 | other.0)
+            }
+        }
+    };
+    (@type $is_flags:literal, $(#[$doc:meta])* $name:ident { $($constant:ident = $value:expr, $text:literal;)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(pub(crate) u32);
+
+        impl $name {
+            $(
+                #[doc = concat!("`", $text, "`")]
+                pub const $constant: Self = Self($value);
+            )*
+
+            pub(crate) const NAMES: &'static $crate::ir::named::Names = &$crate::ir::named::Names {
+                type_name: stringify!($name),
+                is_flags: $is_flags,
+                values: &[$(($value, $text)),*],
+            };
+
+            /// The value with this number, whether it has a name or not.
+            pub const fn from_number(number: u32) -> Self {
+                Self(number)
+            }
+
+            /// The value's number.
+            pub const fn number(self) -> u32 {
+                self.0
+            }
+
+            /// The value's name, as LLVM's text spells it.
+            pub fn name(self) -> Option<&'static str> {
+                Self::NAMES.name_of(self.0)
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                match self.name() {
+                    Some(name) => f.write_str(name),
+                    None => write!(f, "{}({:#x})", Self::NAMES.type_name, self.0),
+                }
+            }
+        }
+
+        impl<'a> $crate::ir::field::FromWord<'a> for $name {
+            const SORT: $crate::ir::field::Sort = $crate::ir::field::Sort::Named(Self::NAMES);
+
+            #[inline]
+            fn from_word(word: $crate::ir::word::Word, strings: &'a dyn $crate::ir::table::StringSource) -> Self {
+                Self(strings.int(word) as u32)
+            }
+        }
+    };
+}
+
+pub(crate) use named;

@@ -1,0 +1,3 @@
+//! Tests that need LLVM's tools. Run them with `cargo test --test llvm_tools`.
+
+mod tools;
