@@ -3,6 +3,8 @@
 mod abbreviation;
 mod block_reader;
 mod cursor;
+mod writer;
 
 pub(crate) use block_reader::{BlockReader, Entry};
 pub(crate) use cursor::BitCursor;
+pub(crate) use writer::BitWriter;

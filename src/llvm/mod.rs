@@ -2,3 +2,4 @@
 
 pub(crate) mod codes;
 pub(crate) mod release;
+pub(crate) mod container;
