@@ -272,6 +272,8 @@ named! {
         USUB_SAT = 18, "usub_sat";
         FMAXIMUM = 19, "fmaximum";
         FMINIMUM = 20, "fminimum";
+        FMAXIMUMNUM = 21, "fmaximumnum";
+        FMINIMUMNUM = 22, "fminimumnum";
     }
 }
 

@@ -125,6 +125,8 @@ macro_rules! instruction_table {
                 ordering: Ordering,
                 is_volatile: bool,
                 sync_scope: &'a [u8],
+                /// It is set, from LLVM 23, where each element of a vector is changed atomically by itself.
+                is_elementwise: bool,
             }
             /// `phi`
             Phi = "phi" { flags: Flags } [incoming: (Value, BlockId)]

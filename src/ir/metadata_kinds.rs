@@ -43,11 +43,17 @@ const FIXED: &[(u32, &[&str])] = &[
     ),
     (15, &["nosanitize", "func_sanitize", "exclude", "memprof", "callsite"]),
     (16, &["kcfi_type", "pcsections", "DIAssignID"]),
-    (17, &["coro.outside.frame"]),
+    (18, &["coro.outside.frame"]),
     (19, &["mmra"]),
     (20, &["noalias.addrspace"]),
-    (21, &["callee_type"]),
-    (22, &["nofree", "captures", "alloc_token", "implicit.ref"]),
+    (22, &["callee_type", "nofree", "captures", "alloc_token", "implicit.ref"]),
+    (
+        23,
+        &[
+            "nofpclass", "call_target", "inline_history", "elf_section_properties", "guid", "mem.cache_hint",
+            "block.uniformity.profile", "callgraph",
+        ],
+    ),
 ];
 
 pub(crate) fn fixed_kinds(release: Release) -> impl Iterator<Item = &'static [u8]> {

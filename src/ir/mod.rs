@@ -15,6 +15,7 @@
 // replaced or erased entry, except in such garbage.
 
 mod annotations;
+mod assembly;
 pub mod attributes;
 pub(crate) mod body;
 mod body_view;
@@ -43,6 +44,7 @@ mod value;
 pub(crate) mod word;
 
 pub use annotations::AnnotationMap;
+pub use assembly::AssemblyPart;
 pub use attributes::{Attribute, AttributeKind, AttributeList, AttributeName, AttributeSet};
 pub use body_view::{Block, Body, Bundle, CallSite, Instruction, Wrapped};
 pub use codes::*;

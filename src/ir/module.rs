@@ -79,6 +79,8 @@ pub(crate) struct Header {
     pub(crate) target_triple: Vec<u8>,
     pub(crate) data_layout: Vec<u8>,
     pub(crate) assembly: Vec<u8>,
+    /// The targets of the parts of `assembly`, packed as `assembly.rs` says. Empty unless some part has one.
+    pub(crate) assembly_targets: Vec<u8>,
 }
 
 #[derive(Clone, Debug)]
@@ -162,8 +164,6 @@ impl Module {
         target_triple, set_target_triple;
         /// The data layout string.
         data_layout, set_data_layout;
-        /// The module-level assembly. Each line ends in a newline.
-        assembly, set_assembly;
     }
 
     #[inline]

@@ -72,6 +72,9 @@ macro_rules! node_table {
                 flags: DebugFlags = "flags" @ 6,
                 num_extra_inhabitants: u32 = "num_extra_inhabitants" @ 7,
                 data_size: u32 = "dataSize" @ 8,
+                file: Option<Metadata> = "file" @ 9,
+                line: u32 = "line" @ 10,
+                scope: Option<Metadata> = "scope" @ 11,
             }
             /// A fixed-point type. The numerator and denominator are integer constants.
             FixedPointType = "DIFixedPointType" {
@@ -85,6 +88,9 @@ macro_rules! node_table {
                 factor: i64 = "factor",
                 numerator: Option<ConstId> = "numerator",
                 denominator: Option<ConstId> = "denominator",
+                file: Option<Metadata> = "file",
+                line: u32 = "line",
+                scope: Option<Metadata> = "scope",
             }
             /// A Fortran character type.
             StringType = "DIStringType" {
@@ -195,6 +201,7 @@ macro_rules! node_table {
                 ranges_base_address: bool = "rangesBaseAddress" @ 19,
                 sysroot: Option<&'a [u8]> = "sysroot" @ 20,
                 sdk: Option<&'a [u8]> = "sdk" @ 21,
+                dialect: LanguageDialect = "dialect" @ 23,
             }
             /// A function, declared or defined.
             Subprogram = "DISubprogram" {

@@ -1,11 +1,13 @@
 //! What differs between the releases of LLVM. Import and export both ask here.
-//!
-//! The fields of debug-info nodes carry their first release in the model's own table.
+
+use super::codes::metadata;
+use crate::ir::Release;
+use crate::ir::metadata_kinds::fixed_kinds;
 
 /// The oldest release that is read and written.
-pub(crate) const OLDEST: u32 = 14;
+pub(crate) const OLDEST: u32 = Release::OLDEST.number();
 /// The newest release that is read and written.
-pub(crate) const NEWEST: u32 = 23;
+pub(crate) const NEWEST: u32 = Release::NEWEST.number();
 
 macro_rules! features {
     ($($name:ident = $first:literal ..= $last:expr, $description:literal;)*) => {
@@ -56,7 +58,7 @@ features! {
     GepFlags = 19..=NOW, "`nuw`, `nusw` or `inrange` with offsets on `getelementptr`";
     PtrAuth = 19..=NOW, "a `ptrauth` constant";
     PtrAuthDeactivation = 22..=NOW, "a deactivation symbol on a `ptrauth` constant";
-    SplatScalars = 23..=NOW, "a vector constant written as one scalar";
+    SplatScalars = 19..=NOW, "a vector constant written as one scalar";
 
     AllocaAddressSpace = 15..=NOW, "`alloca` outside the data layout's address space";
     BlockAddressUsers = 15..=NOW, "the index of functions that take a block's address";
@@ -75,6 +77,8 @@ features! {
     DeclareValueRecords = 22..=NOW, "`#dbg_declare_value`";
     LocationAtoms = 21..=NOW, "an atom group on a debug location";
     SizesAsMetadata = 21..=NOW, "a size or an offset given as metadata";
+    FixedPointTypes = 21..=NOW, "`DIFixedPointType`";
+    FixedPointPlace = 23..=NOW, "a file, line or scope on `DIFixedPointType`";
     VersionedLanguage = 22..=NOW, "a versioned source language name";
 }
 
@@ -91,25 +95,23 @@ struct Extent {
     last_rmw_operation: u64,
     /// The version in the top byte of the `memory` attribute.
     memory_version: u64,
-    /// How many of [`FIXED_KINDS`].
-    fixed_kinds: usize,
 }
 
-const fn extent(last_attribute: u64, last_rmw_operation: u64, memory_version: u64, fixed_kinds: usize) -> Extent {
-    Extent { last_attribute, last_rmw_operation, memory_version, fixed_kinds }
+const fn extent(last_attribute: u64, last_rmw_operation: u64, memory_version: u64) -> Extent {
+    Extent { last_attribute, last_rmw_operation, memory_version }
 }
 
 const EXTENTS: [Extent; (NEWEST - OLDEST + 1) as usize] = [
-    extent(78, 12, 0, 31),  // 14
-    extent(84, 14, 0, 36),  // 15
-    extent(86, 16, 0, 39),  // 16
-    extent(87, 16, 0, 39),  // 17
-    extent(91, 16, 0, 40),  // 18
-    extent(95, 16, 0, 41),  // 19
-    extent(102, 18, 0, 42), // 20
-    extent(103, 20, 1, 42), // 21
-    extent(105, 20, 1, 47), // 22
-    extent(109, 22, 2, 55), // 23
+    extent(78, 12, 0),  // 14
+    extent(84, 14, 0),  // 15
+    extent(86, 16, 0),  // 16
+    extent(87, 16, 0),  // 17
+    extent(91, 16, 0),  // 18
+    extent(95, 16, 0),  // 19
+    extent(102, 18, 0), // 20
+    extent(103, 20, 1), // 21
+    extent(105, 20, 1), // 22
+    extent(109, 22, 2), // 23
 ];
 
 fn first_release(has: impl Fn(&Extent) -> bool) -> Option<u32> {
@@ -133,22 +135,48 @@ pub(crate) fn first_with_memory(value: u64) -> Option<u32> {
     first_release(|extent| value >> 56 <= extent.memory_version).map(|release| release.max(by_locations))
 }
 
-/// The metadata kinds that LLVM numbers itself, in that order. Each release has a prefix of them.
-#[rustfmt::skip]
-pub(crate) const FIXED_KINDS: [&str; 55] = [
-    "dbg", "tbaa", "prof", "fpmath", "range", "tbaa.struct", "invariant.load", "alias.scope", "noalias", "nontemporal",
-    "llvm.mem.parallel_loop_access", "nonnull", "dereferenceable", "dereferenceable_or_null", "make.implicit",
-    "unpredictable", "invariant.group", "align", "llvm.loop", "type", "section_prefix", "absolute_symbol", "associated",
-    "callees", "irr_loop", "llvm.access.group", "callback", "llvm.preserve.access.index", "vcall_visibility", "noundef",
-    "annotation", "nosanitize", "func_sanitize", "exclude", "memprof", "callsite", "kcfi_type", "pcsections",
-    "DIAssignID", "coro.outside.frame", "mmra", "noalias.addrspace", "callee_type", "nofree", "captures", "alloc_token",
-    "implicit.ref", "nofpclass", "call_target", "inline_history", "elf_section_properties", "guid", "mem.cache_hint",
-    "block.uniformity.profile", "callgraph",
-];
+/// The operands of a node's record in the oldest form that is read, and then from each release that added some.
+const fn node_lengths(code: u32) -> (usize, &'static [(u32, usize)]) {
+    match code {
+        metadata::LOCATION => (5, &[(0, 6), (21, 8)]),
+        metadata::SUBRANGE => (3, &[(0, 5)]),
+        metadata::BASIC_TYPE => (6, &[(0, 7), (20, 8), (22, 9), (23, 12)]),
+        metadata::FILE => (3, &[(0, 6)]),
+        metadata::DERIVED_TYPE => (12, &[(0, 14), (19, 15)]),
+        metadata::COMPOSITE_TYPE => (16, &[(0, 22), (20, 24), (21, 26)]),
+        metadata::SUBROUTINE_TYPE | metadata::TEMPLATE_TYPE => (3, &[(0, 4)]),
+        metadata::COMPILE_UNIT => (17, &[(0, 22), (22, 23), (23, 24)]),
+        metadata::SUBPROGRAM => (18, &[(0, 19), (15, 20), (21, 21)]),
+        metadata::NAMESPACE | metadata::GLOBAL_VAR_EXPR => (3, &[(0, 3)]),
+        metadata::LEXICAL_BLOCK_FILE => (4, &[(0, 4)]),
+        metadata::LEXICAL_BLOCK | metadata::MACRO | metadata::MACRO_FILE | metadata::GENERIC_SUBRANGE => (5, &[(0, 5)]),
+        metadata::TEMPLATE_VALUE | metadata::COMMON_BLOCK => (6, &[(0, 6)]),
+        metadata::GLOBAL_VAR => (12, &[(0, 13)]),
+        metadata::LOCAL_VAR => (9, &[(0, 10)]),
+        metadata::OBJC_PROPERTY => (8, &[(0, 8)]),
+        metadata::IMPORTED_ENTITY => (7, &[(0, 8)]),
+        metadata::MODULE | metadata::STRING_TYPE => (9, &[(0, 9)]),
+        metadata::LABEL => (5, &[(0, 5), (21, 7)]),
+        metadata::ASSIGN_ID => (1, &[(16, 1)]),
+        metadata::SUBRANGE_TYPE => (13, &[(21, 13)]),
+        _ => (0, &[]),
+    }
+}
 
-/// The metadata kinds that `release` numbers itself.
-pub(crate) fn fixed_kinds(release: u32) -> &'static [&'static str] {
-    &FIXED_KINDS[..EXTENTS[(release.clamp(OLDEST, NEWEST) - OLDEST) as usize].fixed_kinds]
+/// How many operands `release` writes for the node with this record code. `None` if it has no such node, or if the
+/// length varies. The last of a file's, its source, is written only when there is one.
+pub(crate) fn node_length(code: u32, release: u32) -> Option<usize> {
+    node_lengths(code).1.iter().rfind(|&&(first, _)| first <= release).map(|&(_, len)| len)
+}
+
+/// The fewest operands that the node with this record code is read with.
+pub(crate) const fn shortest_node(code: u32) -> usize {
+    node_lengths(code).0
+}
+
+/// How many metadata kinds `release` numbers itself.
+fn fixed_kind_count(release: u32) -> usize {
+    fixed_kinds(Release(release.max(OLDEST))).count()
 }
 
 /// The release that a producer string names. Apple's and Zig's name none: their numbers are their own.
@@ -165,7 +193,7 @@ pub(crate) struct Evidence {
     needs: u32,
     /// No newer release writes records of these shapes.
     written_by: u32,
-    /// How many of [`FIXED_KINDS`] the module lists, in their order.
+    /// How many of the kinds that LLVM numbers itself the module lists, in their order.
     fixed_kinds: usize,
 }
 
@@ -192,21 +220,32 @@ impl Evidence {
         if present { self.needs(first) } else { self.written_by = self.written_by.min(first - 1) }
     }
 
+    /// Notes the length of a node's record.
+    pub(crate) fn node(&mut self, code: u32, len: usize) {
+        let mut shorter = 0;
+        for &(first, longer) in node_lengths(code).1 {
+            if first > 0 {
+                self.shape(first, len > shorter);
+            }
+            shorter = longer;
+        }
+    }
+
     /// Notes the next entry of the table of metadata kinds.
     pub(crate) fn kind(&mut self, id: u64, name: &[u8]) {
-        if id == self.fixed_kinds as u64 && FIXED_KINDS.get(id as usize).is_some_and(|fixed| fixed.as_bytes() == name) {
+        if id == self.fixed_kinds as u64 && fixed_kinds(Release::NEWEST).nth(self.fixed_kinds) == Some(name) {
             self.fixed_kinds += 1;
         }
     }
 
     /// The module's release, which may lie outside those supported. `named` is what the producer string says.
     pub(crate) fn decide(&self, named: Option<u32>) -> u32 {
-        let listed = (OLDEST..=NEWEST).map(|release| fixed_kinds(release).len()).rfind(|&len| len <= self.fixed_kinds);
-        let mut by_kinds = (OLDEST..=NEWEST).filter(|&release| Some(fixed_kinds(release).len()) == listed);
+        let listed = (OLDEST..=NEWEST).map(fixed_kind_count).rfind(|&len| len <= self.fixed_kinds);
+        let mut by_kinds = (OLDEST..=NEWEST).filter(|&release| Some(fixed_kind_count(release)) == listed);
         let oldest = by_kinds.next();
         let newest = by_kinds.next_back().or(oldest).filter(|&release| release < NEWEST);
         // A module's own first kind or two may happen to be those that the next release numbers.
-        let named = named.filter(|&named| self.fixed_kinds <= fixed_kinds(named).len() + 2);
+        let named = named.filter(|&named| self.fixed_kinds <= fixed_kind_count(named) + 2);
         let guess = named.or(oldest).unwrap_or(OLDEST);
         let bound = self.written_by.min(newest.unwrap_or(NOW)).max(OLDEST);
         // What the oldest supported release reads, older ones may have written.
@@ -220,7 +259,7 @@ mod tests {
 
     fn with_kinds_of(release: u32) -> Evidence {
         let mut evidence = Evidence::new();
-        (0..).zip(fixed_kinds(release)).for_each(|(id, name)| evidence.kind(id, name.as_bytes()));
+        (0..).zip(fixed_kinds(Release(release))).for_each(|(id, name)| evidence.kind(id, name));
         evidence
     }
 

@@ -46,6 +46,7 @@ attribute_names! {
     DEAD_ON_RETURN = 103, "dead_on_return", Flag, PARAMETER;
     DEAD_ON_UNWIND = 91, "dead_on_unwind", Flag, PARAMETER;
     DISABLE_SANITIZER_INSTRUMENTATION = 78, "disable_sanitizer_instrumentation", Flag, FUNCTION;
+    FLATTEN = 108, "flatten", Flag, FUNCTION;
     FN_RET_THUNK_EXTERN = 84, "fn_ret_thunk_extern", Flag, FUNCTION;
     HOT = 72, "hot", Flag, FUNCTION;
     HYBRID_PATCHABLE = 95, "hybrid_patchable", Flag, FUNCTION;
@@ -69,9 +70,11 @@ attribute_names! {
     NODUPLICATE = 12, "noduplicate", Flag, FUNCTION;
     NOEXT = 99, "noext", Flag, PARAMETER | RESULT;
     NOFREE = 62, "nofree", Flag, FUNCTION | PARAMETER;
+    NOIPA = 109, "noipa", Flag, FUNCTION;
     NOIMPLICITFLOAT = 13, "noimplicitfloat", Flag, FUNCTION;
     NOINLINE = 14, "noinline", Flag, FUNCTION;
     NOMERGE = 66, "nomerge", Flag, FUNCTION;
+    NOOUTLINE = 107, "nooutline", Flag, FUNCTION;
     NOPROFILE = 73, "noprofile", Flag, FUNCTION;
     NORECURSE = 48, "norecurse", Flag, FUNCTION;
     NOREDZONE = 16, "noredzone", Flag, FUNCTION;
@@ -130,6 +133,7 @@ attribute_names! {
     ALLOCKIND = 82, "allockind", Integer, FUNCTION;
     ALLOCSIZE = 51, "allocsize", Integer, FUNCTION;
     CAPTURES = 102, "captures", Integer, PARAMETER;
+    DENORMAL_FPENV = 106, "denormal_fpenv", Integer, FUNCTION;
     DEREFERENCEABLE = 41, "dereferenceable", Integer, PARAMETER | RESULT;
     DEREFERENCEABLE_OR_NULL = 42, "dereferenceable_or_null", Integer, PARAMETER | RESULT;
     MEMORY = 86, "memory", Integer, FUNCTION;

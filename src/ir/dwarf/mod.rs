@@ -182,3 +182,11 @@ named! {
         OBJ_CDIRECT = 1 << 11, "DISPFlagObjCDirect";
     }
 }
+
+named! {
+    /// The dialect of a unit's source language, from LLVM 23.
+    enum LanguageDialect {
+        SIMT = 1, "DW_LLVM_LANG_DIALECT_simt";
+        TILE = 2, "DW_LLVM_LANG_DIALECT_tile";
+    }
+}
