@@ -40,6 +40,7 @@ pub(crate) mod schema;
 pub(crate) mod structure;
 pub(crate) mod table;
 pub mod types;
+pub(crate) mod typing;
 mod value;
 pub(crate) mod word;
 
