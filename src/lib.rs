@@ -4,6 +4,8 @@
 
 mod bitstream;
 mod error;
+#[cfg(feature = "generator")]
+pub mod generator;
 pub mod ir;
 mod limits;
 mod llvm;

@@ -1,0 +1,129 @@
+//! Checks that the generator reaches all that the model's tables declare.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::Modules;
+use crate::ir::attributes::names::ATTRIBUTE_ROWS;
+use crate::ir::field::Sort;
+use crate::ir::schema::{Schema, schemas};
+use crate::ir::table::Storage;
+use crate::ir::word::{Tag, Word};
+use crate::ir::{BinaryOp, CastOp, Flags, Predicate, RmwOp, TypeId, instructions};
+use crate::{Limits, Module};
+
+/// What the roots of some modules reach, by name.
+#[derive(Default)]
+struct Reached(BTreeSet<String>);
+
+impl Reached {
+    fn note_if(&mut self, is_reached: bool, what: &str) {
+        if is_reached && !self.0.contains(what) {
+            self.0.insert(what.into());
+        }
+    }
+
+    fn record(&mut self, module: &Module, tag: Tag, schema: &Schema, words: &[Word]) {
+        self.0.insert(format!("{tag:?} {}", schema.name));
+        for (position, &word) in words.iter().enumerate() {
+            if !word.is_null() {
+                self.0.insert(format!("{tag:?} {}.{}", schema.name, schema.name_at(position)));
+            }
+        }
+        for (position, field) in schema.fields.iter().enumerate() {
+            if let Sort::Named(names) = field.sort {
+                let value = module.int(words.get(position).copied().unwrap_or_default()) as u32;
+                let has = |named: u32| if names.is_flags { value & named == named } else { value == named };
+                let reached = names.values.iter().filter(|named| has(named.0));
+                self.0.extend(reached.map(|named| format!("{} {}", names.type_name, named.1)));
+            }
+        }
+    }
+
+    fn module(&mut self, module: &Module) {
+        let mut pending: Vec<Word> = module.live(Tag::Global).chain(module.unordered_roots()).collect();
+        pending.extend(module.named_metadata.iter().flat_map(|named| &named.nodes));
+        for (key, value) in module.annotation_maps().flat_map(|map| map.iter()) {
+            self.note_if(true, "annotation");
+            pending.extend([key.0, value.0]);
+        }
+        for body in module.bodies().map(|body| body.data) {
+            for inst in &body.insts {
+                self.record(module, Tag::Instruction, inst.kind.schema(), body.record_words(inst));
+                pending.push(inst.ty.0);
+                body.for_each_leaf(&body.words[inst.whole_range()], &mut |word| {
+                    let is_token = word.is(Tag::Instruction) && body.insts[word.index()].ty == TypeId::TOKEN;
+                    self.note_if(is_token, "token operand");
+                    pending.push(word);
+                });
+                self.note_if(inst.attachments > 0, "attachment");
+                self.note_if(body.location(inst).is_some_and(|location| location.column > 1), "column");
+            }
+            for (index, entry) in body.groups.entries.iter().enumerate() {
+                let schema = &schemas(Tag::Group)[usize::from(entry.kind)];
+                self.record(module, Tag::Group, schema, body.groups.words_of(index));
+            }
+        }
+        let mut seen: HashSet<Word> = HashSet::new();
+        while let Some(word) = pending.pop() {
+            if word.is_record() && seen.insert(word) {
+                let record = module.record(word);
+                self.record(module, word.tag(), &schemas(word.tag())[usize::from(record.kind)], record.words);
+                pending.extend(record.words);
+                if word.is(Tag::Node) {
+                    self.note_if(is_on_cycle(module, word), &format!("{:?} cycle", record.storage));
+                }
+            }
+        }
+    }
+}
+
+/// Whether a node reaches itself through nodes that are all uniqued, or all distinct.
+fn is_on_cycle(module: &Module, start: Word) -> bool {
+    let storage = module.record(start).storage;
+    let (mut pending, mut seen) = (module.record(start).words.to_vec(), HashSet::new());
+    while let Some(word) = pending.pop() {
+        if word.is(Tag::Node) && module.record(word).storage == storage && seen.insert(word) {
+            pending.extend(module.record(word).words);
+        }
+    }
+    seen.contains(&start)
+}
+
+fn all_that_is_declared() -> BTreeSet<String> {
+    let mut wanted: BTreeSet<String> = ["annotation", "token operand", "attachment", "column"].map(Into::into).into();
+    wanted.extend([Storage::Uniqued, Storage::Distinct].map(|storage| format!("{storage:?} cycle")));
+    for tag in Tag::ALL {
+        for schema in schemas(tag).iter().filter(|schema| schema.name != instructions::Kind::Placeholder.schema().name)
+        {
+            wanted.insert(format!("{tag:?} {}", schema.name));
+            let fields = schema.fields.iter().map(|field| field.name).chain(schema.tail.as_ref().map(|tail| tail.name));
+            wanted.extend(fields.map(|field| format!("{tag:?} {}.{field}", schema.name)));
+        }
+    }
+    for names in [BinaryOp::NAMES, CastOp::NAMES, Predicate::NAMES, RmwOp::NAMES, Flags::NAMES] {
+        wanted.extend(names.values.iter().map(|named| format!("{} {}", names.type_name, named.1)));
+    }
+    wanted.extend(ATTRIBUTE_ROWS.iter().map(|row| format!("AttributeName {:?}", row.name)));
+    wanted
+}
+
+/// What the first `seeds` modules do not reach.
+fn missed_by(modules: Modules, seeds: u64) -> Vec<String> {
+    let mut reached = Reached::default();
+    for seed in 0..seeds {
+        let module = modules.from_seed(seed);
+        module.check_structure(&Limits::default()).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        reached.module(&module);
+    }
+    all_that_is_declared().difference(&reached.0).cloned().collect()
+}
+
+#[test]
+fn any_modules_reach_every_kind_and_field() {
+    assert_eq!(missed_by(Modules::any(), 500), [""; 0]);
+}
+
+#[test]
+fn one_module_does_not_pass_for_all() {
+    assert!(missed_by(Modules::any(), 1).len() > 100);
+}
