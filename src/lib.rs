@@ -6,10 +6,14 @@ mod bitstream;
 mod error;
 #[cfg(feature = "generator")]
 pub mod generator;
+#[cfg(feature = "fs")]
+mod file;
 pub mod ir;
 mod limits;
 mod llvm;
 
 pub use error::{Error, ErrorKind, Result};
+#[cfg(feature = "fs")]
+pub use file::write_atomically;
 pub use ir::{Module, Release};
 pub use limits::Limits;
