@@ -11,6 +11,8 @@ mod file;
 pub mod ir;
 mod limits;
 mod llvm;
+#[cfg(feature = "serde")]
+mod serde_form;
 
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "fs")]

@@ -15,7 +15,9 @@ impl Generator<'_> {
             *text = self.choose.bytes();
         }
         if self.choose.one_in(4) {
-            (header.producer, header.assembly) = (self.choose.bytes(), self.choose.bytes());
+            for text in [&mut header.producer, &mut header.assembly, &mut header.assembly_targets] {
+                *text = self.choose.bytes();
+            }
         }
         self.any_types();
         self.comdats();
