@@ -80,6 +80,13 @@ impl Error {
         self
     }
 
+    /// Takes the offset, the block and the places of the error that this one restates.
+    #[cold]
+    pub(crate) fn at_place_of(mut self, other: Self) -> Self {
+        (self.0.offset, self.0.block, self.0.places) = (other.0.offset, other.0.block, other.0.places);
+        self
+    }
+
     #[cold]
     pub(crate) fn with_source(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
         self.0.source = Some(Box::new(source));

@@ -19,3 +19,5 @@ pub use error::{Error, ErrorKind, Result};
 pub use file::write_atomically;
 pub use ir::{Module, Release};
 pub use limits::Limits;
+pub use llvm::blocks::{BitcodeBlock, BitcodeBlocks};
+pub use llvm::import::{BitcodeFile, BitcodeModule, ImportNote, ImportOptions, Imported, LeftOut, import};

@@ -24,6 +24,8 @@ pub(super) enum Tail {
     None,
     Array(Scalar),
     Blob,
+    /// An array or a blob out of place. Zig defines such abbreviations, and LLVM objects only when one is used.
+    Unusable,
 }
 
 /// The layout of a record.
@@ -86,27 +88,19 @@ impl Abbreviation {
         let count = cursor.read_vbr(5).ok_or_else(too_wide)?;
         let room = end.saturating_sub(cursor.position()) / 4;
         ensure!(count <= room, Malformed, "an abbreviation has {count} operands, more than its block has room for");
-        let (mut scalars, mut tail) = (Vec::new(), Tail::None);
-        let mut left = count;
-        while left > 0 {
-            left -= 1;
-            match Self::operand(cursor)? {
-                Operand::Scalar(scalar) => scalars.push(scalar),
-                Operand::Blob if left == 0 => tail = Tail::Blob,
-                Operand::Array if left == 1 => {
-                    left = 0;
-                    tail = match Self::operand(cursor)? {
-                        Operand::Scalar(element) if element.min_width() > 0 => Tail::Array(element),
-                        _ => bail!(Malformed, "an abbreviation has an array whose elements are not fields of bits"),
-                    };
-                }
-                _ => bail!(Malformed, "an abbreviation has an array or a blob before its end"),
-            }
-        }
-        let Some((&code, scalars)) = scalars.split_first() else {
-            bail!(Malformed, "an abbreviation has no operand for the record's code");
+        ensure!(count > 0, Malformed, "an abbreviation has no operands");
+        let operands = (0..count).map(|_| Self::operand(cursor)).collect::<Result<Vec<_>>>()?;
+        let scalars: Vec<Scalar> = operands.iter().map_while(Operand::scalar).collect();
+        let tail = match operands[scalars.len()..] {
+            [] => Tail::None,
+            [Operand::Blob] => Tail::Blob,
+            [Operand::Array, Operand::Scalar(element)] if element.min_width() > 0 => Tail::Array(element),
+            _ => Tail::Unusable,
         };
-        Ok(Self { code, scalars: scalars.into(), tail })
+        Ok(match scalars.split_first() {
+            Some((&code, scalars)) => Self { code, scalars: scalars.into(), tail },
+            None => Self { code: Scalar::Literal(0), scalars: Box::default(), tail: Tail::Unusable },
+        })
     }
 
     fn operand(cursor: &mut BitCursor<'_>) -> Result<Operand> {
@@ -133,4 +127,10 @@ enum Operand {
     Scalar(Scalar),
     Array,
     Blob,
+}
+
+impl Operand {
+    fn scalar(&self) -> Option<Scalar> {
+        if let Self::Scalar(scalar) = self { Some(*scalar) } else { None }
+    }
 }

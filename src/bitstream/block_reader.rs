@@ -42,6 +42,19 @@ struct Frame {
     own: usize,
 }
 
+/// A block to be entered later.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bookmark {
+    frame: Frame,
+    start: u64,
+}
+
+impl Bookmark {
+    pub(crate) fn bit_len(&self) -> u64 {
+        self.frame.end - self.start
+    }
+}
+
 /// Walks blocks and records. It allocates for abbreviations only.
 #[derive(Debug)]
 pub(crate) struct BlockReader<'a> {
@@ -85,19 +98,15 @@ impl<'a> BlockReader<'a> {
         self.entry_start / 8
     }
 
-    /// The bit that is read next.
-    pub(crate) fn position(&self) -> u64 {
-        self.cursor.position()
+    /// Remembers the block just announced.
+    pub(crate) fn bookmark(&self) -> Bookmark {
+        Bookmark { frame: self.pending, start: self.cursor.position() }
     }
 
-    /// Moves within the open block, to a bit at which an entry starts.
-    pub(crate) fn seek(&mut self, position: u64) {
-        self.cursor.seek(position);
-    }
-
-    /// The bit at which the last entry started.
-    pub(crate) fn entry_position(&self) -> u64 {
-        self.entry_start
+    /// Announces a remembered block again.
+    pub(crate) fn resume(&mut self, bookmark: Bookmark) {
+        self.pending = Frame { own: self.own.len(), ..bookmark.frame };
+        self.cursor.seek(bookmark.start);
     }
 
     /// The id of the innermost open block.
@@ -160,6 +169,7 @@ impl<'a> BlockReader<'a> {
             let end = self.frame.end.min(cursor.bit_len());
             match tail {
                 Tail::None => {}
+                Tail::Unusable => bail!(Malformed, "abbreviation {id} has an array or a blob out of place"),
                 Tail::Array(element) => {
                     let count = cursor.read_vbr6().ok_or_else(too_wide)?;
                     if count > 64 && count > end.saturating_sub(cursor.position()) / element.min_width() {

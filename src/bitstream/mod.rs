@@ -5,6 +5,6 @@ mod block_reader;
 mod cursor;
 mod writer;
 
-pub(crate) use block_reader::{BlockReader, Entry};
+pub(crate) use block_reader::{BlockReader, Bookmark, Entry};
 pub(crate) use cursor::BitCursor;
 pub(crate) use writer::BitWriter;

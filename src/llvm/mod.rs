@@ -1,5 +1,7 @@
 //! The bridge to LLVM's bitcode.
 
+pub(crate) mod blocks;
 pub(crate) mod codes;
-pub(crate) mod release;
 pub(crate) mod container;
+pub(crate) mod import;
+pub(crate) mod release;

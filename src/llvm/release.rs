@@ -208,6 +208,21 @@ impl Evidence {
         self.needs(feature.first());
     }
 
+    #[inline]
+    pub(crate) fn uses_if(&mut self, feature: Feature, is_used: bool) {
+        self.needs(if is_used { feature.first() } else { 0 });
+    }
+
+    /// Notes the use of a feature that later releases cannot write at all.
+    pub(crate) fn uses_old(&mut self, feature: Feature) {
+        self.written_by = self.written_by.min(feature.last());
+    }
+
+    /// The release of a module that states one, raised to what its records need.
+    pub(crate) fn at_least(&self, stated: u32) -> u32 {
+        stated.max(self.needs)
+    }
+
     /// Notes something that no release before `first` reads.
     #[inline]
     pub(crate) fn needs(&mut self, first: u32) {

@@ -79,7 +79,11 @@ fn is_llvm_text(file: &[u8]) -> bool {
 impl Stream<'_> {
     /// Places an error `at` bytes into this part of the file.
     fn locate(&self, error: Error, at: usize) -> Error {
-        let error = error.at_offset(self.offset + at as u64);
+        self.name(error.at_offset(self.offset + at as u64))
+    }
+
+    /// Says which member an error is in.
+    pub(crate) fn name(&self, error: Error) -> Error {
         match &self.name {
             Some(name) => error.within(name.escape_debug()),
             None => error,

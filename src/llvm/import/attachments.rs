@@ -1,0 +1,131 @@
+//! The kinds of metadata, and the nodes attached under them to globals and instructions.
+
+use foldhash::HashMap;
+
+use super::importer::Importer;
+use super::record::{Operands, missing, unknown_record};
+use crate::error::{Result, ensure};
+use crate::ir::metadata_kinds::fixed_kinds;
+use crate::ir::table::Table;
+use crate::ir::word::{GlobalId, Tag, Word};
+use crate::llvm::codes::metadata;
+
+/// A node on a global or an instruction.
+#[derive(Clone, Copy)]
+pub(super) struct Attachment {
+    /// The index of the global, or the number of the instruction among those of its function.
+    pub(super) owner: u32,
+    /// The position in `Kinds::names`.
+    pub(super) kind: u32,
+    pub(super) node: Word,
+}
+
+#[derive(Default)]
+pub(super) struct Kinds {
+    /// In file order, each once.
+    pub(super) names: Vec<Word>,
+    by_id: HashMap<u64, u32>,
+    by_name: HashMap<Word, u32>,
+    /// The position of `dbg`, which on an instruction is its location.
+    pub(super) location: Option<u32>,
+    on_globals: Vec<Attachment>,
+}
+
+impl Importer<'_> {
+    pub(super) fn read_kinds(&mut self) -> Result<()> {
+        self.each_record(|this, code, operands| match code {
+            metadata::KIND => this.read_kind(operands),
+            _ => Err(unknown_record(code)),
+        })
+    }
+
+    pub(super) fn read_kind(&mut self, operands: &mut Operands<'_>) -> Result<()> {
+        let (id, name) = (operands.next()?, self.name_word(operands.rest())?);
+        ensure!(!name.is_null(), Malformed, "metadata kind {id} has no name");
+        self.evidence.kind(id, self.module.bytes(name));
+        let kinds = &mut self.kinds;
+        let position = *kinds.by_name.entry(name).or_insert(kinds.names.len() as u32);
+        if position as usize == kinds.names.len() {
+            kinds.names.push(name);
+        }
+        if self.module.bytes(name) == b"dbg" {
+            kinds.location = Some(position);
+        }
+        ensure!(kinds.by_id.insert(id, position).is_none(), Malformed, "metadata kind {id} is named twice");
+        Ok(())
+    }
+
+    #[inline]
+    fn read_attachment(&self, owner: u32, operands: &mut Operands<'_>) -> Result<Attachment> {
+        let id = operands.next()?;
+        let kind = *self.kinds.by_id.get(&id).ok_or_else(|| missing("metadata kind", id))?;
+        Ok(Attachment { owner, kind, node: self.node_at(operands.next()?)? })
+    }
+
+    pub(super) fn attach_to_global(&mut self, global: Word, operands: &mut Operands<'_>) -> Result<()> {
+        while !operands.is_empty() {
+            self.kinds.on_globals.push(self.read_attachment(global.index() as u32, operands)?);
+        }
+        Ok(())
+    }
+
+    /// Reads a function's block of attachments. A record of odd length starts with an instruction's number.
+    pub(super) fn read_attachments(&mut self, function: GlobalId) -> Result<()> {
+        self.each_record(|this, code, operands| {
+            if code != metadata::ATTACHMENT {
+                return Err(unknown_record(code));
+            }
+            if operands.0.len().is_multiple_of(2) {
+                return this.attach_to_global(function.0, operands);
+            }
+            let number = operands.next()?;
+            let owner = u32::try_from(number).map_err(|_| missing("instruction", number))?;
+            while !operands.is_empty() {
+                this.function.attachments.push(this.read_attachment(owner, operands)?);
+            }
+            Ok(())
+        })
+    }
+
+    /// Lists the module's own kinds and gives the globals their attachments. Both depend on the release.
+    pub(super) fn order_attachments(&mut self) {
+        let fixed: HashMap<&[u8], usize> = fixed_kinds(self.module.release).zip(0..).collect();
+        let mut ranks = Vec::new();
+        for &name in &self.kinds.names {
+            let rank = fixed.get(self.module.bytes(name)).copied();
+            ranks.push(rank.unwrap_or(fixed.len() + self.module.custom_kinds.len()));
+            self.module.custom_kinds.extend(rank.is_none().then_some(name));
+        }
+        if !ranks.is_sorted() {
+            self.sort_instruction_attachments(&ranks);
+        }
+        let Kinds { names, on_globals, .. } = &mut self.kinds;
+        if on_globals.is_empty() {
+            return;
+        }
+        on_globals.sort_by_key(|attachment| (attachment.owner, ranks[attachment.kind as usize]));
+        let old = std::mem::take(self.module.table_mut(Tag::Global));
+        let mut new = Table { entries: Vec::with_capacity(old.len()), words: Vec::new() };
+        new.words.reserve_exact(old.words.len() + 3 * on_globals.len());
+        let mut attachments = on_globals.iter().peekable();
+        for (index, entry) in old.entries.iter().enumerate() {
+            self.words.clear();
+            self.words.extend_from_slice(old.words_of(index));
+            while let Some(attachment) = attachments.next_if(|attachment| attachment.owner as usize == index) {
+                self.words.extend([Word::NULL, names[attachment.kind as usize], attachment.node]);
+            }
+            new.push(entry.kind, entry.storage, &self.words);
+        }
+        *self.module.table_mut(Tag::Global) = new;
+    }
+
+    /// For a file that lists its kinds in another order than LLVM does.
+    fn sort_instruction_attachments(&mut self, ranks: &[usize]) {
+        for body in self.module.bodies.iter_mut().flatten() {
+            for inst in body.insts.iter().filter(|inst| inst.attachments > 1) {
+                let (pairs, _) = body.words[inst.attachment_range()].as_chunks_mut::<2>();
+                pairs.sort_by_key(|[kind, _]| ranks[self.kinds.by_name[kind] as usize]);
+            }
+        }
+    }
+}

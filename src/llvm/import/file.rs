@@ -1,0 +1,196 @@
+//! Listing the modules of a file, so that each can be imported on its own.
+
+use super::importer::read_module;
+use super::record::{text_into, unknown_block, unknown_record};
+use super::support::{Side, refusal};
+use super::{ImportOptions, Imported};
+use crate::bitstream::{BlockReader, Entry};
+use crate::error::{Result, bail, ensure};
+use crate::limits::Budget;
+use crate::llvm::blocks::{block_name, locate};
+use crate::llvm::codes::{MAGIC, ONLY_RECORD, block, identification};
+use crate::llvm::container::{Stream, find_bitcode};
+
+/// The modules in a file, found but not yet read.
+///
+/// ```no_run
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let bytes = std::fs::read("libm.a")?;
+/// for found in irpack::BitcodeFile::parse(&bytes)?.into_modules() {
+///     match found.and_then(|module| module.import(&Default::default())) {
+///         Ok(imported) => println!("{}", imported.name().unwrap_or("-")),
+///         Err(error) => eprintln!("{error}"),
+///     }
+/// }
+/// # Ok(()) }
+/// ```
+#[derive(Debug)]
+pub struct BitcodeFile<'a> {
+    modules: Vec<Result<BitcodeModule<'a>>>,
+    without_bitcode: Vec<String>,
+}
+
+impl<'a> BitcodeFile<'a> {
+    /// Finds the modules in raw or wrapped bitcode, an object file or an archive. It reads only headers.
+    ///
+    /// # Errors
+    /// If the file is of none of those kinds or holds no bitcode. Damage to one member is reported in its place.
+    pub fn parse(file: &'a [u8]) -> Result<Self> {
+        let contents = find_bitcode(file)?;
+        let mut modules = Vec::new();
+        for stream in contents.streams {
+            match stream {
+                Ok(stream) => list(&stream, &mut modules),
+                Err(error) => modules.push(Err(error)),
+            }
+        }
+        Ok(Self { modules, without_bitcode: contents.without_bitcode })
+    }
+
+    /// The modules in file order, with an error in the place of each damaged member. Never empty.
+    pub fn modules(&self) -> &[Result<BitcodeModule<'a>>] {
+        &self.modules
+    }
+
+    /// As [`modules`](Self::modules), by value.
+    pub fn into_modules(self) -> Vec<Result<BitcodeModule<'a>>> {
+        self.modules
+    }
+
+    /// The members of an archive that are object files with machine code only.
+    pub fn members_without_bitcode(&self) -> &[String] {
+        &self.without_bitcode
+    }
+}
+
+/// One module of a [`BitcodeFile`], not yet read.
+#[derive(Clone)]
+pub struct BitcodeModule<'a> {
+    pub(super) stream: Stream<'a>,
+    pub(super) identity: Identity,
+    /// Where the module block starts and ends in the stream.
+    pub(super) bytes: std::ops::Range<usize>,
+    pub(super) string_table: Option<&'a [u8]>,
+    pub(super) has_symbol_table: bool,
+}
+
+/// What the identification block says.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Identity {
+    pub(super) producer: Option<Vec<u8>>,
+    /// The release that export states when the producer string does not.
+    pub(super) release: Option<u32>,
+}
+
+impl BitcodeModule<'_> {
+    /// The archive member that holds it, as the archive spells it: not a safe path, and maybe not unique.
+    pub fn name(&self) -> Option<&str> {
+        self.stream.name.as_deref()
+    }
+
+    /// The string by which its writer names itself.
+    pub fn producer(&self) -> Option<&[u8]> {
+        self.identity.producer.as_deref()
+    }
+
+    /// The bytes of the module and of its string table, which other modules may share.
+    pub fn size(&self) -> u64 {
+        (self.bytes.len() + self.string_table.map_or(0, <[u8]>::len)) as u64
+    }
+
+    /// Reads the module.
+    ///
+    /// # Errors
+    /// If it is damaged, too old, too new, or past a limit.
+    pub fn import(&self, options: &ImportOptions) -> Result<Imported> {
+        self.import_within(&Budget::new(options.limits(), self.size()))
+    }
+
+    pub(super) fn import_within(&self, budget: &Budget) -> Result<Imported> {
+        read_module(self, budget).map_err(|error| self.stream.name(error))
+    }
+}
+
+impl std::fmt::Debug for BitcodeModule<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("BitcodeModule").field("name", &self.name()).field("size", &self.size()).finish_non_exhaustive()
+    }
+}
+
+/// Adds the modules of one stream. Damage takes the place of those whose string table it hides.
+fn list<'a>(stream: &Stream<'a>, modules: &mut Vec<Result<BitcodeModule<'a>>>) {
+    let mut reader = BlockReader::new(stream.bytes, MAGIC.len());
+    let mut found = Vec::new();
+    let outcome = walk(stream, &mut reader, &mut found);
+    modules.extend(found.into_iter().filter(|module| outcome.is_ok() || module.string_table.is_some()).map(Ok));
+    modules.extend(outcome.err().map(|error| Err(stream.name(locate(error, &reader, stream)))));
+}
+
+fn walk<'a>(stream: &Stream<'a>, reader: &mut BlockReader<'a>, found: &mut Vec<BitcodeModule<'a>>) -> Result<()> {
+    let (mut identity, mut operands) = (None, Vec::new());
+    while reader.bits_left() > 0 {
+        let Entry::Block(id) = reader.next(&mut operands)? else { bail!(Malformed, "a record lies outside any block") };
+        let skip = |reader: &mut BlockReader<'_>| reader.skip().map_err(|error| error.in_block(block_name(id)));
+        match id {
+            block::IDENTIFICATION => identity = Some(read_identity(reader, &mut operands)?),
+            block::MODULE => {
+                skip(reader)?;
+                found.push(BitcodeModule {
+                    stream: stream.clone(),
+                    identity: identity.take().unwrap_or_default(),
+                    bytes: reader.entry_offset() as usize..reader.announced_end() as usize,
+                    string_table: None,
+                    has_symbol_table: false,
+                });
+            }
+            block::STRTAB => {
+                let table = read_string_table(reader, &mut operands)?;
+                let waiting = found.iter_mut().rev().take_while(|module| module.string_table.is_none());
+                waiting.for_each(|module| module.string_table = Some(table));
+            }
+            block::SYMTAB => {
+                skip(reader)?;
+                let covered = found.iter_mut().rev().take_while(|module| !module.has_symbol_table);
+                covered.for_each(|module| module.has_symbol_table = true);
+            }
+            _ => return Err(unknown_block(id)),
+        }
+    }
+    ensure!(identity.is_none() && !found.is_empty(), Truncated, "the bitcode ends where a module should start");
+    Ok(())
+}
+
+fn read_identity(reader: &mut BlockReader<'_>, operands: &mut Vec<u64>) -> Result<Identity> {
+    let mut identity = Identity::default();
+    reader.enter();
+    loop {
+        match reader.next(operands)? {
+            Entry::End => return Ok(identity),
+            Entry::Record(identification::STRING) => text_into(operands, identity.producer.get_or_insert_default())?,
+            Entry::Record(identification::EPOCH) => match operands[..] {
+                [0] => {}
+                [0, release] => identity.release = Some(u32::try_from(release).unwrap_or(u32::MAX)),
+                [] | [0, ..] => bail!(Malformed, "the epoch record has {} operands", operands.len()),
+                [epoch, ..] => return Err(refusal(Side::Newer, &identity, format_args!("its epoch is {epoch}"))),
+            },
+            Entry::Record(code) => return Err(unknown_record(code)),
+            Entry::Block(id) => return Err(unknown_block(id)),
+        }
+    }
+}
+
+fn read_string_table<'a>(reader: &mut BlockReader<'a>, operands: &mut Vec<u64>) -> Result<&'a [u8]> {
+    let mut table: &[u8] = &[];
+    reader.enter();
+    loop {
+        match reader.next_keeping_blob(operands, ONLY_RECORD.into())? {
+            Entry::End => return Ok(table),
+            Entry::Record(ONLY_RECORD) => match reader.take_blob() {
+                Some(blob) => table = blob,
+                None => bail!(Malformed, "the string table is not a blob"),
+            },
+            Entry::Record(code) => return Err(unknown_record(code)),
+            Entry::Block(id) => return Err(unknown_block(id)),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! The state of reading one module, and what all blocks share.
+
+use super::attachments::Kinds;
+use super::attributes::Attributes;
+use super::constants::PendingConstants;
+use super::file::BitcodeModule;
+use super::function::FunctionState;
+use super::globals::Globals;
+use super::metadata::MetadataState;
+use super::record::{Operands, text_into, unknown_block};
+use super::report::{Imported, LeftOut};
+use super::support::{Side, explain, refusal};
+use super::types::Types;
+use super::values::Slot;
+use crate::bitstream::{BlockReader, Entry};
+use crate::error::{Result, ensure};
+use crate::ir::word::{Tag, Word};
+use crate::ir::{Module, Release};
+use crate::limits::Budget;
+use crate::llvm::blocks::locate;
+use crate::llvm::codes::metadata;
+use crate::llvm::release::{Evidence, named_by};
+
+/// About what the model takes for a record, beside a word for each operand.
+const RECORD_BYTES: u64 = 16;
+/// The budget is charged, and the tables are measured, whenever this much is owed.
+const SETTLE_AT: u64 = 1 << 16;
+
+pub(super) struct Importer<'a> {
+    pub(super) reader: BlockReader<'a>,
+    pub(super) source: &'a BitcodeModule<'a>,
+    pub(super) budget: &'a Budget,
+    owed: u64,
+    pub(super) module: Module,
+    pub(super) evidence: Evidence,
+    pub(super) left_out: Vec<LeftOut>,
+
+    pub(super) types: Types,
+    pub(super) attributes: Attributes,
+    pub(super) globals: Globals,
+    /// By LLVM's number: the module's values, and then those of the function being read.
+    pub(super) values: Vec<Slot>,
+    pub(super) constants: PendingConstants,
+    pub(super) metadata: MetadataState,
+    pub(super) kinds: Kinds,
+    pub(super) bundle_tags: Vec<Word>,
+    pub(super) sync_scopes: Vec<Word>,
+    pub(super) function: FunctionState,
+
+    // Buffers, kept for their capacity.
+    operands: Vec<u64>,
+    pub(super) bytes: Vec<u8>,
+    pub(super) words: Vec<Word>,
+}
+
+pub(super) fn read_module(source: &BitcodeModule<'_>, budget: &Budget) -> Result<Imported> {
+    let mut importer = Importer {
+        reader: BlockReader::new(&source.stream.bytes[..source.bytes.end], source.bytes.start),
+        source,
+        budget,
+        owed: 0,
+        module: Module::new(Release::NEWEST),
+        evidence: Evidence::new(),
+        left_out: source.has_symbol_table.then_some(LeftOut::SymbolTable).into_iter().collect(),
+        types: Types::default(),
+        attributes: Attributes::default(),
+        globals: Globals::default(),
+        values: Vec::new(),
+        constants: PendingConstants::default(),
+        metadata: MetadataState::default(),
+        kinds: Kinds::default(),
+        bundle_tags: Vec::new(),
+        sync_scopes: Vec::new(),
+        function: FunctionState::default(),
+        operands: Vec::new(),
+        bytes: Vec::new(),
+        words: Vec::new(),
+    };
+    if let Err(error) = importer.read_module_block() {
+        return Err(explain(locate(error, &importer.reader, &source.stream), &source.identity));
+    }
+    importer.finish().map_err(|error| error.at_offset(source.stream.offset + source.bytes.start as u64))
+}
+
+impl Importer<'_> {
+    fn finish(mut self) -> Result<Imported> {
+        let identity = &self.source.identity;
+        let release = match identity.release {
+            Some(stated) => self.evidence.at_least(stated),
+            None => self.evidence.decide(identity.producer.as_deref().and_then(named_by)),
+        };
+        if let Some(side) = Side::of(release) {
+            return Err(refusal(side, identity, format_args!("it is that of LLVM {release}")));
+        }
+        self.module.release = Release(release);
+        self.module.header.producer = identity.producer.clone().unwrap_or_default();
+        self.order_attachments();
+        self.settle(0)?;
+        let Self { mut module, mut left_out, .. } = self;
+        module.check_graph(self.budget.limits())?;
+        if self.metadata.has_duplicates {
+            module.merge_duplicates();
+        }
+        let notes = Vec::new();
+        module.shrink_to_fit();
+        debug_assert_eq!(module.check_words().map_err(|error| error.to_string()), Ok(()));
+        left_out.sort_unstable();
+        Ok(Imported { module, name: self.source.stream.name.clone(), left_out, notes })
+    }
+
+    /// Enters the block just announced, which holds no other, and hands each record to `read`.
+    #[inline]
+    pub(super) fn each_record(
+        &mut self,
+        mut read: impl FnMut(&mut Self, u32, &mut Operands<'_>) -> Result<()>,
+    ) -> Result<()> {
+        self.reader.enter();
+        let in_metadata = self.reader.block() == Some(crate::llvm::codes::block::METADATA);
+        let blob = if in_metadata { metadata::STRINGS.into() } else { u64::MAX };
+        let mut buffer = std::mem::take(&mut self.operands);
+        loop {
+            match self.reader.next_keeping_blob(&mut buffer, blob)? {
+                Entry::Record(code) => {
+                    self.account(buffer.len())?;
+                    let mut operands = Operands(&buffer);
+                    read(self, code, &mut operands)?;
+                    operands.finish(code)?;
+                }
+                Entry::Block(id) => return Err(unknown_block(id)),
+                Entry::End => break,
+            }
+        }
+        self.operands = buffer;
+        Ok(())
+    }
+
+    /// Passes over the block just announced, and tells the caller so.
+    pub(super) fn leave_out(&mut self, part: LeftOut) -> Result<()> {
+        self.note_left_out(part);
+        self.reader.skip()
+    }
+
+    pub(super) fn note_left_out(&mut self, part: LeftOut) {
+        if !self.left_out.contains(&part) {
+            self.left_out.push(part);
+        }
+    }
+
+    /// Accounts for a record of this many words, before it is made.
+    #[inline(always)]
+    pub(super) fn account(&mut self, words: usize) -> Result<()> {
+        self.owed += RECORD_BYTES + 4 * words as u64;
+        if self.owed < SETTLE_AT { Ok(()) } else { self.settle(words) }
+    }
+
+    /// Charges what is owed, and checks that no table is past its limit or can overflow before the next time.
+    #[inline(never)]
+    pub(super) fn settle(&mut self, coming: usize) -> Result<()> {
+        self.budget.charge(std::mem::take(&mut self.owed), 1)?;
+        let (module, body) = (&self.module, &self.function.body);
+        let tables = Tag::TABLES.map(|tag| (tag.name(), module.table(tag).len(), module.table(tag).words.len()));
+        let others = [
+            ("string", module.strings.len(), module.strings.bytes.len()),
+            ("instruction", body.insts.len(), body.words.len()),
+            ("operand group", body.groups.len(), body.groups.words.len()),
+        ];
+        let margin = 2 * (SETTLE_AT + coming as u64);
+        for (what, count, pool) in tables.into_iter().chain(others) {
+            if count as u64 > self.budget.limits().count() {
+                self.budget.limits().check_count(&format!("{what}s"), count as u64)?;
+            }
+            let fits = count as u64 + margin < Word::INDEX_LIMIT as u64 && pool as u64 + 4 * margin < 1 << 32;
+            ensure!(fits, LimitExceeded, "the module has more {what}s than the model can hold");
+        }
+        Ok(())
+    }
+
+    /// The word for a name that is stored as one operand for each byte.
+    #[inline]
+    pub(super) fn name_word(&mut self, operands: &[u64]) -> Result<Word> {
+        self.bytes.clear();
+        text_into(operands, &mut self.bytes)?;
+        Ok(self.module.bytes_word(&self.bytes))
+    }
+
+    /// The word for an integer that LLVM holds in 32 bits.
+    #[inline]
+    pub(super) fn u32_word(&mut self, value: u64) -> Result<Word> {
+        if value < u64::from(Word::INT_LIMIT) {
+            return Ok(Word(value as u32));
+        }
+        ensure!(value <= u32::MAX.into(), Malformed, "{value} does not fit its field of 32 bits");
+        Ok(self.module.int_word(value))
+    }
+
+    /// Runs `build` on an empty buffer of words.
+    #[inline(always)]
+    pub(super) fn with_words<T>(&mut self, build: impl FnOnce(&mut Self, &mut Vec<Word>) -> Result<T>) -> Result<T> {
+        let mut words = std::mem::take(&mut self.words);
+        words.clear();
+        let built = build(self, &mut words);
+        self.words = words;
+        built
+    }
+}

@@ -1,0 +1,123 @@
+//! The instructions that address, read and write memory.
+
+use super::flags;
+use super::importer::Importer;
+use super::record::{Operands, alignment, entry, known, unknown};
+use super::support::too_old;
+use crate::error::Result;
+use crate::ir::instructions::Kind;
+use crate::ir::word::{TypeId, Word};
+use crate::ir::{Ordering, types};
+use crate::llvm::codes::RMW_ELEMENTWISE;
+use crate::llvm::release::{Feature, first_with_rmw_operation};
+
+fn ordering(operands: &mut Operands<'_>) -> Result<Word> {
+    known(Ordering::NAMES, operands.next()?, "atomic ordering")
+}
+
+impl Importer<'_> {
+    /// The first two scopes are fixed, whatever the file calls them.
+    fn sync_scope(&mut self, operands: &mut Operands<'_>) -> Result<Word> {
+        match operands.next()? {
+            0 => Ok(self.module.bytes_word(b"singlethread")),
+            1 => Ok(Word::NULL),
+            id => entry(&self.sync_scopes, id, "sync scope"),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn read_load(&mut self, operands: &mut Operands<'_>, is_atomic: bool) -> Result<()> {
+        let (pointer, ty) = (self.typed_value(operands)?.word, self.ty(operands)?);
+        let (align, is_volatile) = (alignment(operands.next()?)?, operands.flag()?);
+        if is_atomic {
+            let words = [pointer, align, is_volatile, ordering(operands)?, self.sync_scope(operands)?];
+            self.emit(Kind::Load, ty, &words);
+        } else {
+            self.emit(Kind::Load, ty, &[pointer, align, is_volatile]);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn read_store(&mut self, operands: &mut Operands<'_>, is_atomic: bool) -> Result<()> {
+        let (pointer, value) = (self.typed_value(operands)?.word, self.typed_value(operands)?.word);
+        let (align, is_volatile) = (alignment(operands.next()?)?, operands.flag()?);
+        if is_atomic {
+            let words = [value, pointer, align, is_volatile, ordering(operands)?, self.sync_scope(operands)?];
+            self.emit(Kind::Store, TypeId::VOID, &words);
+        } else {
+            self.emit(Kind::Store, TypeId::VOID, &[value, pointer, align, is_volatile]);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn read_element_address(&mut self, operands: &mut Operands<'_>) -> Result<()> {
+        self.with_words(|this, words| {
+            let stored = operands.next()?;
+            this.evidence.uses_if(Feature::GepFlags, stored > 1);
+            let (source, pointer) = (this.ty(operands)?, this.typed_value(operands)?);
+            words.extend([source.0, flags::address(stored)?, pointer.word]);
+            // No builtin type is a vector, so most results are known without a look-up.
+            let mut is_plain = pointer.ty == TypeId::PTR;
+            while !operands.is_empty() {
+                let index = this.typed_value(operands)?;
+                is_plain &= index.ty.index() < types::BUILTIN.len();
+                words.push(index.word);
+            }
+            if !is_plain {
+                return this.emit_inferred(Kind::GetElementPtr, words);
+            }
+            this.emit(Kind::GetElementPtr, TypeId::PTR, words);
+            Ok(())
+        })
+    }
+
+    pub(super) fn read_alloca(&mut self, operands: &mut Operands<'_>) -> Result<()> {
+        let (allocated, _count_type) = (self.ty(operands)?, self.ty(operands)?);
+        let (count, packed) = (self.value_at(operands.next()?)?, operands.next()?);
+        let [is_inalloca, has_type, is_swifterror] = [5, 6, 7].map(|bit| packed >> bit & 1 == 1);
+        if !has_type {
+            return Err(too_old("an `alloca` without its allocated type"));
+        }
+        if packed >> 11 != 0 {
+            return Err(unknown("options of `alloca`", packed));
+        }
+        // The flags split the alignment in two.
+        let align = alignment(packed & 31 | packed >> 8 << 5)?;
+        self.evidence.uses_if(Feature::AllocaAddressSpace, !operands.is_empty());
+        let usual = self.function.stack_space.unwrap_or_else(|| self.layout_address_space(b'A'));
+        self.function.stack_space = Some(usual);
+        let ty = self.pointer_to(allocated, operands.optional().unwrap_or(usual))?;
+        self.emit(Kind::Alloca, ty, &[allocated.0, count, align, is_inalloca.into(), is_swifterror.into()]);
+        Ok(())
+    }
+
+    pub(super) fn read_fence(&mut self, operands: &mut Operands<'_>) -> Result<()> {
+        let words = [ordering(operands)?, self.sync_scope(operands)?];
+        self.emit(Kind::Fence, TypeId::VOID, &words);
+        Ok(())
+    }
+
+    pub(super) fn read_compare_exchange(&mut self, operands: &mut Operands<'_>) -> Result<()> {
+        let (pointer, expected) = (self.typed_value(operands)?.word, self.typed_value(operands)?.word);
+        let (replacement, is_volatile, success) = (self.value(operands)?, operands.flag()?, ordering(operands)?);
+        let (scope, failure, is_weak) = (self.sync_scope(operands)?, ordering(operands)?, operands.flag()?);
+        let align = alignment(operands.or_zero())?;
+        let words = [pointer, expected, replacement, align, success, failure, is_weak, is_volatile, scope];
+        self.emit_inferred(Kind::CompareExchange, &words)
+    }
+
+    pub(super) fn read_read_modify_write(&mut self, operands: &mut Operands<'_>) -> Result<()> {
+        let (pointer, value, packed) =
+            (self.typed_value(operands)?.word, self.typed_value(operands)?, operands.next()?);
+        let (op, is_elementwise) = (packed & !RMW_ELEMENTWISE, packed & RMW_ELEMENTWISE != 0);
+        self.evidence.needs(first_with_rmw_operation(op).ok_or_else(|| unknown("operation of `atomicrmw`", op))?);
+        self.evidence.uses_if(Feature::ElementwiseAtomics, is_elementwise);
+        let (is_volatile, ordering, scope) = (operands.flag()?, ordering(operands)?, self.sync_scope(operands)?);
+        let (op, align) = (Word::small(op as u32), alignment(operands.or_zero())?);
+        let words = [op, pointer, value.word, align, ordering, is_volatile, scope, is_elementwise.into()];
+        self.emit(Kind::AtomicRmw, value.ty, &words);
+        Ok(())
+    }
+}

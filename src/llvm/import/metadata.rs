@@ -1,0 +1,208 @@
+//! Metadata blocks: strings, values, named metadata, and the references among nodes.
+
+use foldhash::HashMap;
+
+use super::importer::Importer;
+use super::record::{Operands, entry, missing, text};
+use super::support::too_old;
+use super::values::{Ahead, is_constant};
+use crate::bitstream::{BitCursor, Bookmark};
+use crate::error::{Result, bail, ensure, error};
+use crate::ir::groups;
+use crate::ir::module::NamedData;
+use crate::ir::table::Storage;
+use crate::ir::word::{Tag, TypeId, Word};
+use crate::llvm::codes::metadata;
+
+/// The fewest bits that a node commonly takes in a module's block, for guessing how many there are.
+const BITS_PER_NODE: u64 = 128;
+
+#[derive(Default)]
+pub(super) struct MetadataState {
+    /// By LLVM's id: a string, node or constant, and in a function also a local value or a list of arguments.
+    pub(super) by_id: Vec<Word>,
+    /// The first node whose operands may still be stand-ins.
+    first_unresolved: usize,
+    has_operands_ahead: bool,
+    /// Whether two uniqued nodes are equal, which only a foreign writer leaves.
+    pub(super) has_duplicates: bool,
+    next_name: Option<Word>,
+    /// The name and the ids of each record of named metadata.
+    named: Vec<(Word, Vec<u64>)>,
+    /// The operands of each record that attaches nodes to a global.
+    global_attachments: Vec<Vec<u64>>,
+}
+
+#[inline]
+fn fit_operand(word: Word, is_text: bool) -> Result<Word> {
+    if word.is(Tag::String) {
+        return Ok(word);
+    }
+    ensure!(!is_text, Malformed, "a field of a node that must be a string is not one");
+    ensure!(word.is(Tag::Node) || is_constant(word), Malformed, "a node holds a value that is local to a function");
+    Ok(word)
+}
+
+impl Importer<'_> {
+    pub(super) fn reserve_for_metadata(&mut self, blocks: &[Bookmark]) {
+        let nodes = blocks.iter().map(Bookmark::bit_len).sum::<u64>() / BITS_PER_NODE;
+        self.module.reserve_interned(Tag::Node, nodes as usize / 2);
+    }
+
+    pub(super) fn read_metadata(&mut self, in_function: bool) -> Result<()> {
+        self.each_record(|this, code, operands| {
+            let word = match code {
+                metadata::STRINGS => return this.read_strings(operands),
+                metadata::STRING_OLD => this.module.string_word(&text(operands.rest())?),
+                metadata::VALUE => {
+                    let (ty, id) = (this.ty(operands)?, operands.next()?);
+                    ensure!(ty != TypeId::METADATA && ty != TypeId::VOID, Malformed, "metadata holds what is no value");
+                    if in_function { this.movable_value(id)? } else { this.constant_at(id)? }
+                }
+                metadata::ARG_LIST if in_function => this.read_argument_list(operands.rest())?,
+                metadata::NAME | metadata::NAMED_NODE | metadata::GLOBAL_DECL_ATTACHMENT | metadata::KIND
+                    if !in_function =>
+                {
+                    return this.module_metadata_record(code, operands);
+                }
+                // Offsets for reading nodes lazily.
+                metadata::INDEX_OFFSET | metadata::INDEX => {
+                    operands.rest();
+                    return Ok(());
+                }
+                metadata::OLD_NODE | metadata::OLD_FN_NODE => return Err(too_old("a node of typed values")),
+                _ => this.read_node(code, operands)?,
+            };
+            this.metadata.by_id.push(word);
+            Ok(())
+        })
+    }
+
+    fn module_metadata_record(&mut self, code: u32, operands: &mut Operands<'_>) -> Result<()> {
+        match code {
+            metadata::KIND => self.read_kind(operands)?,
+            metadata::NAME => self.metadata.next_name = Some(self.name_word(operands.rest())?),
+            metadata::NAMED_NODE => {
+                let Some(name) = self.metadata.next_name.take() else { bail!(Malformed, "named metadata has no name") };
+                self.metadata.named.push((name, operands.rest().to_vec()));
+            }
+            _ => self.metadata.global_attachments.push(operands.rest().to_vec()),
+        }
+        Ok(())
+    }
+
+    /// Reads a blob that holds the lengths of some strings, and then their bytes.
+    fn read_strings(&mut self, operands: &mut Operands<'_>) -> Result<()> {
+        let misfit = || error!(Malformed, "the lengths of the metadata strings do not fit their bytes");
+        let (count, offset) = (operands.next()?, operands.next()?);
+        let blob = self.reader.take_blob().ok_or_else(|| error!(Malformed, "the metadata strings are not a blob"))?;
+        let split = usize::try_from(offset).ok().and_then(|offset| blob.split_at_checked(offset));
+        let (lengths, mut bytes) = split.filter(|_| count <= offset * 8 / 6).ok_or_else(misfit)?;
+        self.account(count as usize + bytes.len() / 4)?;
+        self.module.reserve_interned(Tag::String, count as usize);
+        self.module.strings.bytes.reserve(bytes.len());
+        let mut lengths = BitCursor::new(lengths);
+        for _ in 0..count {
+            let len = lengths.read_vbr6().and_then(|len| usize::try_from(len).ok());
+            let string = len.and_then(|len| bytes.split_off(..len)).ok_or_else(misfit)?;
+            self.metadata.by_id.push(self.module.string_word(string));
+        }
+        if lengths.overran() { Err(misfit()) } else { Ok(()) }
+    }
+
+    fn read_argument_list(&mut self, ids: &[u64]) -> Result<Word> {
+        self.with_words(|this, words| {
+            for &id in ids {
+                let word = entry(&this.metadata.by_id, id, "metadata")?;
+                ensure!(!is_metadata_itself(word), Malformed, "a list of arguments holds metadata that is no value");
+                words.push(word);
+            }
+            Ok(this.function.body.push_group(groups::Kind::ArgList, words))
+        })
+    }
+
+    /// The operand of a node whose id counts from one, or a stand-in for it.
+    #[inline(always)]
+    pub(super) fn node_operand(&mut self, id: u64, is_text: bool) -> Result<Word> {
+        let Some(id) = id.checked_sub(1) else { return Ok(Word::NULL) };
+        match usize::try_from(id).ok().and_then(|index| self.metadata.by_id.get(index)) {
+            Some(&word) => fit_operand(word, is_text),
+            None => {
+                self.metadata.has_operands_ahead = true;
+                if is_text { Ahead::Text } else { Ahead::Metadata }.word(id)
+            }
+        }
+    }
+
+    /// The node of an id.
+    #[inline]
+    pub(super) fn node_at(&self, id: u64) -> Result<Word> {
+        let word = entry(&self.metadata.by_id, id, "metadata")?;
+        if word.is(Tag::Node) { Ok(word) } else { Err(missing("node with the id", id)) }
+    }
+
+    /// Metadata as the operand of a call.
+    #[inline]
+    pub(super) fn metadata_operand(&mut self, id: u64) -> Result<Word> {
+        let word = entry(&self.metadata.by_id, id, "metadata")?;
+        Ok(if is_metadata_itself(word) { word } else { self.function.body.push_group(groups::Kind::Value, &[word]) })
+    }
+
+    /// Replaces the stand-ins in the nodes read since the last call, and looks for equal nodes.
+    pub(super) fn resolve_nodes(&mut self) -> Result<()> {
+        let table = self.module.table_mut(Tag::Node);
+        let new = self.metadata.first_unresolved..table.len();
+        self.metadata.first_unresolved = new.end;
+        let had_operands_ahead = std::mem::take(&mut self.metadata.has_operands_ahead);
+        for index in new {
+            let (table, node) = (self.module.table_mut(Tag::Node), Word::new(Tag::Node, index));
+            let mut names_itself = false;
+            if had_operands_ahead {
+                for word in table.words_of_mut(index) {
+                    if Ahead::Text.is(*word) || Ahead::Metadata.is(*word) {
+                        let found = entry(&self.metadata.by_id, word.index() as u64, "metadata")?;
+                        *word = fit_operand(found, Ahead::Text.is(*word))?;
+                        names_itself |= found == node;
+                    }
+                }
+            }
+            let storage = &mut table.entries[index].storage;
+            if names_itself {
+                *storage = Storage::Distinct;
+            } else if *storage == Storage::Uniqued {
+                self.metadata.has_duplicates |= self.module.unique(node).is_some();
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn resolve_module_metadata(&mut self) -> Result<()> {
+        self.resolve_nodes()?;
+        let mut positions: HashMap<Word, usize> = HashMap::default();
+        for (name, ids) in std::mem::take(&mut self.metadata.named) {
+            let nodes = ids.into_iter().map(|id| self.node_at(id)).collect::<Result<Vec<_>>>()?;
+            let named = &mut self.module.named_metadata;
+            let position = *positions.entry(name).or_insert(named.len());
+            match named.get_mut(position) {
+                Some(earlier) => earlier.nodes.extend(nodes),
+                None => named.push(NamedData { name, nodes }),
+            }
+        }
+        for record in std::mem::take(&mut self.metadata.global_attachments) {
+            let mut operands = Operands(&record);
+            let id = operands.next()?;
+            let global = entry(&self.values, id, "global")?.word;
+            if !global.is(Tag::Global) {
+                return Err(missing("global with the id", id));
+            }
+            self.attach_to_global(global, &mut operands)?;
+        }
+        Ok(())
+    }
+}
+
+/// Whether an entry of the metadata table is more than a value.
+#[inline]
+fn is_metadata_itself(word: Word) -> bool {
+    word.is(Tag::Node) || word.is(Tag::String) || word.is(Tag::Group)
+}

@@ -1,0 +1,86 @@
+//! Reading LLVM bitcode into the model.
+
+mod attachments;
+mod attributes;
+mod calls;
+mod constants;
+mod debug_records;
+mod file;
+mod flags;
+mod function;
+mod globals;
+mod importer;
+mod instructions;
+mod memory;
+mod metadata;
+mod module;
+mod nodes;
+mod record;
+mod report;
+mod support;
+mod types;
+mod values;
+
+pub use file::{BitcodeFile, BitcodeModule};
+pub use report::{ImportNote, Imported, LeftOut};
+
+use crate::error::{Result, ensure};
+use crate::ir::Module;
+use crate::limits::{Budget, Limits};
+
+/// How to import.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ImportOptions {
+    limits: Limits,
+}
+
+impl ImportOptions {
+    /// The bounds on what is accepted.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Sets [`limits`](Self::limits).
+    #[must_use]
+    pub fn with_limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+}
+
+/// Reads every module of raw or wrapped bitcode, an object file or an archive, in file order.
+///
+/// The limits on decoded size hold for all the modules together. To go on past a bad member, or to import on several
+/// threads, use [`BitcodeFile`].
+///
+/// ```no_run
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// for imported in irpack::import(&std::fs::read("libcore.rlib")?, &Default::default())? {
+///     println!("{:?}: {} functions", imported.name(), imported.module().functions().count());
+/// }
+/// # Ok(()) }
+/// ```
+///
+/// # Errors
+/// If the file holds no bitcode, or a module is damaged, too old, too new or past a limit.
+pub fn import(file: &[u8], options: &ImportOptions) -> Result<Vec<Imported>> {
+    let budget = Budget::new(options.limits, file.len() as u64);
+    BitcodeFile::parse(file)?.into_modules().into_iter().map(|found| found?.import_within(&budget)).collect()
+}
+
+impl Module {
+    /// Reads LLVM bitcode that holds one module: raw, wrapped, or in an object file or archive.
+    ///
+    /// Summaries, the module hash, the symbol table and use-list orders are not kept. [`import`] says which of them
+    /// there were, takes limits, and reads files with several modules.
+    ///
+    /// # Errors
+    /// As [`import`], and if there is more than one module.
+    pub fn from_bitcode(bitcode: &[u8]) -> Result<Self> {
+        let modules = BitcodeFile::parse(bitcode)?.into_modules().into_iter().collect::<Result<Vec<_>>>()?;
+        let count = modules.len();
+        ensure!(count == 1, Misuse, "the input holds {count} modules, not one; read them with irpack::import");
+        modules[0].import(&ImportOptions::default()).map(Imported::into_module)
+    }
+}

@@ -1,0 +1,174 @@
+//! The module block: its own records, and the order in which the blocks inside it are read.
+
+use super::importer::Importer;
+use super::record::{Operands, text, unknown, unknown_block, unknown_record};
+use super::report::LeftOut;
+use super::support::too_old;
+use crate::bitstream::{Bookmark, Entry};
+use crate::error::{Result, bail, ensure};
+use crate::ir::GlobalId;
+use crate::ir::word::Word;
+use crate::llvm::blocks::block_name;
+use crate::llvm::codes::{ONLY_RECORD, block, module, symtab};
+use crate::llvm::release::Feature;
+
+/// The version of the module block since LLVM 5: relative operands, and names in a string table.
+const VERSION: u64 = 2;
+
+/// A part of the module's assembly: its text, CPU and features.
+type AssemblyPart = (Vec<u8>, Vec<u8>, Vec<u8>);
+
+/// What is put off until every global and constant is known, since writers differ in where they place it.
+#[derive(Default)]
+struct Deferred {
+    metadata: Vec<Bookmark>,
+    bodies: Vec<Bookmark>,
+    /// Where the symbol table says that the body of each value is.
+    body_offsets: foldhash::HashMap<u64, u64>,
+    assembly: Vec<AssemblyPart>,
+    next_assembly: AssemblyPart,
+    has_version: bool,
+}
+
+impl Importer<'_> {
+    pub(super) fn read_module_block(&mut self) -> Result<()> {
+        let (mut deferred, mut buffer) = (Deferred::default(), Vec::new());
+        self.reader.next(&mut buffer)?;
+        self.reader.enter();
+        loop {
+            match self.reader.next(&mut buffer)? {
+                Entry::Record(code) => {
+                    self.account(buffer.len())?;
+                    let mut operands = Operands(&buffer);
+                    self.module_record(code, &mut operands, &mut deferred)?;
+                    operands.finish(code)?;
+                }
+                Entry::Block(id) => self.module_subblock(id, &mut deferred)?,
+                Entry::End => break,
+            }
+        }
+        self.read_deferred(deferred).map_err(|error| match self.reader.block() {
+            Some(_) => error,
+            None => error.in_block(block_name(block::MODULE)),
+        })
+    }
+
+    fn module_subblock(&mut self, id: u32, deferred: &mut Deferred) -> Result<()> {
+        match id {
+            block::BLOCKINFO => self.reader.read_block_info(),
+            block::TYPE => self.read_types(),
+            block::PARAMATTR_GROUP => self.read_attribute_groups(),
+            block::PARAMATTR => self.read_attribute_lists(),
+            block::CONSTANTS => self.read_constants(),
+            block::METADATA_KIND => self.read_kinds(),
+            block::OPERAND_BUNDLE_TAGS => self.read_names().map(|tags| self.bundle_tags = tags),
+            block::SYNC_SCOPE_NAMES => self.read_names().map(|scopes| self.sync_scopes = scopes),
+            block::VALUE_SYMTAB => self.each_record(|_, code, operands| {
+                if code != symtab::FNENTRY {
+                    return Err(unknown_record(code));
+                }
+                deferred.body_offsets.insert(operands.next()?, operands.next()?);
+                Ok(())
+            }),
+            block::METADATA | block::FUNCTION => {
+                let list = if id == block::METADATA { &mut deferred.metadata } else { &mut deferred.bodies };
+                list.push(self.reader.bookmark());
+                self.reader.skip()
+            }
+            block::USELIST => self.leave_out(LeftOut::UseListOrders),
+            block::SUMMARY | block::FULL_LTO_SUMMARY | block::MODULE_STRTAB => self.leave_out(LeftOut::Summary),
+            _ => Err(unknown_block(id)),
+        }
+    }
+
+    fn read_names(&mut self) -> Result<Vec<Word>> {
+        let mut names = Vec::new();
+        self.each_record(|this, code, operands| match code {
+            ONLY_RECORD => this.name_word(operands.rest()).map(|name| names.push(name)),
+            _ => Err(unknown_record(code)),
+        })?;
+        Ok(names)
+    }
+
+    fn module_record(&mut self, code: u32, operands: &mut Operands<'_>, deferred: &mut Deferred) -> Result<()> {
+        match code {
+            module::VERSION => match operands.next()? {
+                VERSION => deferred.has_version = true,
+                version @ ..VERSION => return Err(too_old(format_args!("a module block of version {version}"))),
+                version => return Err(unknown("version of the module block,", version)),
+            },
+            module::TRIPLE => self.module.header.target_triple = text(operands.rest())?,
+            module::DATALAYOUT => self.module.header.data_layout = text(operands.rest())?,
+            module::SOURCE_FILENAME => self.module.header.source_filename = text(operands.rest())?,
+            module::ASM => {
+                deferred.next_assembly.0 = text(operands.rest())?;
+                deferred.assembly.push(std::mem::take(&mut deferred.next_assembly));
+            }
+            module::ASM_PROPERTY => {
+                self.evidence.uses(Feature::AsmProperties);
+                match text(operands.rest())?.split(|&byte| byte == 0).collect::<Vec<_>>()[..] {
+                    [b"target_cpu", cpu] => deferred.next_assembly.1 = cpu.to_vec(),
+                    [b"target_features", features] => deferred.next_assembly.2 = features.to_vec(),
+                    [name, _] => bail!(Unsupported, "unknown property \"{}\" of assembly", name.escape_ascii()),
+                    _ => bail!(Malformed, "a property of assembly is not a name and a value"),
+                }
+            }
+            module::SECTIONNAME => self.name_word(operands.rest()).map(|name| self.globals.sections.push(name))?,
+            module::GCNAME => self.name_word(operands.rest()).map(|name| self.globals.collectors.push(name))?,
+            module::COMDAT | module::GLOBALVAR | module::FUNCTION | module::ALIAS | module::IFUNC => {
+                if !deferred.has_version {
+                    return Err(too_old("a module block without a version"));
+                }
+                self.read_global(code, operands)?;
+            }
+            module::HASH => {
+                operands.rest();
+                self.note_left_out(LeftOut::ModuleHash);
+            }
+            // Indexes into what is read anyway. The GUIDs repeat the `!guid` attachments.
+            module::VSTOFFSET => drop(operands.next()?),
+            module::GUID_LIST => {
+                operands.rest();
+                self.evidence.uses(Feature::GuidList);
+            }
+            module::ALIAS_OLD | module::DEPLIB => return Err(too_old(format_args!("module record {code}"))),
+            _ => return Err(unknown_record(code)),
+        }
+        Ok(())
+    }
+
+    fn read_deferred(&mut self, deferred: Deferred) -> Result<()> {
+        self.module.set_assembly_parts(deferred.assembly)?;
+        self.resolve_constants()?;
+        self.resolve_globals()?;
+        self.reserve_for_metadata(&deferred.metadata);
+        for bookmark in deferred.metadata {
+            self.reader.resume(bookmark);
+            self.read_metadata(false)?;
+        }
+        self.resolve_module_metadata()?;
+
+        let mut defined: Vec<(u64, GlobalId)> = std::mem::take(&mut self.globals.defined);
+        let (functions, bodies) = (defined.len(), deferred.bodies.len());
+        ensure!(functions == bodies, Malformed, "the module defines {functions} functions but has {bodies} bodies");
+        // Bodies come in the order of their functions, unless the symbol table says otherwise.
+        if defined.iter().all(|(value, _)| deferred.body_offsets.contains_key(value)) {
+            defined.sort_by_cached_key(|(value, _)| deferred.body_offsets[value]);
+        }
+        for ((_, function), bookmark) in defined.into_iter().zip(deferred.bodies) {
+            self.reader.resume(bookmark);
+            self.read_body(function).map_err(|error| {
+                let error = error.in_block(block_name(self.reader.block().unwrap_or(block::FUNCTION)));
+                error.within(format_args!("@{}", self.module.global(function).name().escape_ascii()))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The address space that the data layout gives under a letter: `A` for the stack, `P` for code.
+    pub(super) fn layout_address_space(&self, letter: u8) -> u64 {
+        let mut specifications = self.module.data_layout().rsplit(|&byte| byte == b'-');
+        let digits = specifications.find_map(|specification| specification.strip_prefix(&[letter]));
+        digits.and_then(|digits| str::from_utf8(digits).ok()?.parse().ok()).unwrap_or(0)
+    }
+}

@@ -1,0 +1,296 @@
+//! The records of metadata nodes. The model's table says where most fields are; the rest is here.
+
+use std::sync::LazyLock;
+
+use super::importer::Importer;
+use super::record::{Operands, bit_width, too_long, too_short, unknown, unknown_record};
+use super::support::too_old;
+use crate::error::{Result, ensure};
+use crate::ir::dwarf::SubprogramFlags;
+use crate::ir::field::{Sort, unzigzag, zigzag};
+use crate::ir::nodes::{Kind, SCHEMAS, at};
+use crate::ir::table::Storage;
+use crate::ir::word::{Tag, TypeId, Word};
+use crate::llvm::codes::metadata;
+use crate::llvm::release::{Feature, NEWEST, node_length, shortest_node};
+
+/// The kind of node that a record holds.
+fn kind_of(code: u32) -> Option<Kind> {
+    Some(match code {
+        metadata::LOCATION => Kind::Location,
+        metadata::GENERIC_DEBUG => Kind::Generic,
+        metadata::SUBRANGE => Kind::Subrange,
+        metadata::ENUMERATOR => Kind::Enumerator,
+        metadata::BASIC_TYPE => Kind::BasicType,
+        metadata::FILE => Kind::File,
+        metadata::DERIVED_TYPE => Kind::DerivedType,
+        metadata::COMPOSITE_TYPE => Kind::CompositeType,
+        metadata::SUBROUTINE_TYPE => Kind::SubroutineType,
+        metadata::COMPILE_UNIT => Kind::CompileUnit,
+        metadata::SUBPROGRAM => Kind::Subprogram,
+        metadata::LEXICAL_BLOCK => Kind::LexicalBlock,
+        metadata::LEXICAL_BLOCK_FILE => Kind::LexicalBlockFile,
+        metadata::NAMESPACE => Kind::Namespace,
+        metadata::TEMPLATE_TYPE => Kind::TemplateTypeParameter,
+        metadata::TEMPLATE_VALUE => Kind::TemplateValueParameter,
+        metadata::GLOBAL_VAR => Kind::GlobalVariable,
+        metadata::LOCAL_VAR => Kind::LocalVariable,
+        metadata::EXPRESSION => Kind::Expression,
+        metadata::OBJC_PROPERTY => Kind::ObjCProperty,
+        metadata::IMPORTED_ENTITY => Kind::ImportedEntity,
+        metadata::MODULE => Kind::SourceModule,
+        metadata::MACRO => Kind::Macro,
+        metadata::MACRO_FILE => Kind::MacroFile,
+        metadata::GLOBAL_VAR_EXPR => Kind::GlobalVariableExpression,
+        metadata::LABEL => Kind::Label,
+        metadata::STRING_TYPE => Kind::StringType,
+        metadata::COMMON_BLOCK => Kind::CommonBlock,
+        metadata::GENERIC_SUBRANGE => Kind::GenericSubrange,
+        metadata::ASSIGN_ID => Kind::AssignId,
+        metadata::SUBRANGE_TYPE => Kind::SubrangeType,
+        metadata::FIXED_POINT_TYPE => Kind::FixedPointType,
+        _ => return None,
+    })
+}
+
+/// How an operand becomes a field.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Conversion {
+    Reference,
+    Text,
+    U32,
+    Bool,
+    U64,
+    /// A number, or from LLVM 21 on a reference.
+    Size,
+    /// A signed 32-bit number.
+    Signed,
+    /// A number that is absent when it is all ones.
+    Optional,
+}
+
+/// How the record with one code is read.
+struct Layout {
+    kind: Kind,
+    /// An operand, its field and its conversion, by operand.
+    steps: Vec<(usize, usize, Conversion)>,
+    shortest: usize,
+    /// `None` where the record ends in operands that no step reads.
+    longest: Option<usize>,
+    /// The bit of the first operand that says that sizes are references.
+    size_bit: u64,
+}
+
+impl Layout {
+    fn of(code: u32) -> Option<Self> {
+        let kind = kind_of(code)?;
+        let step = |(position, field): (usize, &crate::ir::schema::Field)| {
+            let conversion = match (field.sort, field.name) {
+                // These two are stored without the usual offset of one.
+                (_, "scope") if kind == Kind::Location => return None,
+                (_, "dwarf_address_space") => Conversion::U32,
+                (_, "size" | "offset") => Conversion::Size,
+                (Sort::Reference { .. }, _) => Conversion::Reference,
+                (Sort::Text, _) => Conversion::Text,
+                (Sort::Bool, _) => Conversion::Bool,
+                (Sort::U64, _) => Conversion::U64,
+                (Sort::I64, _) => Conversion::Signed,
+                (Sort::OptionalU32, _) => Conversion::Optional,
+                _ => Conversion::U32,
+            };
+            Some((usize::from(field.operand?), position, conversion))
+        };
+        let mut steps: Vec<_> = SCHEMAS[kind as usize].fields.iter().enumerate().filter_map(step).collect();
+        steps.sort_by_key(|step| step.0);
+        let size_bit = match kind {
+            Kind::CompositeType => 4,
+            _ if steps.iter().any(|step| step.2 == Conversion::Size) => 2,
+            _ => 0,
+        };
+        Some(Self { kind, steps, shortest: shortest_node(code).max(1), longest: node_length(code, NEWEST), size_bit })
+    }
+}
+
+static LAYOUTS: LazyLock<Vec<Option<Layout>>> =
+    LazyLock::new(|| (0..=metadata::FIXED_POINT_TYPE).map(Layout::of).collect());
+
+impl Importer<'_> {
+    pub(super) fn read_node(&mut self, code: u32, operands: &mut Operands<'_>) -> Result<Word> {
+        self.with_words(|this, words| {
+            let (kind, is_distinct) = match code {
+                metadata::NODE | metadata::DISTINCT_NODE => {
+                    this.node_operands(operands.rest(), words)?;
+                    (Kind::Tuple, code == metadata::DISTINCT_NODE)
+                }
+                _ => {
+                    let layout = LAYOUTS.get(code as usize).and_then(Option::as_ref);
+                    let layout = layout.ok_or_else(|| unknown_record(code))?;
+                    (layout.kind, this.read_fields(code, layout, operands, words)?)
+                }
+            };
+            let storage = if is_distinct { Storage::Distinct } else { Storage::Uniqued };
+            Ok(this.module.push_record(Tag::Node, kind as u8, storage, words))
+        })
+    }
+
+    fn node_operands(&mut self, ids: &[u64], words: &mut Vec<Word>) -> Result<()> {
+        words.reserve(ids.len());
+        ids.iter().try_for_each(|&id| self.node_operand(id, false).map(|word| words.push(word)))
+    }
+
+    /// Fills `words` with the node's fields, and returns whether it is distinct.
+    fn read_fields(
+        &mut self,
+        code: u32,
+        layout: &Layout,
+        operands: &mut Operands<'_>,
+        words: &mut Vec<Word>,
+    ) -> Result<bool> {
+        let (kind, mut record) = (layout.kind, operands.0);
+        if record.len() < layout.shortest {
+            return Err(too_short());
+        }
+        if let Some(longest) = layout.longest {
+            if record.len() > longest {
+                return Err(too_long(code, record.len() - longest));
+            }
+            self.evidence.node(code, record.len());
+            operands.rest();
+        }
+        let (options, sizes_are_references) = (record[0] & !layout.size_bit & !1, record[0] & layout.size_bit != 0);
+        self.evidence.uses_if(Feature::SizesAsMetadata, sizes_are_references);
+        check_options(kind, options)?;
+        words.resize(kind.schema().fields.len(), Word::NULL);
+        let (whole, mut is_distinct) = (record, record[0] & 1 == 1);
+        if is_old_form(kind, options) {
+            record = &[];
+        }
+        for &(operand, field, conversion) in &layout.steps {
+            let Some(&value) = record.get(operand) else { break };
+            words[field] = match conversion {
+                Conversion::Optional if value as u32 == u32::MAX => Word::NULL,
+                Conversion::Optional => self.u32_word(value.saturating_add(1))?,
+                _ if value == 0 => continue,
+                Conversion::Reference => self.node_operand(value, false)?,
+                Conversion::Text => self.node_operand(value, true)?,
+                Conversion::U32 => self.u32_word(value)?,
+                Conversion::Bool => true.into(),
+                Conversion::U64 => self.module.int_word(value),
+                Conversion::Size if sizes_are_references => self.node_operand(value, false)?,
+                Conversion::Size => self.integer(TypeId::I64, 64, value as i64),
+                Conversion::Signed => self.module.int_word(zigzag((value as i32).into())),
+            };
+        }
+        match kind {
+            Kind::Location => words[at::Location::scope] = self.node_operand(whole[3].saturating_add(1), false)?,
+            // LLVM makes these distinct whatever their records say.
+            Kind::Subprogram => is_distinct |= whole[9] & u64::from(SubprogramFlags::DEFINITION.number()) != 0,
+            Kind::CompileUnit => is_distinct = self.read_language(whole, words).map(|()| true)?,
+            Kind::Namespace => words[at::Namespace::export_symbols] = (options != 0).into(),
+            Kind::Label => words[at::Label::is_artificial] = (options != 0).into(),
+            // Up to LLVM 15, an empty source is a null operand.
+            Kind::File if whole.get(5) == Some(&0) => words[at::File::source] = self.module.string_word(b""),
+            Kind::Subrange if options < 4 => self.read_old_subrange(options, whole, words)?,
+            _ if layout.longest.is_none() => self.read_open_ended(kind, options, operands, words)?,
+            _ => {}
+        }
+        Ok(is_distinct)
+    }
+
+    fn read_language(&mut self, record: &[u64], words: &mut [Word]) -> Result<()> {
+        const VERSIONED: u64 = 1 << 63;
+        if record[11] != 0 {
+            return Err(too_old("a unit that lists its subprograms"));
+        }
+        let is_versioned = record[1] & VERSIONED != 0;
+        self.evidence.uses_if(Feature::VersionedLanguage, is_versioned);
+        let field = if is_versioned { at::CompileUnit::source_language_name } else { at::CompileUnit::language };
+        words[field] = self.u32_word(record[1] & !VERSIONED)?;
+        Ok(())
+    }
+
+    /// Zig up to 0.13 writes a subrange as LLVM 10 did, with numbers for bounds.
+    fn read_old_subrange(&mut self, options: u64, record: &[u64], words: &mut [Word]) -> Result<()> {
+        words[at::Subrange::count] = match options {
+            0 => self.integer(TypeId::I64, 64, record[1] as i64),
+            _ => self.node_operand(record[1], false)?,
+        };
+        words[at::Subrange::lower_bound] = self.integer(TypeId::I64, 64, unzigzag(record[2]));
+        Ok(())
+    }
+
+    /// Reads what the steps leave of a record whose length varies.
+    fn read_open_ended(
+        &mut self,
+        kind: Kind,
+        options: u64,
+        operands: &mut Operands<'_>,
+        words: &mut Vec<Word>,
+    ) -> Result<()> {
+        operands.next()?;
+        match kind {
+            Kind::Expression => words.extend(operands.rest().iter().map(|&element| self.module.int_word(element))),
+            Kind::Generic => {
+                let version = operands.take(2)?[1];
+                ensure!(version == 0, Unsupported, "unknown version {version} of a generic debug-info node");
+                words[at::Generic::header] = self.node_operand(operands.or_zero(), true)?;
+                self.node_operands(operands.rest(), words)?;
+            }
+            Kind::Enumerator => {
+                let (first, name) = (operands.next()?, operands.next()?);
+                words[at::Enumerator::name] = self.node_operand(name, true)?;
+                words[at::Enumerator::is_unsigned] = (options & 2 != 0).into();
+                words[at::Enumerator::value] = match options & 4 {
+                    0 => self.integer(TypeId::I64, 64, unzigzag(first)),
+                    _ => self.any_integer(first, operands.rest())?,
+                };
+            }
+            _ => self.read_fixed_point(operands, words)?,
+        }
+        Ok(())
+    }
+
+    fn read_fixed_point(&mut self, operands: &mut Operands<'_>, words: &mut [Word]) -> Result<()> {
+        use at::FixedPointType as at;
+        self.evidence.uses(Feature::FixedPointTypes);
+        words[at::factor] = self.module.int_word(zigzag((operands.take(8)?[7] as i32).into()));
+        for field in [at::numerator, at::denominator] {
+            let sizes = operands.next()?;
+            words[field] = self.any_integer(sizes & 0xffff_ffff, operands.take(sizes >> 32)?)?;
+        }
+        self.evidence.shape(Feature::FixedPointPlace.first(), !operands.is_empty());
+        words[at::file] = self.node_operand(operands.or_zero(), false)?;
+        words[at::line] = self.u32_word(operands.or_zero())?;
+        words[at::scope] = self.node_operand(operands.or_zero(), false)?;
+        Ok(())
+    }
+
+    fn any_integer(&mut self, bits: u64, value: &[u64]) -> Result<Word> {
+        let bits = bit_width(bits)?;
+        let ty = self.integer_type(bits);
+        Ok(self.wide_integer(ty, bits, value))
+    }
+}
+
+/// Whether the record's operands are not where the model's table says.
+fn is_old_form(kind: Kind, options: u64) -> bool {
+    kind == Kind::Subrange && options < 4
+}
+
+/// Checks the first operand without its distinct and size bits. It holds a version, or flags.
+#[inline]
+fn check_options(kind: Kind, options: u64) -> Result<()> {
+    let (oldest, newest) = match kind {
+        Kind::Subprogram | Kind::Expression => (6, 6),
+        Kind::GlobalVariable => (4, 4),
+        Kind::LocalVariable => (2, 2),
+        Kind::Enumerator => (0, 6),
+        Kind::Subrange => (0, 4),
+        Kind::CompositeType | Kind::SubroutineType | Kind::Namespace | Kind::Label => (0, 2),
+        _ => (0, 0),
+    };
+    if options < oldest {
+        return Err(too_old(format_args!("an early form of {}", kind.schema().label)));
+    }
+    if options > newest { Err(unknown(&format!("form of {},", kind.schema().label), options)) } else { Ok(()) }
+}

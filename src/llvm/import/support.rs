@@ -1,0 +1,78 @@
+//! Telling the user that a file is outside the releases that are supported.
+
+use std::fmt::Display;
+
+use super::file::Identity;
+use crate::error::{Error, ErrorKind, error};
+use crate::llvm::release::{NEWEST, OLDEST, named_by};
+
+/// Which end of the supported range a file lies beyond.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Side {
+    Older,
+    Newer,
+}
+
+impl Side {
+    pub(super) fn of(release: u32) -> Option<Self> {
+        match release {
+            ..OLDEST => Some(Self::Older),
+            OLDEST..=NEWEST => None,
+            _ => Some(Self::Newer),
+        }
+    }
+}
+
+fn producer(identity: &Identity) -> String {
+    match &identity.producer {
+        Some(producer) => format!("\"{}\"", producer[..producer.len().min(80)].escape_ascii()),
+        None => "a producer that does not name itself".into(),
+    }
+}
+
+fn remedy(side: Side) -> String {
+    match side {
+        Side::Older => format!("rewrite it with a supported release, as in `opt-{OLDEST} old.bc -o new.bc`"),
+        Side::Newer => "upgrade irpack, or build the file with a supported release".into(),
+    }
+}
+
+#[cold]
+pub(super) fn refusal(side: Side, identity: &Identity, why: impl Display) -> Error {
+    let age = match side {
+        Side::Older => "old",
+        Side::Newer => "new",
+    };
+    let (producer, remedy) = (producer(identity), remedy(side));
+    error!(
+        Unsupported,
+        "the bitcode from {producer} is too {age}: {why}. irpack reads LLVM {OLDEST} to {NEWEST}; {remedy}"
+    )
+}
+
+const TOO_OLD: &str = "LLVM 14 no longer writes ";
+
+/// The error for a form that only releases before the oldest supported one write.
+#[cold]
+pub(super) fn too_old(what: impl Display) -> Error {
+    error!(Unsupported, "{TOO_OLD}{what}")
+}
+
+/// Adds what the producer has to do with a failure to read its module.
+#[cold]
+pub(super) fn explain(error: Error, identity: &Identity) -> Error {
+    let named = identity.producer.as_deref().and_then(named_by).and_then(Side::of);
+    let side = named.or(error.message().starts_with(TOO_OLD).then_some(Side::Older));
+    let explained = match (error.kind(), side) {
+        (ErrorKind::Unsupported | ErrorKind::Malformed, Some(side)) => refusal(side, identity, error.message()),
+        (ErrorKind::Unsupported, None) => error!(
+            Unsupported,
+            "{}: the bitcode from {} is damaged or too new. irpack reads LLVM {OLDEST} to {NEWEST}; {}",
+            error.message(),
+            producer(identity),
+            remedy(Side::Newer),
+        ),
+        _ => return error,
+    };
+    explained.at_place_of(error)
+}
