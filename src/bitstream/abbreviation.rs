@@ -65,20 +65,28 @@ impl Scalar {
     /// Appends `count` operands. False if one is too wide.
     #[inline(always)]
     pub(super) fn read_many(self, cursor: &mut BitCursor<'_>, count: usize, operands: &mut Vec<u64>) -> bool {
-        #[inline(always)]
-        fn fill(scalar: Scalar, cursor: &mut BitCursor<'_>, slots: &mut [u64]) -> bool {
-            slots.iter_mut().all(|slot| scalar.read(cursor).map(|value| *slot = value).is_some())
+        let mut fits = true;
+        // Each arm is a loop of its own, with no dispatch inside and the cursor in registers.
+        macro_rules! fill {
+            ($scalar:expr) => {{
+                let (start, mut local) = (operands.len(), *cursor);
+                operands.resize(start + count, 0);
+                for slot in &mut operands[start..] {
+                    match $scalar.read(&mut local) {
+                        Some(value) => *slot = value,
+                        None => fits = false,
+                    }
+                }
+                *cursor = local;
+            }};
         }
-        let start = operands.len();
-        operands.resize(start + count, 0);
-        let slots = &mut operands[start..];
-        // Each arm is a loop of its own, with no dispatch inside.
         match self {
-            Self::Vbr6 => fill(Self::Vbr6, cursor, slots),
-            Self::Fixed(width) => fill(Self::Fixed(width), cursor, slots),
-            Self::Char6 => fill(Self::Char6, cursor, slots),
-            other => fill(other, cursor, slots),
+            Self::Vbr6 => fill!(Self::Vbr6),
+            Self::Fixed(width) => fill!(Self::Fixed(width)),
+            Self::Char6 => fill!(Self::Char6),
+            other => fill!(other),
         }
+        fits
     }
 }
 

@@ -43,8 +43,8 @@ impl<'a> BitCursor<'a> {
     /// The next bits, of which the low [`PEEK_BITS`] are valid.
     #[inline(always)]
     pub(crate) fn peek(&self) -> u64 {
-        let at = usize::try_from(self.position >> 3).unwrap_or(usize::MAX - 8);
-        let word = match self.bytes.get(at..at.saturating_add(8)).and_then(|bytes| bytes.first_chunk()) {
+        let at = (self.position >> 3).min(usize::MAX as u64 - 8) as usize;
+        let word = match self.bytes.get(at..at + 8).and_then(|bytes| bytes.first_chunk()) {
             Some(bytes) => u64::from_le_bytes(*bytes),
             None => last_word(self.bytes, at),
         };
