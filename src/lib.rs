@@ -11,6 +11,7 @@ mod file;
 pub mod ir;
 mod limits;
 mod llvm;
+pub mod text;
 #[cfg(feature = "serde")]
 mod serde_form;
 

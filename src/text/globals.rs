@@ -1,0 +1,204 @@
+//! Variables, functions, aliases and ifuncs.
+
+use super::printer::{Printer, keyword};
+use super::types::end_of_parameters;
+use crate::ir::globals::{Function, Variable};
+use crate::ir::word::{Tag, Word};
+use crate::ir::{
+    ArgId, CodeModel, ComdatId, ComdatSelection, ConstId, ConstantKind, DllStorage, Global, GlobalId, GlobalKind,
+    Linkage, Sanitizers, ThreadLocal, UnnamedAddr, Visibility,
+};
+
+/// Writes a space and the name of a value, unless that is its type's default.
+macro_rules! unless_default {
+    ($printer:expr, $ty:ident, $value:expr) => {
+        if $value != $ty::default() {
+            $printer.out.text(" ");
+            keyword!($printer, $ty, $value);
+        }
+    };
+}
+
+impl<'m> Printer<'m, '_> {
+    /// A definition or declaration, without a final newline.
+    pub(super) fn global(&mut self, word: Word) {
+        if !word.is(Tag::Global) {
+            return self.typed_value(word);
+        }
+        let global = self.module.global(GlobalId(word));
+        self.argument_attachments(global);
+        match global.kind() {
+            GlobalKind::Variable(variable) => self.variable(global, variable),
+            GlobalKind::Function(function) => self.function(global, function),
+            GlobalKind::Alias(alias) => self.indirect_symbol(global, " alias ", alias.aliasee()),
+            GlobalKind::IFunc(ifunc) => self.indirect_symbol(global, " ifunc ", ifunc.resolver()),
+        }
+    }
+
+    fn linkage(&mut self, global: Global<'m>) {
+        unless_default!(self, Linkage, global.linkage());
+        let is_implied = matches!(global.linkage(), Linkage::INTERNAL | Linkage::PRIVATE)
+            || global.visibility() != Visibility::DEFAULT && global.linkage() != Linkage::EXTERN_WEAK;
+        self.out.text_if(global.is_dso_local() && !is_implied, " dso_local");
+        unless_default!(self, Visibility, global.visibility());
+        unless_default!(self, DllStorage, global.dll_storage());
+        self.out.text_if(global.thread_local() != ThreadLocal::NONE, " thread_local");
+        if global.thread_local() > ThreadLocal::GENERAL_DYNAMIC {
+            self.out.text("(");
+            keyword!(self, ThreadLocal, global.thread_local()).text(")");
+        }
+    }
+
+    fn attachments(&mut self, global: Global<'m>, separator: &str) {
+        for attachment in global.attachment_words().chunks_exact(3).filter(|attachment| attachment[0].is_null()) {
+            self.out.text(separator);
+            self.attachment(attachment[1], attachment[2]);
+        }
+    }
+
+    fn argument_attachments(&mut self, global: Global<'m>) {
+        for attachment in global.attachment_words().chunks_exact(3).filter(|attachment| !attachment[0].is_null()) {
+            self.out.text("; Argument ").unsigned(self.module.int(attachment[0]) - 1).text(": ");
+            self.attachment(attachment[1], attachment[2]);
+            self.out.text("\n");
+        }
+    }
+
+    fn comdat(&mut self, global: Global<'m>, lead: &str) {
+        let Some(comdat) = global.comdat().map(|id| self.module.comdat(id)) else { return };
+        self.out.text(lead);
+        if comdat.name() != global.name() {
+            self.out.text("($").name(comdat.name()).text(")");
+        }
+    }
+
+    pub(super) fn comdat_definition(&mut self, id: ComdatId) {
+        let comdat = self.module.comdat(id);
+        self.out.text("$").name(comdat.name()).text(" = comdat ");
+        keyword!(self, ComdatSelection, comdat.selection());
+    }
+
+    fn variable(&mut self, global: Global<'m>, variable: Variable<'m>) {
+        self.global_name(global.id);
+        self.out
+            .text(" =")
+            .text_if(variable.initializer().is_none() && global.linkage() == Linkage::EXTERNAL, " external");
+        self.linkage(global);
+        unless_default!(self, UnnamedAddr, global.unnamed_addr());
+        if let space @ 1.. = self.address_space_of(global.ty()) {
+            self.out.text(" addrspace(").unsigned(space).text(")");
+        }
+        self.out.text_if(variable.is_externally_initialized(), " externally_initialized");
+        self.out.text(if variable.is_constant() { " constant " } else { " global " });
+        self.ty(global.value_type().0);
+        if let Some(initializer) = variable.initializer() {
+            self.out.text(" ");
+            self.value(initializer.0);
+        }
+        self.out.quoted_if_any(", section ", variable.section()).quoted_if_any(", partition ", global.partition());
+        if variable.code_model() != CodeModel::DEFAULT {
+            self.out.text(", code_model \"");
+            keyword!(self, CodeModel, variable.code_model()).text("\"");
+        }
+        let mut sanitizers = variable.sanitizers().number();
+        while sanitizers != 0 {
+            self.out.text(", ");
+            keyword!(self, Sanitizers, Sanitizers(1 << sanitizers.trailing_zeros()));
+            sanitizers &= sanitizers - 1;
+        }
+        self.comdat(global, ", comdat");
+        self.align(", align ", variable.align());
+        self.attachments(global, ", ");
+        self.attribute_group(variable.attributes());
+    }
+
+    fn indirect_symbol(&mut self, global: Global<'m>, keyword: &str, target: ConstId) {
+        use ConstantKind::*;
+        self.global_name(global.id);
+        self.out.text(" =");
+        self.linkage(global);
+        unless_default!(self, UnnamedAddr, global.unnamed_addr());
+        self.out.text(keyword);
+        self.ty(global.value_type().0);
+        self.out.text(", ");
+        // LLVM's parser takes these two without a type, and all else with one.
+        match self.module.constant(target).kind() {
+            Cast(_) | GetElementPtr(_) => self.value(target.0),
+            _ => self.typed_value(target.0),
+        }
+        self.out.quoted_if_any(", partition ", global.partition());
+        self.attachments(global, ", ");
+    }
+
+    fn attribute_comment(&mut self, function: Function<'m>) {
+        let set = function.attributes().and_then(|list| self.module.attribute_list(list).function());
+        let mut attributes = set.map(|set| self.sorted_attributes(set)).unwrap_or_default();
+        attributes.retain(|attribute| attribute.name().is_some());
+        if !attributes.is_empty() && !self.numbering.is_for_diff {
+            self.out.text("; Function Attrs:");
+            for attribute in attributes {
+                self.out.text(" ");
+                self.attribute(attribute, false);
+            }
+            self.out.text("\n");
+        }
+    }
+
+    fn function(&mut self, global: Global<'m>, function: Function<'m>) {
+        self.attribute_comment(function);
+        self.enter(global.id);
+        if self.body.is_some() {
+            self.out.text("define");
+        } else {
+            self.out.text("declare");
+            self.attachments(global, " ");
+        }
+        self.linkage(global);
+        self.calling_convention(function.calling_convention());
+        self.signature(global, function);
+        unless_default!(self, UnnamedAddr, global.unnamed_addr());
+        self.code_address_space(global.ty());
+        self.attribute_group(function.attributes().and_then(|list| self.module.attribute_list(list).function()));
+        self.out.quoted_if_any(" section ", function.section()).quoted_if_any(" partition ", global.partition());
+        self.comdat(global, " comdat");
+        self.align(" align ", function.align());
+        self.align(" prefalign(", function.preferred_align());
+        self.out.text_if(function.preferred_align().is_some(), ")").quoted_if_any(" gc ", function.garbage_collector());
+        let constants = [
+            (" prefix ", function.prefix()),
+            (" prologue ", function.prologue()),
+            (" personality ", function.personality()),
+        ];
+        for (label, constant) in constants {
+            if let Some(constant) = constant {
+                self.out.text(label);
+                self.typed_value(constant.0);
+            }
+        }
+        if let Some(body) = self.body {
+            self.attachments(global, " ");
+            self.out.text(" {");
+            body.blocks().for_each(|block| self.block(block, false));
+            self.out.text("\n}");
+        }
+    }
+
+    fn signature(&mut self, global: Global<'m>, function: Function<'m>) {
+        let attributes = function.attributes().map(|list| self.module.attribute_list(list));
+        let Some(signature) = self.module.ty(global.value_type()).as_function() else { return self.bad_reference() };
+        self.spaced_attributes(attributes.and_then(|list| list.result()));
+        self.out.text(" ");
+        self.ty(signature.result().0);
+        self.out.text(" ");
+        self.global_name(global.id);
+        self.out.text("(");
+        self.list(signature.parameters().enumerate(), |printer, (position, ty)| {
+            printer.ty(ty.0);
+            printer.spaced_attributes(attributes.and_then(|list| list.parameter(position)));
+            if let Some(body) = printer.body {
+                printer.local(body, ArgId::at(position).0, " %");
+            }
+        });
+        self.out.text(end_of_parameters(signature.is_variadic(), signature.parameters().len()));
+    }
+}
