@@ -7,11 +7,11 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::locals::Locals;
-use super::node_order::NodeOrder;
+use super::node_order::{NodeOrder, Numbered};
 use super::type_order::identified_structs;
 use crate::ir::globals::Kind;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{AttributeListId, Body, GlobalId, Module, types};
+use crate::ir::{AttributeListId, Body, GlobalId, Module, Node, NodeId, types};
 
 /// Records of one table, numbered from zero in the order of their first use.
 #[derive(Default)]
@@ -80,6 +80,14 @@ impl<'m> Numbering<'m> {
             locals: RefCell::default(),
             has_program_address_space: OnceCell::new(),
         }
+    }
+
+    /// The metadata nodes that have a line of their own in the text, in its order, but for uniqued locations.
+    pub fn numbered_nodes(&self) -> impl Iterator<Item = Node<'m>> {
+        self.nodes().order.iter().filter_map(|numbered| match *numbered {
+            Numbered::Node(word) => Some(self.module.node(NodeId(word))),
+            Numbered::Location(_) => None,
+        })
     }
 
     /// The number of a node, an attribute group, or a global or struct that has no name.
