@@ -149,6 +149,7 @@ impl Module {
 
     /// Passes every stored word through `change`. The interner is the caller's to keep true.
     pub(crate) fn rewrite_words(&mut self, change: impl Fn(Word) -> Word) {
+        self.edits = Default::default();
         let update = |word: &mut Word| *word = change(*word);
         self.tables.iter_mut().flat_map(|table| &mut table.words).for_each(update);
         self.bodies.iter_mut().flatten().for_each(|body| body.for_each_word_mut(update));

@@ -110,6 +110,8 @@ pub struct Module {
     pub(crate) interner: Option<Box<Interner>>,
     /// Built at the first look-up. Whatever adds, renames or erases a global keeps it true or resets it.
     pub(crate) symbols: OnceLock<HashMap<Box<[u8]>, GlobalId>>,
+    /// Built by edits. Whatever else changes stored words in place resets it.
+    pub(crate) edits: super::edit::EditState,
 }
 
 macro_rules! header_fields {
@@ -144,6 +146,7 @@ impl Module {
             annotation_maps: Vec::new(),
             interner: None,
             symbols: OnceLock::new(),
+            edits: Default::default(),
         }
     }
 
@@ -389,6 +392,7 @@ impl Module {
     /// Drops the interner and spare capacity, as an importer does last.
     pub(crate) fn shrink_to_fit(&mut self) {
         self.interner = None;
+        self.edits = Default::default();
         self.strings.bytes.shrink_to_fit();
         self.strings.offsets.shrink_to_fit();
         self.tables.iter_mut().for_each(Table::shrink_to_fit);

@@ -94,6 +94,10 @@ macro_rules! named {
             }
         }
 
+        $crate::ir::build::fields::conversions! {
+            $name: $name => |value| $crate::ir::build::fields::Operand::Number(value.0.into());
+        }
+
         impl<'a> $crate::ir::field::FromWord<'a> for $name {
             const SORT: $crate::ir::field::Sort = $crate::ir::field::Sort::Named(Self::NAMES);
 
