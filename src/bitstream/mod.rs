@@ -2,9 +2,11 @@
 
 mod abbreviation;
 mod block_reader;
+mod block_writer;
 mod cursor;
 mod writer;
 
 pub(crate) use block_reader::{BlockReader, Bookmark, Entry};
+pub(crate) use block_writer::{BlockFormat, BlockWriter, Operand, Rest};
 pub(crate) use cursor::BitCursor;
 pub(crate) use writer::BitWriter;

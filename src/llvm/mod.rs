@@ -3,5 +3,6 @@
 pub(crate) mod blocks;
 pub(crate) mod codes;
 pub(crate) mod container;
+mod export;
 pub(crate) mod import;
 pub(crate) mod release;

@@ -1,7 +1,7 @@
 //! What differs between the releases of LLVM. Import and export both ask here.
 
 use super::codes::metadata;
-use crate::ir::Release;
+use crate::ir::{CastOp, ConstantKind, Release};
 use crate::ir::metadata_kinds::fixed_kinds;
 
 /// The oldest release that is read and written.
@@ -133,6 +133,24 @@ pub(crate) fn first_with_memory(value: u64) -> Option<u32> {
     // The two target locations came a release after the version that holds them.
     let by_locations = if value as u32 >> 8 == 0 { OLDEST } else { 22 };
     first_release(|extent| value >> 56 <= extent.memory_version).map(|release| release.max(by_locations))
+}
+
+/// The name of a constant expression that LLVM has removed, and the last release that has it.
+pub(crate) fn last_with_expression(constant: ConstantKind<'_>) -> Option<(&'static str, u32)> {
+    Some(match constant {
+        ConstantKind::Unary(_) => ("fneg", 15),
+        ConstantKind::Select(_) => ("select", 16),
+        ConstantKind::Compare(compare) => (compare.predicate().name()?, 18),
+        ConstantKind::Binary(binary) => match binary.op().name()? {
+            "add" | "sub" | "xor" => return None,
+            name @ "mul" => (name, 20),
+            name @ "shl" => (name, 18),
+            name @ ("and" | "or" | "lshr" | "ashr") => (name, 17),
+            name => (name, 14),
+        },
+        ConstantKind::Cast(cast) if (CastOp::ZEXT..=CastOp::FPEXT).contains(&cast.op()) => (cast.op().name()?, 17),
+        _ => return None,
+    })
 }
 
 /// The operands of a node's record in the oldest form that is read, and then from each release that added some.

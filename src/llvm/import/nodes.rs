@@ -256,7 +256,8 @@ impl Importer<'_> {
         words[at::factor] = self.module.int_word(zigzag((operands.take(8)?[7] as i32).into()));
         for field in [at::numerator, at::denominator] {
             let sizes = operands.next()?;
-            words[field] = self.any_integer(sizes & 0xffff_ffff, operands.take(sizes >> 32)?)?;
+            let (bits, value) = (sizes & 0xffff_ffff, operands.take(sizes >> 32)?);
+            words[field] = if bits == 0 { Word::NULL } else { self.any_integer(bits, value)? };
         }
         self.evidence.shape(Feature::FixedPointPlace.first(), !operands.is_empty());
         words[at::file] = self.node_operand(operands.or_zero(), false)?;

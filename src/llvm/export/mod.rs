@@ -1,0 +1,237 @@
+//! Writing a module as the bitcode of its own release.
+//!
+//! A survey first decides which constants and metadata belong to the module and which to one function. Types,
+//! attributes, bundle tags and sync scopes are numbered as they are first written, so their tables, which a reader
+//! needs first, are made last and put in front.
+
+mod attributes;
+mod calls;
+mod constants;
+mod flags;
+mod formats;
+mod function;
+mod globals;
+mod instructions;
+mod locals;
+mod metadata;
+mod nodes;
+mod operands;
+mod ownership;
+mod reach;
+mod refusal;
+mod survey;
+mod types;
+mod walk;
+mod wrapper;
+
+use foldhash::HashMap;
+
+use self::attributes::AttributeTables;
+use self::formats::Formats;
+use self::globals::StringTable;
+use self::locals::Locals;
+use self::survey::Survey;
+use self::types::TypeTable;
+use super::codes::{MAGIC, ONLY_RECORD, identification, module};
+use super::release;
+use crate::bitstream::{BitWriter, BlockFormat, BlockWriter};
+use crate::error::{Result, ensure};
+use crate::ir::metadata_kinds::fixed_kinds;
+use crate::ir::{GlobalId, Module, Release};
+
+/// The version of the module block in which values are relative and names are in the string table.
+const MODULE_VERSION: u64 = 2;
+/// Marks the number of a thing that has none yet.
+const UNNUMBERED: u32 = u32::MAX;
+
+impl Module {
+    /// Writes the module as the LLVM bitcode of its [`release`](Self::release), in a wrapper if the target is Darwin.
+    ///
+    /// The module is not verified: invalid IR is written wherever bitcode can express it.
+    ///
+    /// ```
+    /// use irpack::{Module, Release};
+    ///
+    /// let bitcode = Module::new(Release::LLVM_19).to_bitcode()?;
+    /// assert!(bitcode.starts_with(b"BC\xc0\xde"));
+    /// # Ok::<(), irpack::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Unexportable`](crate::ErrorKind::Unexportable), with the construct and its place, if the module holds
+    /// something that its release lacks or that bitcode cannot express. [`Unresolved`](crate::ErrorKind::Unresolved)
+    /// if it holds a temporary node or an open forward reference.
+    pub fn to_bitcode(&self) -> Result<Vec<u8>> {
+        let module = self.packed()?;
+        let survey = Survey::of(&module);
+        reach::check_removed_expressions(&module, &survey)?;
+        let formats = Formats::new(&module, &survey);
+        Ok(wrapper::wrap(Exporter::new(&module, &survey, &formats).write()?, module.target_triple()))
+    }
+}
+
+/// Names, numbered from zero in the order of their first use.
+#[derive(Default)]
+struct NameTable<'m> {
+    names: Vec<&'m [u8]>,
+    numbers: HashMap<&'m [u8], u32>,
+}
+
+impl<'m> NameTable<'m> {
+    fn starting_with(names: impl IntoIterator<Item = &'m [u8]>) -> Self {
+        let mut table = Self::default();
+        for name in names {
+            table.number(name);
+        }
+        table
+    }
+
+    fn number(&mut self, name: &'m [u8]) -> u32 {
+        *self.numbers.entry(name).or_insert_with(|| {
+            self.names.push(name);
+            self.names.len() as u32 - 1
+        })
+    }
+}
+
+struct Exporter<'m> {
+    module: &'m Module,
+    release: u32,
+    survey: &'m Survey<'m>,
+    formats: &'m Formats,
+    out: BlockWriter<'m>,
+    /// The operands of the record being made.
+    record: Vec<u64>,
+    types: TypeTable,
+    attributes: AttributeTables,
+    strings: StringTable,
+    bundle_tags: NameTable<'m>,
+    sync_scopes: NameTable<'m>,
+    /// The value number of each constant of the module and of the current function.
+    constant_numbers: Vec<u32>,
+    locals: Locals<'m>,
+    /// The debug intrinsics, if the module has debug records. LLVM reads no module that uses both.
+    forbidden_callees: Vec<GlobalId>,
+    /// What the data layout says, unless it cannot be read.
+    alloca_address_space: Option<u32>,
+}
+
+impl<'m> Exporter<'m> {
+    fn new(module: &'m Module, survey: &'m Survey<'m>, formats: &'m Formats) -> Self {
+        Self {
+            module,
+            release: module.release().number(),
+            survey,
+            formats,
+            out: BlockWriter::inside(&formats.module, BitWriter::new()),
+            record: Vec::new(),
+            types: TypeTable::new(module),
+            attributes: AttributeTables::new(module),
+            strings: StringTable::new(module),
+            bundle_tags: NameTable::default(),
+            sync_scopes: NameTable::starting_with([&b"singlethread"[..], b""]),
+            constant_numbers: vec![UNNUMBERED; module.table(crate::ir::word::Tag::Constant).len()],
+            locals: Locals::new(),
+            forbidden_callees: if survey.has_debug_records() { calls::debug_intrinsics(module) } else { Vec::new() },
+            alloca_address_space: instructions::alloca_address_space(module.data_layout()),
+        }
+    }
+
+    fn write(mut self) -> Result<Vec<u8>> {
+        let (survey, formats) = (self.survey, self.formats);
+        let constants = self.number_constants(survey.module_constants.iter().copied(), survey.globals.len() as u32);
+        self.write_globals()?;
+        let index_offset_field = (!survey.functions.is_empty()).then(|| {
+            self.out.record(module::VSTOFFSET, &[0]);
+            self.out.bits.bit_len() - 32
+        });
+        self.write_constants(&constants)?;
+        self.write_metadata_kinds();
+        self.write_module_metadata()?;
+        let starts = self.write_functions()?;
+        self.number_unused_types()?;
+
+        let content = std::mem::replace(&mut self.out, BlockWriter::new()).bits.into_bytes();
+        self.write_tables();
+        let content_start = self.out.bits.bit_len();
+        self.out.bits.write_bytes(&content);
+        if let Some(field) = index_offset_field {
+            self.out.bits.patch_u32(content_start + field, (self.out.bits.bit_len() / 32) as u32);
+            self.write_function_index(&starts, content_start);
+        }
+        self.out.exit();
+        self.out.enter(&formats.string_table);
+        self.out.record_with_blob(ONLY_RECORD, &[], self.strings.parts(self.module));
+        self.out.exit();
+        ensure!(self.out.bits.bit_len() < 8 << 32, Unexportable, "the bitcode would be larger than 4 GiB");
+        Ok(self.out.bits.into_bytes())
+    }
+
+    /// Writes the start of the file: all that comes before the globals.
+    fn write_tables(&mut self) {
+        let formats = self.formats;
+        self.out.bits.write_bytes(&MAGIC);
+        self.write_identification();
+        self.out.enter(&formats.module);
+        self.out.record(module::VERSION, &[MODULE_VERSION]);
+        self.out.block_info(&formats.shared(self.survey));
+        self.write_types();
+        self.attributes.write(&mut self.out, formats);
+        let (tags, scopes) = (std::mem::take(&mut self.bundle_tags), std::mem::take(&mut self.sync_scopes));
+        self.write_names(&formats.bundle_tags, &tags);
+        self.write_names(&formats.sync_scopes, &scopes);
+    }
+
+    fn write_identification(&mut self) {
+        let producer = self.module.producer();
+        self.out.enter(&self.formats.identification);
+        if !producer.is_empty() {
+            self.emit_text(identification::STRING, producer);
+        }
+        self.push(0u32);
+        // LLVM reads only the first operand. Import takes the second where it could not tell the release otherwise.
+        let first_own_kind = self.module.custom_metadata_kinds().next();
+        if release::named_by(producer) != Some(self.release)
+            || fixed_kinds(Release::NEWEST).any(|kind| Some(kind) == first_own_kind)
+        {
+            self.push(self.release);
+        }
+        self.emit(identification::EPOCH);
+        self.out.exit();
+    }
+
+    fn write_names(&mut self, format: &'m BlockFormat, table: &NameTable<'_>) {
+        if !table.names.is_empty() {
+            self.out.enter(format);
+            table.names.iter().for_each(|name| self.emit_text(ONLY_RECORD, name));
+            self.out.exit();
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, operand: impl Into<u64>) {
+        self.record.push(operand.into());
+    }
+
+    #[inline]
+    fn push_len(&mut self, len: usize) {
+        self.record.push(len as u64);
+    }
+
+    fn push_text(&mut self, text: &[u8]) {
+        self.record.extend(text.iter().copied().map(u64::from));
+    }
+
+    /// Writes the operands that were pushed, as a record.
+    #[inline]
+    fn emit(&mut self, code: u32) {
+        self.out.record(code, &self.record);
+        self.record.clear();
+    }
+
+    /// As `emit`, with `text` as the last operands.
+    fn emit_text(&mut self, code: u32, text: &[u8]) {
+        self.push_text(text);
+        self.emit(code);
+    }
+}

@@ -1,0 +1,276 @@
+//! The records of metadata nodes. The model's table gives the operand of each field; the rest is here.
+
+use super::Exporter;
+use super::refusal::expressible;
+use crate::error::{Error, Result, error};
+use crate::ir::field::{Sort, unzigzag};
+use crate::ir::nodes::{Enumerator, FixedPointType, Kind, at};
+use crate::ir::schema::Record;
+use crate::ir::table::Storage;
+use crate::ir::word::{Tag, Word};
+use crate::ir::{ConstId, DebugLoc, TypeId};
+use crate::llvm::codes::metadata;
+use crate::llvm::release::{self, Feature, node_length};
+
+/// Marks the language of a compile unit as a name that has versions.
+const VERSIONED_LANGUAGE: u64 = 1 << 63;
+/// More than the operands of any record of fixed length.
+const MOST_OPERANDS: usize = 32;
+
+/// The code of a kind's record, and the bits above `distinct` in its first operand, which say what form it has.
+const fn code_and_form(kind: Kind) -> (u32, u64) {
+    match kind {
+        Kind::Tuple => (metadata::NODE, 0),
+        Kind::Location => (metadata::LOCATION, 0),
+        Kind::Expression => (metadata::EXPRESSION, 3 << 1),
+        Kind::GlobalVariableExpression => (metadata::GLOBAL_VAR_EXPR, 0),
+        Kind::Generic => (metadata::GENERIC_DEBUG, 0),
+        Kind::Subrange => (metadata::SUBRANGE, 2 << 1),
+        Kind::GenericSubrange => (metadata::GENERIC_SUBRANGE, 0),
+        Kind::Enumerator => (metadata::ENUMERATOR, 1 << 2),
+        Kind::BasicType => (metadata::BASIC_TYPE, 0),
+        Kind::FixedPointType => (metadata::FIXED_POINT_TYPE, 0),
+        Kind::StringType => (metadata::STRING_TYPE, 0),
+        Kind::SubrangeType => (metadata::SUBRANGE_TYPE, 0),
+        Kind::DerivedType => (metadata::DERIVED_TYPE, 0),
+        Kind::CompositeType => (metadata::COMPOSITE_TYPE, 1 << 1),
+        Kind::SubroutineType => (metadata::SUBROUTINE_TYPE, 1 << 1),
+        Kind::File => (metadata::FILE, 0),
+        Kind::CompileUnit => (metadata::COMPILE_UNIT, 0),
+        Kind::Subprogram => (metadata::SUBPROGRAM, 3 << 1),
+        Kind::LexicalBlock => (metadata::LEXICAL_BLOCK, 0),
+        Kind::LexicalBlockFile => (metadata::LEXICAL_BLOCK_FILE, 0),
+        Kind::Namespace => (metadata::NAMESPACE, 0),
+        Kind::CommonBlock => (metadata::COMMON_BLOCK, 0),
+        Kind::SourceModule => (metadata::MODULE, 0),
+        Kind::TemplateTypeParameter => (metadata::TEMPLATE_TYPE, 0),
+        Kind::TemplateValueParameter => (metadata::TEMPLATE_VALUE, 0),
+        Kind::GlobalVariable => (metadata::GLOBAL_VAR, 2 << 1),
+        Kind::LocalVariable => (metadata::LOCAL_VAR, 1 << 1),
+        Kind::Label => (metadata::LABEL, 0),
+        Kind::ObjCProperty => (metadata::OBJC_PROPERTY, 0),
+        Kind::ImportedEntity => (metadata::IMPORTED_ENTITY, 0),
+        Kind::Macro => (metadata::MACRO, 0),
+        Kind::MacroFile => (metadata::MACRO_FILE, 0),
+        Kind::AssignId => (metadata::ASSIGN_ID, 0),
+    }
+}
+
+/// The fields that hold a size or an offset, as bits, and the bit of the first operand that says they are metadata.
+const fn size_fields(kind: Kind) -> (u32, u64) {
+    match kind {
+        Kind::BasicType => (1 << at::BasicType::size, 1 << 1),
+        Kind::FixedPointType => (1 << at::FixedPointType::size, 1 << 1),
+        Kind::StringType => (1 << at::StringType::size, 1 << 1),
+        Kind::SubrangeType => (1 << at::SubrangeType::size, 1 << 1),
+        Kind::DerivedType => (1 << at::DerivedType::size | 1 << at::DerivedType::offset, 1 << 1),
+        Kind::CompositeType => (1 << at::CompositeType::size | 1 << at::CompositeType::offset, 1 << 2),
+        _ => (0, 0),
+    }
+}
+
+/// The fields whose constants the record holds as numbers, as bits.
+pub(super) fn inline_fields(kind: Kind, release: u32) -> u32 {
+    match kind {
+        Kind::Enumerator => 1 << at::Enumerator::value,
+        Kind::FixedPointType => 1 << at::FixedPointType::numerator | 1 << at::FixedPointType::denominator,
+        _ if Feature::SizesAsMetadata.is_in(release) => 0,
+        _ => size_fields(kind).0,
+    }
+}
+
+/// How one release writes one kind of node.
+pub(super) struct NodeLayout {
+    code: u32,
+    form: u64,
+    /// The operands of the record, or of its part of fixed length. `None` if the release has no such node.
+    len: Option<usize>,
+    /// The operand of each field. An irregular one has the last, which is in no record.
+    operands: [u8; MOST_OPERANDS],
+    /// The fields that are not simply a number or a reference, or that the release lacks, as bits.
+    unusual: u32,
+}
+
+impl NodeLayout {
+    pub(super) fn new(kind: Kind, release: u32) -> Self {
+        let (code, mut form) = code_and_form(kind);
+        if Feature::SizesAsMetadata.is_in(release) {
+            form |= size_fields(kind).1;
+        }
+        let len = match kind {
+            Kind::Tuple | Kind::Expression => Some(1),
+            Kind::Enumerator => Some(3),
+            Kind::Generic => Some(4),
+            Kind::FixedPointType => Feature::FixedPointTypes.is_in(release).then_some(9),
+            _ => node_length(code, release),
+        };
+        let (mut operands, mut unusual) = ([MOST_OPERANDS as u8 - 1; MOST_OPERANDS], inline_fields(kind, release));
+        for (position, field) in kind.schema().fields.iter().enumerate() {
+            operands[position] = field.operand.unwrap_or(operands[position]);
+            let is_plain = field.operand.is_some_and(|operand| Some(operand.into()) < len) && field.sort != Sort::I64;
+            unusual |= u32::from(!is_plain) << position;
+        }
+        Self { code, form, len, operands, unusual }
+    }
+}
+
+impl<'m> Exporter<'m> {
+    #[inline]
+    fn node_operand(&self, word: Word) -> u64 {
+        if word.is_int() || word.is(Tag::Wide) {
+            self.module.int(word)
+        } else {
+            (self.metadata_number(word) + 1).into()
+        }
+    }
+
+    pub(super) fn write_node(&mut self, node: Record<'m>) -> Result<()> {
+        let (kind, is_distinct) = (Kind::of(node.kind), node.storage == Storage::Distinct);
+        if kind == Kind::Tuple {
+            node.words.iter().for_each(|&word| self.push(self.optional_metadata(word)));
+            self.emit(if is_distinct { metadata::DISTINCT_NODE } else { metadata::NODE });
+            return Ok(());
+        }
+        let layout = &self.formats.nodes[kind as usize];
+        let Some(mut len) = layout.len else { return Err(self.lacks_operand(kind, 0, kind.schema().label)) };
+        let (fields, tail) = node.words.split_at(node.words.len().min(kind.schema().fields.len()));
+        let mut operands = [0; MOST_OPERANDS];
+        operands[0] = layout.form | u64::from(is_distinct);
+        for (position, (&word, &operand)) in fields.iter().zip(&layout.operands).enumerate() {
+            operands[usize::from(operand) % MOST_OPERANDS] = if layout.unusual >> position & 1 == 0 || word.is_null() {
+                self.node_operand(word)
+            } else {
+                self.unusual_operand(kind, position, word, len)?
+            };
+        }
+        self.adjust(kind, node, &mut operands, &mut len)?;
+        if !matches!(kind, Kind::Expression | Kind::Generic | Kind::Enumerator | Kind::FixedPointType) {
+            self.out.record(layout.code, &operands[..len]);
+            return Ok(());
+        }
+        self.record.extend(&operands[..len]);
+        tail.iter().for_each(|&word| self.push(self.node_operand(word)));
+        match kind {
+            Kind::Enumerator => self.finish_enumerator(Enumerator(node))?,
+            Kind::FixedPointType => self.finish_fixed_point(FixedPointType(node))?,
+            _ => {}
+        }
+        self.emit(layout.code);
+        Ok(())
+    }
+
+    fn unusual_operand(&self, kind: Kind, position: usize, word: Word, len: usize) -> Result<u64> {
+        let field = &kind.schema().fields[position];
+        match field.operand.map(usize::from) {
+            None => Ok(0),
+            Some(operand) if operand >= len => {
+                Err(self.lacks_operand(kind, operand, &format!("`{}:` on {}", field.label, kind.schema().label)))
+            }
+            Some(_) if field.sort == Sort::I64 => Ok(unzigzag(self.module.int(word)) as u64),
+            Some(_) => {
+                let size = word.is(Tag::Constant).then(|| self.module.constant(ConstId(word)));
+                match size.filter(|size| size.ty() == TypeId::I64).and_then(|size| size.as_i64()) {
+                    Some(size) => Ok(size as u64),
+                    None => Err(self.lacks(Feature::SizesAsMetadata).within(kind.schema().label)),
+                }
+            }
+        }
+    }
+
+    #[cold]
+    fn lacks_operand(&self, kind: Kind, operand: usize, what: &str) -> Error {
+        let first =
+            (release::OLDEST..=release::NEWEST).find(|&release| NodeLayout::new(kind, release).len > Some(operand));
+        self.require_since(first, what).err().unwrap_or_else(|| error!(Unexportable, "the release lacks {what}"))
+    }
+
+    /// Sets the operands that do not simply hold a field.
+    #[inline]
+    fn adjust(&self, kind: Kind, node: Record<'_>, operands: &mut [u64; MOST_OPERANDS], len: &mut usize) -> Result<()> {
+        let int = |position: usize| self.module.int(node.word(position));
+        match kind {
+            Kind::Location => {
+                expressible!(operands[3] != 0, "a DILocation without a scope");
+                operands[3] -= 1;
+            }
+            Kind::Generic => operands[3] = self.node_operand(node.word(at::Generic::header)),
+            Kind::Enumerator => operands[0] |= int(at::Enumerator::is_unsigned) << 1,
+            Kind::Namespace => operands[0] |= int(at::Namespace::export_symbols) << 1,
+            // These two are written as they are, and absent is all ones.
+            Kind::CompositeType => operands[24] = (operands[24] as u32).wrapping_sub(1).into(),
+            Kind::Label => {
+                operands[6] = operands[6].wrapping_sub(1);
+                operands[0] |= int(at::Label::is_artificial) << 1;
+                if *len < 6 && int(at::Label::is_artificial) != 0 {
+                    return Err(self.lacks_operand(kind, 5, "`isArtificial:` on DILabel"));
+                }
+            }
+            Kind::File => *len -= usize::from(node.word(at::File::source).is_null()),
+            Kind::CompileUnit => {
+                let (language, name) = (int(at::CompileUnit::language), int(at::CompileUnit::source_language_name));
+                expressible!(language == 0 || name == 0, "a DICompileUnit with a language and a source language name");
+                if name != 0 {
+                    self.require(Feature::VersionedLanguage)?;
+                }
+                operands[1] = if name == 0 { language } else { name | VERSIONED_LANGUAGE };
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn finish_enumerator(&mut self, enumerator: Enumerator<'_>) -> Result<()> {
+        let bits = self.integer_width(enumerator.value())?;
+        self.record[1] = bits.into();
+        self.push_words(self.module.constant(enumerator.value()), bits).map(drop)
+    }
+
+    fn finish_fixed_point(&mut self, fixed: FixedPointType<'_>) -> Result<()> {
+        self.record[8] = fixed.factor() as u64;
+        for integer in [fixed.numerator(), fixed.denominator()] {
+            let Some(integer) = integer else {
+                // One word, of an integer without bits.
+                self.record.extend([1 << 32, 0]);
+                continue;
+            };
+            let (bits, head) = (self.integer_width(integer)?, self.record.len());
+            self.push(bits);
+            self.record[head] |= self.push_words(self.module.constant(integer), bits)? << 32;
+        }
+        let place = [at::FixedPointType::file, at::FixedPointType::line, at::FixedPointType::scope];
+        let place = place.map(|position| self.node_operand(fixed.0.word(position)));
+        if self.has(Feature::FixedPointPlace) || place != [0; 3] {
+            self.require(Feature::FixedPointPlace)?;
+            self.record.extend(place);
+        }
+        Ok(())
+    }
+
+    /// The operands that a location has both as a node and after an instruction, and how many the release has.
+    /// The scope is one more than its number.
+    #[inline]
+    pub(super) fn location_operands(&self, location: &DebugLoc) -> Result<([u64; 7], usize)> {
+        let operands = [
+            location.line.into(),
+            location.column.into(),
+            (self.metadata_number(location.scope) + 1).into(),
+            self.optional_metadata(location.inlined_at).into(),
+            location.is_implicit.into(),
+            location.atom_group,
+            location.atom_rank.into(),
+        ];
+        if location.atom_group != 0 || location.atom_rank != 0 {
+            self.require(Feature::LocationAtoms)?;
+        }
+        Ok((operands, if self.has(Feature::LocationAtoms) { 7 } else { 5 }))
+    }
+
+    pub(super) fn write_location_node(&mut self, location: &DebugLoc) -> Result<()> {
+        let (mut operands, len) = self.location_operands(location)?;
+        operands[2] -= 1;
+        self.push(false);
+        self.record.extend(&operands[..len]);
+        self.emit(metadata::LOCATION);
+        Ok(())
+    }
+}

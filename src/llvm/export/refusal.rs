@@ -1,0 +1,87 @@
+//! Saying what cannot be exported, and where it is.
+
+use std::fmt::{Debug, Display};
+
+use super::Exporter;
+use crate::error::{Error, Result, ensure, error};
+use crate::ir::Global;
+use crate::ir::word::Word;
+use crate::llvm::release::Feature;
+
+/// LLVM reads alignments up to 2^32, which is written as one more than its exponent.
+const MAX_ALIGN_CODE: u32 = 33;
+
+#[cold]
+pub(super) fn inexpressible(what: impl Display) -> Error {
+    error!(Unexportable, "bitcode cannot express {what}")
+}
+
+/// Returns [`inexpressible`] unless the condition holds.
+macro_rules! expressible {
+    ($condition:expr, $($what:tt)*) => {
+        if !$condition {
+            return Err($crate::llvm::export::refusal::inexpressible(format_args!($($what)*)));
+        }
+    };
+}
+
+pub(super) use expressible;
+
+/// The place of an error in a global.
+pub(super) fn place_of(global: Global<'_>) -> String {
+    match global.name() {
+        [] => format!("the unnamed global {}", global.id().index()),
+        name => format!("@{}", name.escape_ascii()),
+    }
+}
+
+/// The number of an enumerated value, if the value has a name. A reader takes other numbers for some default.
+pub(super) fn named(value: impl Debug, name: Option<&str>, number: u32) -> Result<u32> {
+    expressible!(name.is_some(), "{value:?}");
+    Ok(number)
+}
+
+/// Calls [`named`] on one of the model's enumerated values.
+macro_rules! number_of {
+    ($value:expr) => {{
+        let value = $value;
+        $crate::llvm::export::refusal::named(value, value.name(), value.number())
+    }};
+}
+
+pub(super) use number_of;
+
+/// The operand for an alignment field.
+#[inline]
+pub(super) fn align_code(align: Word) -> Result<u32> {
+    expressible!(align.0 <= MAX_ALIGN_CODE, "an alignment above 2^32");
+    Ok(align.0)
+}
+
+impl Exporter<'_> {
+    #[inline]
+    pub(super) fn has(&self, feature: Feature) -> bool {
+        feature.is_in(self.release)
+    }
+
+    #[inline]
+    pub(super) fn require(&self, feature: Feature) -> Result<()> {
+        if self.has(feature) { Ok(()) } else { Err(self.lacks(feature)) }
+    }
+
+    #[cold]
+    pub(super) fn lacks(&self, feature: Feature) -> Error {
+        let (what, release, last) = (feature.description(), self.release, feature.last());
+        self.require_since(Some(feature.first()), what).err().unwrap_or_else(|| {
+            error!(Unexportable, "{what} exists only up to LLVM {last}, and the module is for LLVM {release}")
+        })
+    }
+
+    /// Requires that the module's release is at least the first that has something, if any does.
+    pub(super) fn require_since(&self, first: Option<u32>, what: impl Display) -> Result<()> {
+        let release = self.release;
+        let first = first.ok_or_else(|| error!(Unexportable, "no supported release of LLVM has {what}"))?;
+        ensure!(first <= release, Unexportable, "{what} needs LLVM {first}, and the module is for LLVM {release}");
+        Ok(())
+    }
+}
