@@ -38,9 +38,13 @@ impl Generator<'_> {
             }
         }
         self.any_constants(&defined);
-        self.any_attributes();
+        self.attributes(|generator| {
+            let kind = generator.choose.pick(attributes::Kind::ALL);
+            let words = generator.record(kind.schema());
+            generator.module.intern(Tag::Attribute, kind as u8, &words)
+        });
         let kinds: Vec<nodes::Kind> = (0..=self.count(30)).map(|_| self.node_kind(nodes::Kind::ALL)).collect();
-        self.nodes(&kinds, |generator, kind| generator.record(kind.schema()));
+        self.nodes(&kinds, |generator, kind| (generator.record(kind.schema()), true));
         for global in self.pool(Tag::Global).to_vec() {
             self.any_global(GlobalId(global));
         }
@@ -71,7 +75,9 @@ impl Generator<'_> {
     }
 
     fn any_types(&mut self) {
-        (0..types::BUILTIN.len()).for_each(|index| self.offer(TypeId::at(index).0));
+        for index in 0..types::BUILTIN.len() {
+            self.offer(TypeId::at(index).0);
+        }
         let named = types::Kind::NamedStruct;
         let mut structs: Vec<Word> = Vec::new();
         for _ in 0..self.count(16) {
@@ -87,10 +93,7 @@ impl Generator<'_> {
         }
         for ty in structs {
             let mut words = self.record(named.schema());
-            let name = &mut words[types::at::NamedStruct::name];
-            if !name.is_null() {
-                *name = self.fresh_name(self.module.bytes(*name).to_vec());
-            }
+            words[types::at::NamedStruct::name] = self.unique_name(words[types::at::NamedStruct::name]);
             self.fill(ty, &words);
         }
     }
@@ -114,14 +117,10 @@ impl Generator<'_> {
         }
     }
 
-    fn any_attributes(&mut self) {
+    /// Fills the pools with sets and lists of the attributes that `attribute` makes.
+    pub(super) fn attributes(&mut self, attribute: fn(&mut Self) -> Word) {
         for _ in 0..self.count(5) {
-            let mut set: Vec<Word> = Vec::new();
-            for _ in 0..=self.choose.below(4) {
-                let kind = self.choose.pick(attributes::Kind::ALL);
-                let words = self.record(kind.schema());
-                set.push(self.module.intern(Tag::Attribute, kind as u8, &words));
-            }
+            let set: Vec<Word> = (0..=self.choose.below(4)).map(|_| attribute(self)).collect();
             let set = self.module.attribute_set_word(&set);
             self.offer(set);
         }

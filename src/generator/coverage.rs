@@ -8,7 +8,7 @@ use crate::ir::field::Sort;
 use crate::ir::schema::{Schema, schemas};
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{BinaryOp, CastOp, Flags, Predicate, RmwOp, TypeId, instructions};
+use crate::ir::{BinaryOp, CastOp, Flags, Predicate, RmwOp, TypeId, Value, constants, instructions, types};
 use crate::{Limits, Module};
 
 /// What the roots of some modules reach, by name.
@@ -96,7 +96,12 @@ fn all_that_is_declared() -> BTreeSet<String> {
         for schema in schemas(tag).iter().filter(|schema| schema.name != instructions::Kind::Placeholder.schema().name)
         {
             wanted.insert(format!("{tag:?} {}", schema.name));
-            let fields = schema.fields.iter().map(|field| field.name).chain(schema.tail.as_ref().map(|tail| tail.name));
+            // A choice of one has no value but zero.
+            let fields = schema
+                .fields
+                .iter()
+                .filter(|field| !matches!(field.sort, Sort::Named(names) if names.values.len() == 1));
+            let fields = fields.map(|field| field.name).chain(schema.tail.as_ref().map(|tail| tail.name));
             wanted.extend(fields.map(|field| format!("{tag:?} {}.{field}", schema.name)));
         }
     }
@@ -107,23 +112,59 @@ fn all_that_is_declared() -> BTreeSet<String> {
     wanted
 }
 
-/// What the first `seeds` modules do not reach.
-fn missed_by(modules: Modules, seeds: u64) -> Vec<String> {
-    let mut reached = Reached::default();
+/// What up to `seeds` modules do not reach, other than what is `exempt`.
+fn missed_by(modules: Modules, seeds: u64, exempt: &[&str]) -> BTreeSet<String> {
+    let mut missed = all_that_is_declared();
+    assert!(exempt.iter().all(|&what| missed.remove(what)));
     for seed in 0..seeds {
+        let mut reached = Reached::default();
         let module = modules.from_seed(seed);
         module.check_structure(&Limits::default()).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         reached.module(&module);
+        missed.retain(|what| !reached.0.contains(what));
+        if missed.is_empty() {
+            break;
+        }
     }
-    all_that_is_declared().difference(&reached.0).cloned().collect()
+    missed
 }
 
 #[test]
 fn any_modules_reach_every_kind_and_field() {
-    assert_eq!(missed_by(Modules::any(), 500), [""; 0]);
+    assert_eq!(missed_by(Modules::any(), 3000, &[]), BTreeSet::new());
+}
+
+#[test]
+fn exportable_modules_reach_every_kind_and_field() {
+    let not_in_bitcode = [
+        "Global Alias.all_attachments",
+        "Global Function.thread_local",
+        "Global IFunc.dll_storage",
+        "Global IFunc.thread_local",
+        "Global IFunc.unnamed_addr",
+    ];
+    assert_eq!(missed_by(Modules::exportable(), 3000, &not_in_bitcode), BTreeSet::new());
+}
+
+#[test]
+fn exportable_modules_are_well_typed() {
+    for seed in 0..300 {
+        let module = Modules::exportable().from_seed(seed);
+        let types = module.live(Tag::Type).map(|word| module.record(word));
+        let types = types.map(|ty| module.check_type_parts(types::Kind::of(ty.kind), ty.words));
+        let constants = module.live(Tag::Constant).map(|word| module.record(word));
+        let constants = constants.map(|it| module.check_constant_types(constants::Kind::of(it.kind), it.words));
+        let module = &module;
+        let instructions = module.bodies().flat_map(|body| {
+            let type_of = move |word| module.value_type(body.function, Value::from_word(word).unwrap());
+            let insts = body.data.insts.iter();
+            insts.map(move |inst| module.check_operand_types(inst.kind, inst.ty, body.data.record_words(inst), type_of))
+        });
+        assert_eq!(types.chain(constants).chain(instructions).find_map(Result::err), None, "seed {seed}");
+    }
 }
 
 #[test]
 fn one_module_does_not_pass_for_all() {
-    assert!(missed_by(Modules::any(), 1).len() > 100);
+    assert!(missed_by(Modules::any(), 1, &[]).len() > 100);
 }

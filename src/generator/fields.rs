@@ -3,11 +3,13 @@
 use foldhash::{HashMap, HashSet};
 
 use super::choices::Choices;
+use super::exportable::Typing;
 use crate::ir::body::BodyData;
 use crate::ir::field::Sort;
 use crate::ir::groups;
 use crate::ir::named::Names;
 use crate::ir::schema::Schema;
+use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
 use crate::{Module, Release};
 
@@ -29,16 +31,19 @@ pub(super) struct Generator<'a> {
     /// The records that a field may name, for each table.
     pub(super) pools: [Vec<Word>; 8],
     pub(super) locals: Locals,
+    pub(super) typing: Typing,
+    /// Whether numbers keep to the values that LLVM has.
+    is_exportable: bool,
     leaves: HashMap<Word, usize>,
     used_names: HashSet<Vec<u8>>,
 }
 
 impl<'a> Generator<'a> {
-    pub(super) fn new(choose: Choices<'a>, release: Release, scale: usize) -> Self {
+    pub(super) fn new(choose: Choices<'a>, release: Release, scale: usize, is_exportable: bool) -> Self {
         let mut module = Module::new(release);
         module.ensure_interner();
-        let (pools, locals, leaves, used_names) = Default::default();
-        Self { choose, module, scale, pools, locals, leaves, used_names }
+        let (pools, locals, typing, leaves, used_names) = Default::default();
+        Self { choose, module, scale, pools, locals, typing, is_exportable, leaves, used_names }
     }
 
     /// How many to make of something that a module of the default size has at most `most` of.
@@ -50,12 +55,25 @@ impl<'a> Generator<'a> {
         &self.pools[tag.table()]
     }
 
-    /// Lets fields name a record, unless nesting it further would make the module huge when written out.
-    pub(super) fn offer(&mut self, record: Word) {
-        let parts = self.module.record(record).words.iter().filter_map(|word| self.leaves.get(word));
-        let leaves = if record.is(Tag::Type) || record.is(Tag::Constant) { parts.sum::<usize>() + 1 } else { 1 };
-        if leaves <= MAX_LEAVES && self.leaves.insert(record, leaves).is_none() {
+    /// Lets fields name a record, unless it is not new or nesting it would make the module huge when written out.
+    pub(super) fn offer(&mut self, record: Word) -> bool {
+        let leaves = self.leaves_of(record);
+        let is_taken = leaves <= MAX_LEAVES && self.leaves.insert(record, leaves).is_none();
+        if is_taken {
             self.pools[record.table()].push(record);
+        }
+        is_taken
+    }
+
+    /// This recurses only through what was made on the spot and never offered, which is shallow.
+    fn leaves_of(&self, word: Word) -> usize {
+        let is_nested = |word: Word| word.is(Tag::Type) || word.is(Tag::Constant);
+        match self.leaves.get(&word) {
+            Some(&leaves) => leaves,
+            None if is_nested(word) && self.module.record(word).storage == Storage::Uniqued => {
+                1 + self.module.record(word).words.iter().map(|&part| self.leaves_of(part)).sum::<usize>()
+            }
+            None => usize::from(word.is_record()),
         }
     }
 
@@ -74,6 +92,11 @@ impl<'a> Generator<'a> {
         self.module.bytes_word(&name)
     }
 
+    /// A name like this one that nothing else has. No name stays none.
+    pub(super) fn unique_name(&mut self, name: Word) -> Word {
+        if name.is_null() { name } else { self.fresh_name(self.module.bytes(name).to_vec()) }
+    }
+
     pub(super) fn named_value(&mut self, names: &Names) -> u32 {
         let count = if names.is_flags { self.choose.below(4) } else { 1 };
         (0..count).fold(0, |value, _| value | self.choose.pick(names.values).0)
@@ -89,7 +112,8 @@ impl<'a> Generator<'a> {
             Sort::Text | Sort::Reference { optional: true, .. } if self.choose.below(4) == 0 => Word::NULL,
             Sort::Text | Sort::Reference { .. } => self.reference(sort),
             Sort::Bool => self.choose.one_in(2).into(),
-            Sort::Named(names) if !self.choose.one_in(8) => {
+            Sort::Align if self.is_exportable => Word::small(self.choose.integer(33) as u32),
+            Sort::Named(names) if self.is_exportable || !self.choose.one_in(8) => {
                 let value = self.named_value(names);
                 self.module.int_word(value.into())
             }

@@ -9,7 +9,9 @@ use crate::ir::{DebugLoc, NodeId, nodes};
 
 impl Generator<'_> {
     /// Adds nodes of these kinds. Some name later ones, which makes cycles of both distinct and uniqued nodes.
-    pub(super) fn nodes(&mut self, kinds: &[nodes::Kind], words_of: fn(&mut Self, nodes::Kind) -> Vec<Word>) {
+    ///
+    /// `make` gives a node's words, and whether it may be uniqued.
+    pub(super) fn nodes(&mut self, kinds: &[nodes::Kind], make: fn(&mut Self, nodes::Kind) -> (Vec<Word>, bool)) {
         let mut kinds = kinds;
         while !kinds.is_empty() {
             let size = if self.choose.one_in(3) { 2 + self.choose.below(4) } else { 1 };
@@ -22,9 +24,9 @@ impl Generator<'_> {
             }
             for &node in &batch {
                 let kind = self.module.node(NodeId(node)).code();
-                let words = words_of(self, kind);
+                let (words, may_be_uniqued) = make(self, kind);
                 self.fill(node, &words);
-                if !self.choose.one_in(3) && !words.contains(&node) {
+                if may_be_uniqued && !self.choose.one_in(3) && !words.contains(&node) {
                     self.try_uniquing(node);
                 }
             }

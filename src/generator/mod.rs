@@ -17,6 +17,7 @@ mod any;
 mod choices;
 #[cfg(test)]
 mod coverage;
+mod exportable;
 mod fields;
 mod metadata;
 
@@ -33,13 +34,21 @@ use crate::{Module, Release};
 pub struct Modules {
     release: Option<Release>,
     scale: usize,
+    is_exportable: bool,
 }
 
 #[allow(clippy::wrong_self_convention)]
 impl Modules {
     /// Any module that `.irp` and JSON can hold. Most break the rules of the IR, as a module under repair may.
     pub fn any() -> Self {
-        Self { release: None, scale: 1 }
+        Self { release: None, scale: 1, is_exportable: false }
+    }
+
+    /// Modules that the bitcode of their release can express, and whose constants and instructions are well typed.
+    ///
+    /// They still break the rules that span instructions, such as dominance, so few pass `verify`.
+    pub fn exportable() -> Self {
+        Self { is_exportable: true, ..Self::any() }
     }
 
     /// Modules of one release, rather than of all.
@@ -67,10 +76,17 @@ impl Modules {
 
     fn build(&self, next_byte: &mut dyn FnMut() -> u8) -> Module {
         let mut choose = Choices::new(next_byte);
-        let older_by = choose.below((Release::NEWEST.0 - Release::OLDEST.0 + 1) as usize) as u32;
+        // The newest release has the most to reach, so it is the likeliest.
+        let older_by = (choose.up_to((Release::NEWEST.0 - Release::OLDEST.0) as usize + 2) as u32).saturating_sub(2);
         let release = self.release.unwrap_or(Release(Release::NEWEST.0 - older_by));
-        let mut generator = Generator::new(choose, release, self.scale);
-        generator.any_module();
+        // Well-typed modules are among all modules, and take the paths that encoders are tuned for.
+        let is_exportable = self.is_exportable || choose.one_in(4);
+        let mut generator = Generator::new(choose, release, self.scale, is_exportable);
+        if is_exportable {
+            generator.exportable_module()
+        } else {
+            generator.any_module()
+        }
         generator.module.shrink_to_fit();
         generator.module
     }

@@ -14,7 +14,7 @@ mod instructions;
 mod memory;
 mod metadata;
 mod module;
-mod nodes;
+pub(crate) mod nodes;
 mod record;
 mod report;
 mod support;

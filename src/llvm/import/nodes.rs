@@ -15,7 +15,7 @@ use crate::llvm::codes::metadata;
 use crate::llvm::release::{Feature, NEWEST, node_length, shortest_node};
 
 /// The kind of node that a record holds.
-fn kind_of(code: u32) -> Option<Kind> {
+pub(crate) fn kind_of(code: u32) -> Option<Kind> {
     Some(match code {
         metadata::LOCATION => Kind::Location,
         metadata::GENERIC_DEBUG => Kind::Generic,

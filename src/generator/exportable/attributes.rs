@@ -1,0 +1,46 @@
+//! Attributes, each with the payload that its row declares.
+
+use crate::generator::fields::Generator;
+use crate::ir::attributes::names::ATTRIBUTE_ROWS;
+use crate::ir::attributes::{Kind, at};
+use crate::ir::word::{Tag, Word};
+use crate::ir::{AttributeName, TypeId};
+use crate::llvm::release::{self, Feature};
+
+impl Generator<'_> {
+    pub(super) fn attribute(&mut self) -> Word {
+        let row = &ATTRIBUTE_ROWS[self.choose.below(ATTRIBUTE_ROWS.len())];
+        let is_in_release = |first: Option<u32>| first.is_some_and(|first| first <= self.module.release.number());
+        let is_named = is_in_release(release::first_with_attribute(row.name.number().into()));
+        let memory = [0, 1, 2].map(|version: u64| version << 56).into_iter();
+        let memory_version = memory.take_while(|&version| is_in_release(release::first_with_memory(version))).last();
+        let kind = match row.name {
+            _ if !is_named || self.choose.one_in(8) => Kind::Text,
+            AttributeName::UWTABLE if !self.has(Feature::UnwindTableKind) => Kind::Flag,
+            AttributeName::DEAD_ON_RETURN if self.has(Feature::DeadOnReturnSize) => Kind::Integer,
+            _ => row.payload,
+        };
+        let mut words = self.record_with(kind.schema(), |_| 0);
+        if kind != Kind::Text {
+            words[at::Flag::name] = Word::small(row.name.number());
+        }
+        match kind {
+            Kind::Text => words.iter_mut().for_each(|word| *word = self.without_zeros(*word)),
+            Kind::Integer if row.name == AttributeName::MEMORY => {
+                words[at::Integer::value] = self.module.int_word(memory_version.unwrap_or(0) | self.choose.bits(6));
+            }
+            Kind::Range => {
+                let ty = self.integer_type();
+                words[at::Range::lower..].fill_with(|| self.integer(ty));
+            }
+            Kind::RangeList => words.extend((0..2 + 2 * self.choose.below(3)).map(|_| self.integer(TypeId::I64))),
+            _ => {}
+        }
+        self.module.intern(Tag::Attribute, kind as u8, &words)
+    }
+
+    pub(super) fn without_zeros(&mut self, text: Word) -> Word {
+        let text: Vec<u8> = self.module.bytes(text).iter().copied().filter(|&byte| byte != 0).collect();
+        self.module.bytes_word(&text)
+    }
+}
