@@ -1,7 +1,7 @@
 //! Attributes.
 
 use super::printer::{Printer, keyword};
-use crate::ir::attributes::names::ATTRIBUTE_ROWS;
+use crate::ir::attributes::{Kind, names::ATTRIBUTE_ROWS};
 use crate::ir::word::Word;
 use crate::ir::{Attribute, AttributeKind, AttributeName, AttributeSetId};
 
@@ -30,6 +30,8 @@ const FLOAT_CLASSES: [(u64, &str); 16] = [
     (0x108, "norm"), (0x008, "nnorm"), (0x100, "pnorm"),
 ];
 
+const DENORMAL_MODES: [&str; 4] = ["ieee", "preservesign", "positivezero", "dynamic"];
+
 const ACCESSES: [&str; 4] = ["none", "read", "write", "readwrite"];
 
 impl<'m> Printer<'m, '_> {
@@ -38,7 +40,14 @@ impl<'m> Printer<'m, '_> {
         let module = self.module;
         let mut attributes: Vec<_> = module.attribute_set(set).attributes().map(|id| module.attribute(id)).collect();
         attributes.sort_by_key(|attribute| {
-            (attribute.0.kind, attribute.name().and_then(|name| RANKS.get(name.0 as usize)).unwrap_or(&u8::MAX))
+            let name = match attribute.name() {
+                // With a size, it stands among the attributes that have a number.
+                Some(AttributeName::DEAD_ON_RETURN) if attribute.0.kind == Kind::Integer as u8 => {
+                    Some(AttributeName::CAPTURES)
+                }
+                name => name,
+            };
+            (attribute.0.kind, name.and_then(|name| RANKS.get(name.0 as usize)).unwrap_or(&u8::MAX))
         });
         attributes
     }
@@ -56,14 +65,6 @@ impl<'m> Printer<'m, '_> {
         if let Some(set) = set {
             self.out.text(" ");
             self.attribute_set(set, false);
-        }
-    }
-
-    /// ` #N`, if there is a set.
-    pub(super) fn attribute_group(&mut self, set: Option<AttributeSetId>) {
-        match set {
-            Some(set) if !self.numbering.is_for_diff => _ = self.out.text(" #").unsigned(self.numbering.number(set.0)),
-            _ => self.spaced_attributes(set),
         }
     }
 
@@ -112,6 +113,7 @@ impl<'m> Printer<'m, '_> {
         match name {
             AttributeName::ALIGN | AttributeName::ALIGNSTACK if is_in_group => _ = self.out.text("=").unsigned(value),
             AttributeName::ALIGN => _ = self.out.text(" ").unsigned(value),
+            AttributeName::DEAD_ON_RETURN if value == u64::MAX => {}
             AttributeName::UWTABLE if matches!(value, 1 | 2) => _ = self.out.text_if(value == 1, "(sync)"),
             _ => {
                 self.out.text("(");
@@ -127,6 +129,7 @@ impl<'m> Printer<'m, '_> {
                     }
                     AttributeName::NOFPCLASS => self.bit_names(value, &FLOAT_CLASSES, " ", "none"),
                     AttributeName::CAPTURES => self.captures(value >> 4, value & 15),
+                    AttributeName::DENORMAL_FPENV if value < 256 => self.denormal_modes(value & 15, value >> 4),
                     AttributeName::MEMORY => self.memory(value),
                     _ => _ = self.out.unsigned(value),
                 }
@@ -160,6 +163,18 @@ impl<'m> Printer<'m, '_> {
         }
     }
 
+    /// Each mode has two bits for results and two for operands.
+    fn denormal_modes(&mut self, general: u64, of_float: u64) {
+        let modes = [
+            (general != 0 || of_float == 0).then_some(("", general)),
+            (of_float != general).then_some(("float: ", of_float)),
+        ];
+        self.list(modes.into_iter().flatten(), |printer, (label, mode)| {
+            let (output, input) = (DENORMAL_MODES[mode as usize & 3], DENORMAL_MODES[mode as usize >> 2]);
+            printer.out.text(label).text(output).text_if(input != output, "|").text_if(input != output, input);
+        });
+    }
+
     /// The value has two bits for each location, and in its top byte the version of their order.
     fn memory(&mut self, value: u64) {
         let access = |position: u32| (value >> (2 * position)) as usize & 3;
@@ -167,14 +182,16 @@ impl<'m> Printer<'m, '_> {
             0 => (access(2), access(2), [0, 0]),
             _ => (access(3), access(2), [access(4), access(5)]),
         };
+        let is_joint = self.release >= 23 && targets[0] == targets[1];
         let locations = [
             ("argmem: ", access(0)),
             ("inaccessiblemem: ", access(1)),
             ("errnomem: ", errno),
-            ("target_mem0: ", targets[0]),
+            (if is_joint { "target_mem: " } else { "target_mem0: " }, targets[0]),
             ("target_mem1: ", targets[1]),
         ];
-        let known = if self.release >= 22 || targets != [0, 0] { &locations[..] } else { &locations[..3] };
+        let has_targets = self.release >= 22 || targets != [0, 0];
+        let known = &locations[..if has_targets { 5 - usize::from(is_joint) } else { 3 }];
         let special = known.iter().copied().filter(|location| location.1 != other);
         let default = (other != 0 || special.clone().next().is_none()).then_some(("", other));
         self.list(default.into_iter().chain(special), |printer, (label, access)| {

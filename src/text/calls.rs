@@ -1,5 +1,6 @@
 //! `call`, `invoke` and `callbr`.
 
+use super::groups::Group;
 use super::instructions::CONTINUATION;
 use super::printer::{Printer, keyword};
 use super::types::end_of_parameters;
@@ -66,7 +67,7 @@ impl<'m> Printer<'m, '_> {
         let caller = || module.ty(module.global(inst.body.function).value_type()).as_function();
         let forwards_the_rest = tail_call == TailCall::MUSTTAIL && caller().is_some_and(|caller| caller.is_variadic());
         self.out.text(end_of_parameters(forwards_the_rest, arguments.len()));
-        self.attribute_group(attributes.and_then(|list| list.function()));
+        self.attribute_group(attributes.and_then(|list| list.function()).map(Group::Stored));
         self.bundles(call);
         if plain.is_none() {
             self.targets(inst);

@@ -11,6 +11,8 @@ use crate::ir::{
 const SPLATS: u32 = 20;
 /// The first release that prints a gap in a shuffle mask as `poison` rather than `undef`.
 const POISON_IN_MASKS: u32 = 17;
+/// The first release that prints `f0x...`, `+inf` and `+qnan`.
+const FLOAT_LITERALS: u32 = 23;
 /// The widest integer type that LLVM allows.
 const WIDEST_INTEGER: u32 = 1 << 23;
 
@@ -124,7 +126,11 @@ impl<'m> Printer<'m, '_> {
     }
 
     fn float(&mut self, ty: Type<'m>, low: u64, high: u64) {
-        self.out.float(ty.code(), low, high);
+        if self.release >= FLOAT_LITERALS {
+            self.out.float_literal(ty.code(), u128::from(high) << 64 | u128::from(low));
+        } else {
+            self.out.float(ty.code(), low, high);
+        }
     }
 
     /// A number, which fills every lane if its type is a vector.

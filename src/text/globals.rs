@@ -1,12 +1,13 @@
 //! Variables, functions, aliases and ifuncs.
 
+use super::groups::Group;
 use super::printer::{Printer, keyword};
 use super::types::end_of_parameters;
 use crate::ir::globals::{Function, Variable};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
     ArgId, CodeModel, ComdatId, ComdatSelection, ConstId, ConstantKind, DllStorage, Global, GlobalId, GlobalKind,
-    Linkage, Sanitizers, ThreadLocal, UnnamedAddr, Visibility,
+    Linkage, Sanitizers, ThreadLocal, TypeId, UnnamedAddr, Visibility,
 };
 
 /// Writes a space and the name of a value, unless that is its type's default.
@@ -109,7 +110,7 @@ impl<'m> Printer<'m, '_> {
         self.comdat(global, ", comdat");
         self.align(", align ", variable.align());
         self.attachments(global, ", ");
-        self.attribute_group(variable.attributes());
+        self.attribute_group(variable.attributes().map(Group::Stored));
     }
 
     fn indirect_symbol(&mut self, global: Global<'m>, keyword: &str, target: ConstId) {
@@ -130,22 +131,28 @@ impl<'m> Printer<'m, '_> {
         self.attachments(global, ", ");
     }
 
-    fn attribute_comment(&mut self, function: Function<'m>) {
-        let set = function.attributes().and_then(|list| self.module.attribute_list(list).function());
-        let mut attributes = set.map(|set| self.sorted_attributes(set)).unwrap_or_default();
-        attributes.retain(|attribute| attribute.name().is_some());
-        if !attributes.is_empty() && !self.numbering.is_for_diff {
-            self.out.text("; Function Attrs:");
-            for attribute in attributes {
-                self.out.text(" ");
-                self.attribute(attribute, false);
+    fn function_comments(&mut self, global: Global<'m>, group: Option<Group>) {
+        match group {
+            Some(Group::OfIntrinsic(text)) => _ = self.out.text("; Function Attrs: ").text(text).text("\n"),
+            Some(Group::Stored(set)) => {
+                let mut named = self.sorted_attributes(set);
+                named.retain(|attribute| attribute.name().is_some());
+                self.out.text_if(!named.is_empty(), "; Function Attrs:");
+                for &attribute in &named {
+                    self.out.text(" ");
+                    self.attribute(attribute, false);
+                }
+                self.out.text_if(!named.is_empty(), "\n");
             }
-            self.out.text("\n");
+            None => {}
         }
+        let is_unknown = self.numbering.is_listed_name(global) && super::intrinsics::find(global.name()).is_none();
+        self.out.text_if(is_unknown, "; Unknown intrinsic\n");
     }
 
     fn function(&mut self, global: Global<'m>, function: Function<'m>) {
-        self.attribute_comment(function);
+        let group = self.numbering.function_group(global);
+        self.function_comments(global, group.filter(|_| !self.numbering.is_for_diff));
         self.enter(global.id);
         if self.body.is_some() {
             self.out.text("define");
@@ -158,7 +165,7 @@ impl<'m> Printer<'m, '_> {
         self.signature(global, function);
         unless_default!(self, UnnamedAddr, global.unnamed_addr());
         self.code_address_space(global.ty());
-        self.attribute_group(function.attributes().and_then(|list| self.module.attribute_list(list).function()));
+        self.attribute_group(group);
         self.out.quoted_if_any(" section ", function.section()).quoted_if_any(" partition ", global.partition());
         self.comdat(global, " comdat");
         self.align(" align ", function.align());
@@ -183,10 +190,32 @@ impl<'m> Printer<'m, '_> {
         }
     }
 
+    /// A space and a set from the table of intrinsics, with its `range` fitted to the type at that place.
+    fn intrinsic_attributes(&mut self, set: Option<&str>, ty: TypeId) {
+        let Some(set) = set else { return };
+        let scalar = self.module.ty(ty).as_vector().map_or(ty, |vector| vector.element());
+        let (Some((others, bounds)), Some(bits @ 1..)) =
+            (set.split_once("range(i64 "), self.module.ty(scalar).integer_bits())
+        else {
+            self.out.text(" ").text(set);
+            return;
+        };
+        self.out.text(" ").text(others).text("range(i").unsigned(bits).text(" ");
+        let spare = 64u32.saturating_sub(bits);
+        let bounds = bounds.trim_end_matches(')').split(", ").flat_map(str::parse::<i64>);
+        self.list(bounds, |printer, bound| _ = printer.out.signed(bound << spare >> spare));
+        self.out.text(")");
+    }
+
     fn signature(&mut self, global: Global<'m>, function: Function<'m>) {
         let attributes = function.attributes().map(|list| self.module.attribute_list(list));
         let Some(signature) = self.module.ty(global.value_type()).as_function() else { return self.bad_reference() };
-        self.spaced_attributes(attributes.and_then(|list| list.result()));
+        let intrinsic = self.numbering.intrinsic(global);
+        let place = |printer: &mut Self, place: usize, ty: TypeId| match intrinsic {
+            Some(intrinsic) => printer.intrinsic_attributes(intrinsic.at(place), ty),
+            None => printer.spaced_attributes(attributes.and_then(|list| list.0.get(place))),
+        };
+        place(self, 1, signature.result());
         self.out.text(" ");
         self.ty(signature.result().0);
         self.out.text(" ");
@@ -194,7 +223,7 @@ impl<'m> Printer<'m, '_> {
         self.out.text("(");
         self.list(signature.parameters().enumerate(), |printer, (position, ty)| {
             printer.ty(ty.0);
-            printer.spaced_attributes(attributes.and_then(|list| list.parameter(position)));
+            place(printer, 2 + position, ty);
             if let Some(body) = printer.body {
                 printer.local(body, ArgId::at(position).0, " %");
             }

@@ -257,7 +257,10 @@ impl<'m> Printer<'m, '_> {
                 self.ordering(exchange.sync_scope(), &orderings, exchange.align());
             }
             Inst::AtomicRmw(rmw) => {
-                self.out.text_if(rmw.is_volatile(), " volatile").text(" ");
+                self.out
+                    .text_if(rmw.is_volatile(), " volatile")
+                    .text_if(rmw.is_elementwise(), " elementwise")
+                    .text(" ");
                 keyword!(self, RmwOp, rmw.op());
                 self.operands(" ", &[word(at::AtomicRmw::pointer), word(at::AtomicRmw::value)]);
                 self.ordering(rmw.sync_scope(), &[rmw.ordering()], rmw.align());

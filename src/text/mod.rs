@@ -3,6 +3,10 @@
 //! A [`Module`] displays as the text that `llvm-dis` of its release prints, and [`Module::display`] shows one part
 //! of it. The text is always printable ASCII.
 //!
+//! Like `llvm-dis`, the text leaves out named types and comdats that nothing uses, and for LLVM 22 it gives each
+//! declared intrinsic LLVM's own attributes. The module still holds what it came with. Unlike `llvm-dis`, it upgrades
+//! and folds nothing: an outdated data layout or attribute shows as it is.
+//!
 //! What LLVM has no syntax for is in comments: annotation maps at the end, and the attachments of arguments above
 //! their function. A module that is not valid IR prints all the same. As in LLVM, a value that is in no block shows
 //! as `<badref>` and a temporary node as `<temporary!>`; a number that has no name shows as `<Linkage 99>`.
@@ -12,8 +16,10 @@ mod calls;
 mod constants;
 mod expression;
 mod globals;
+mod groups;
 mod instructions;
-mod locals;
+mod intrinsics;
+pub(crate) mod locals;
 mod module;
 mod node_layout;
 mod node_order;
@@ -22,6 +28,7 @@ mod numbering;
 mod numbers;
 mod output;
 mod printer;
+pub(crate) mod spelling;
 mod type_order;
 mod types;
 
@@ -109,6 +116,10 @@ impl Numbering<'_> {
     pub fn display(&self, item: impl Into<Item>) -> impl fmt::Display {
         let Item(part) = item.into();
         Shown(move |f: &mut fmt::Formatter<'_>| self.format(part, f))
+    }
+
+    pub(crate) fn text(&self, part: Part) -> String {
+        self.display(Item(part)).to_string()
     }
 
     fn format(&self, part: Part, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -6,7 +6,10 @@ use super::printer::Printer;
 use crate::ir::globals::Kind;
 use crate::ir::module::NamedData;
 use crate::ir::word::Word;
-use crate::ir::{AnnotationMap, AttributeSetId, ComdatId, TypeId};
+use crate::ir::{AnnotationMap, ComdatId, TypeId};
+
+/// The first release that writes `module asm` once for many lines.
+const ASSEMBLY_PARTS: u32 = 23;
 
 impl<'m> Printer<'m, '_> {
     pub(super) fn whole_module(&mut self) {
@@ -23,9 +26,9 @@ impl<'m> Printer<'m, '_> {
             self.section(module.globals_of(kind), |printer, global| printer.global(global.id.0));
         }
         module.functions().for_each(|function| self.section([function.id.0], Self::global));
-        self.section(numbering.attribute_groups().order.iter().zip(0u32..), |printer, (&set, number)| {
+        self.section(numbering.groups().order.iter().zip(0u32..), |printer, (&group, number)| {
             printer.out.text("attributes #").unsigned(number).text(" = { ");
-            printer.attribute_set(AttributeSetId(set), true);
+            printer.group_members(group, true);
             printer.out.text(" }");
         });
         self.section(&module.named_metadata, Self::named_metadata);
@@ -64,8 +67,24 @@ impl<'m> Printer<'m, '_> {
         for (label, value) in lines {
             self.out.quoted_if_any(label, value).text_if(!value.is_empty(), "\n");
         }
-        self.section(module.assembly().split_inclusive(|&byte| byte == b'\n'), |printer, line| {
-            printer.out.text("module asm ").quoted(line.strip_suffix(b"\n").unwrap_or(line));
+        let has_parts = self.release >= ASSEMBLY_PARTS;
+        self.section(module.assembly_parts(), |printer, part| {
+            let properties = [("target_features: ", part.target_features()), ("target_cpu: ", part.target_cpu())];
+            let properties = properties.into_iter().filter(|property| !property.1.is_empty());
+            let has_properties = properties.clone().next().is_some();
+            printer.out.text("module asm").text_if(has_properties, "(");
+            printer.list(properties, |printer, (label, value)| _ = printer.out.text(label).quoted(value));
+            printer.out.text_if(has_properties, ")");
+            for (position, line) in part.text().split_inclusive(|&byte| byte == b'\n').enumerate() {
+                let lead = if has_parts {
+                    "\n    "
+                } else if position == 0 {
+                    " "
+                } else {
+                    "\nmodule asm "
+                };
+                printer.out.text(lead).quoted(line.strip_suffix(b"\n").unwrap_or(line)).proceed();
+            }
         });
     }
 

@@ -6,12 +6,14 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::groups::{Group, Groups};
+use super::intrinsics;
 use super::locals::Locals;
 use super::node_order::{NodeOrder, Numbered};
 use super::type_order::identified_structs;
 use crate::ir::globals::Kind;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{AttributeListId, Body, GlobalId, Module, Node, NodeId, types};
+use crate::ir::{Body, Global, GlobalId, Module, Node, NodeId, types};
 
 /// Records of one table, numbered from zero in the order of their first use.
 #[derive(Default)]
@@ -53,14 +55,14 @@ impl FromIterator<Word> for Sequence {
 /// ```
 pub struct Numbering<'m> {
     pub(super) module: &'m Module,
-    /// Whether the text is for a diff: locations and attribute groups are written where they are used, and no
-    /// comment repeats what the text says elsewhere.
+    /// Whether the text is for a diff: locations and attribute groups are written where they are used, intrinsics
+    /// have their own attributes, and no comment repeats what the text says elsewhere.
     pub(crate) is_for_diff: bool,
     /// Numbers that nodes, unnamed globals and unnamed structs take instead of their own.
     pub(crate) borrowed: HashMap<Word, u32>,
     globals: OnceCell<Sequence>,
     structs: OnceCell<(Sequence, Vec<Word>)>,
-    attribute_groups: OnceCell<Sequence>,
+    groups: OnceCell<Groups>,
     nodes: OnceCell<NodeOrder>,
     locals: RefCell<HashMap<GlobalId, Rc<Locals>>>,
     has_program_address_space: OnceCell<bool>,
@@ -75,7 +77,7 @@ impl<'m> Numbering<'m> {
             borrowed: HashMap::default(),
             globals: OnceCell::new(),
             structs: OnceCell::new(),
-            attribute_groups: OnceCell::new(),
+            groups: OnceCell::new(),
             nodes: OnceCell::new(),
             locals: RefCell::default(),
             has_program_address_space: OnceCell::new(),
@@ -90,7 +92,7 @@ impl<'m> Numbering<'m> {
         })
     }
 
-    /// The number of a node, an attribute group, or a global or struct that has no name.
+    /// The number of a node, or of a global or struct that has no name.
     #[inline]
     pub(crate) fn number(&self, word: Word) -> u32 {
         if self.is_for_diff
@@ -101,8 +103,7 @@ impl<'m> Numbering<'m> {
         match word.tag() {
             Tag::Node => self.nodes().number(word),
             Tag::Global => self.globals().number(word),
-            Tag::Type => self.structs().0.number(word),
-            _ => self.attribute_groups().number(word),
+            _ => self.structs().0.number(word),
         }
     }
 
@@ -123,21 +124,37 @@ impl<'m> Numbering<'m> {
         })
     }
 
-    pub(super) fn attribute_groups(&self) -> &Sequence {
-        self.attribute_groups.get_or_init(|| {
-            let module = self.module;
-            let group = |list: Option<AttributeListId>| module.attribute_list(list?).function();
-            let of_variables = module.globals_of(Kind::Variable).map(|global| global.as_variable()?.attributes());
-            let of_functions = module.functions().map(|global| group(global.as_function()?.attributes()));
-            let insts = module.bodies().flat_map(|body| body.blocks()).flat_map(|block| block.entries());
-            let of_calls = insts.map(|inst| group(inst.as_call()?.attributes()));
-            of_variables.chain(of_functions).chain(of_calls).flatten().map(Word::from).collect()
-        })
+    pub(super) fn groups(&self) -> &Groups {
+        self.groups.get_or_init(|| Groups::new(self))
+    }
+
+    /// Whether a function's name is that of an intrinsic, and LLVM's list of them is at hand.
+    pub(super) fn is_listed_name(&self, function: Global<'_>) -> bool {
+        self.module.release == intrinsics::RELEASE && !self.is_for_diff && function.name().starts_with(b"llvm.")
+    }
+
+    /// The attributes that are printed in place of a function's own.
+    pub(super) fn intrinsic(&self, function: Global<'_>) -> Option<intrinsics::Attributes> {
+        let attributes = self.is_listed_name(function).then(|| intrinsics::find(function.name()))??;
+        let parameters = self.module.ty(function.value_type()).as_function()?.parameters();
+        attributes.fit(parameters.map(|ty| self.module.ty(ty))).then_some(attributes)
+    }
+
+    pub(super) fn function_group(&self, function: Global<'_>) -> Option<Group> {
+        match self.intrinsic(function) {
+            Some(attributes) => attributes.at(0).map(Group::OfIntrinsic),
+            None => self.module.attribute_list(function.as_function()?.attributes()?).function().map(Group::Stored),
+        }
     }
 
     #[inline]
     pub(super) fn nodes(&self) -> &NodeOrder {
         self.nodes.get_or_init(|| NodeOrder::new(self.module))
+    }
+
+    /// How many numbers the nodes and locations take.
+    pub(crate) fn node_count(&self) -> u32 {
+        self.nodes().order.len() as u32
     }
 
     pub(crate) fn locals(&self, body: Body<'_>) -> Rc<Locals> {

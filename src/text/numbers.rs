@@ -44,11 +44,12 @@ impl Natural {
     }
 }
 
-/// A finite number in LLVM's six significant digits, if they give the number back.
+/// A number, if it is finite, in LLVM's six significant digits.
 ///
-/// LLVM first cuts the exact decimal expansion to about twenty bits, and only then rounds. So 0.3 has this form, and
-/// 0.7, which is cut to 0.699999, does not.
+/// LLVM first cuts the exact decimal expansion to about twenty bits, and only then rounds. So 0.3 gives
+/// itself back, and 0.7, which is cut to 0.699999, does not.
 fn short_decimal(value: f64) -> Option<String> {
+    value.is_finite().then_some(())?;
     let sign = if value.is_sign_negative() { "-" } else { "" };
     if value == 0.0 {
         return Some(format!("{sign}0.000000e+00"));
@@ -66,8 +67,7 @@ fn short_decimal(value: f64) -> Option<String> {
     if six == 1_000_000 {
         (six, exponent) = (100_000, exponent + 1);
     }
-    let text = format!("{sign}{}.{:05}0e{exponent:+03}", six / 100_000, six % 100_000);
-    (text.parse() == Ok(value)).then_some(text)
+    Some(format!("{sign}{}.{:05}0e{exponent:+03}", six / 100_000, six % 100_000))
 }
 
 /// The bits of the `double` that equals a `float`. A cast would not keep a signalling NaN.
@@ -109,10 +109,59 @@ impl Output<'_> {
             Kind::PpcFp128 => self.text("0xM").hex(low, 16).hex(high, 16),
             _ => {
                 let bits = if kind == Kind::Float { widen(low as u32) } else { low };
-                match Some(f64::from_bits(bits)).filter(|value| value.is_finite()).and_then(short_decimal) {
+                let value = f64::from_bits(bits);
+                match short_decimal(value).filter(|text| text.parse() == Ok(value)) {
                     Some(text) => self.text(&text),
                     None => self.text("0x").hex(bits, 16 - bits.leading_zeros() / 4),
                 }
+            }
+        };
+    }
+
+    /// As `float`, in the spelling of LLVM 23. Numbers wider than `double` are always in bits.
+    pub(super) fn float_literal(&mut self, kind: Kind, bits: u128) {
+        let (high, low) = ((bits >> 64) as u64, bits as u64);
+        let (width, fraction_width) = match kind {
+            Kind::Half => (16, 10),
+            Kind::BFloat => (16, 7),
+            Kind::Float => (32, 23),
+            Kind::X86Fp80 | Kind::Fp128 | Kind::PpcFp128 => {
+                self.text("f0x").hex(high, if kind == Kind::X86Fp80 { 4 } else { 16 }).hex(low, 16);
+                return;
+            }
+            _ => (64, 52),
+        };
+        let (is_negative, top) = (low >> (width - 1) & 1 == 1, (1 << (width - 1 - fraction_width)) - 1);
+        let (exponent, fraction) = (low >> fraction_width & top, low & ((1 << fraction_width) - 1));
+        if exponent == top {
+            return self.non_finite(is_negative, fraction, 1 << (fraction_width - 1));
+        }
+        let text = match kind {
+            Kind::Float => {
+                let value = f32::from_bits(low as u32);
+                short_decimal(value.into()).filter(|text| text.parse() == Ok(value))
+            }
+            // Six digits tell any two of these apart.
+            Kind::Half | Kind::BFloat => {
+                let significand = (fraction | u64::from(exponent != 0) << fraction_width) as f64;
+                let value = significand * 2f64.powi(exponent.max(1) as i32 - top as i32 / 2 - fraction_width as i32);
+                short_decimal(if is_negative { -value } else { value })
+            }
+            _ => short_decimal(f64::from_bits(low)).filter(|text| text.parse() == Ok(f64::from_bits(low))),
+        };
+        match text {
+            Some(text) => self.text(&text),
+            None => self.text("f0x").hex(low, width / 4),
+        };
+    }
+
+    fn non_finite(&mut self, is_negative: bool, fraction: u64, quiet_bit: u64) {
+        self.text(if is_negative { "-" } else { "+" });
+        match fraction & !quiet_bit {
+            0 => self.text(if fraction == 0 { "inf" } else { "qnan" }),
+            payload => {
+                self.text_if(payload == fraction, "s").text("nan(0x");
+                self.hex(payload, 16 - payload.leading_zeros() / 4).text(")")
             }
         };
     }
