@@ -3,6 +3,7 @@
 #![deny(missing_docs)]
 
 mod bitstream;
+pub mod diff;
 mod error;
 #[cfg(feature = "generator")]
 pub mod generator;
@@ -15,6 +16,7 @@ pub mod text;
 #[cfg(feature = "serde")]
 mod serde_form;
 
+pub use diff::diff;
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "fs")]
 pub use file::write_atomically;
