@@ -237,7 +237,8 @@ impl<'a> BlockReader<'a> {
                 let end = self.frame.end.min(self.cursor.bit_len());
                 let defined = Abbreviation::define(&mut self.cursor, end);
                 self.check_position()?;
-                self.own.push(defined?);
+                let is_cut = end < self.frame.end;
+                self.own.push(defined.map_err(|error| if is_cut { self.past_end() } else { error })?);
                 None
             }
         };

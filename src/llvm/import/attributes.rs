@@ -12,6 +12,9 @@ use crate::ir::word::{Tag, Word};
 use crate::llvm::codes::{attribute, attribute_form as form};
 use crate::llvm::release::{Feature, first_with_attribute, first_with_memory};
 
+/// How many variadic arguments may have attributes. A list takes room for every position before its last.
+const VARIADIC_ARGUMENTS: usize = 1 << 16;
+
 #[derive(Default)]
 pub(super) struct Attributes {
     /// The position in a list, and the set, of each group by id.
@@ -33,6 +36,8 @@ impl Importer<'_> {
             }
             // LLVM numbers the function -1, its result 0 and the parameters from 1.
             let (id, position) = (operands.next()?, (operands.next()? as u32).wrapping_add(1));
+            let is_possible = position as usize <= this.types.longest_signature + VARIADIC_ARGUMENTS;
+            ensure!(is_possible, Malformed, "attributes are given to parameter {}, which nothing has", position - 2);
             let mut attributes = Vec::new();
             while !operands.is_empty() {
                 attributes.push(this.with_words(|this, words| this.read_attribute(operands, words))?);

@@ -19,6 +19,8 @@ pub(super) struct Types {
     ahead: HashMap<u64, TypeId>,
     /// The name for the next struct or target type.
     next_name: Word,
+    /// The most words that a function type has.
+    pub(super) longest_signature: usize,
     has_typed_pointers: bool,
     has_opaque_pointers: bool,
 }
@@ -133,6 +135,7 @@ impl Importer<'_> {
                 let is_variadic = operands.flag()?;
                 words.extend([self.inner_type(operands.next()?), is_variadic]);
                 words.extend(operands.rest().iter().map(|&id| self.inner_type(id)));
+                self.types.longest_signature = self.types.longest_signature.max(words.len());
                 Kind::Function
             }
             ty::STRUCT_ANON => {
