@@ -1,6 +1,7 @@
 //! The bridge to LLVM's bitcode.
 
 pub(crate) mod blocks;
+mod carried;
 pub(crate) mod codes;
 pub(crate) mod container;
 mod export;

@@ -15,14 +15,6 @@ use crate::ir::{ConstId, Ordering, TypeId};
 use crate::llvm::codes::{RMW_ELEMENTWISE, function};
 use crate::llvm::release::{self, Feature};
 
-/// The address space of an `alloca` that does not state one, unless the data layout gives it no number.
-pub(super) fn alloca_address_space(data_layout: &[u8]) -> Option<u32> {
-    match data_layout.rsplit(|&byte| byte == b'-').find_map(|part| part.strip_prefix(b"A")) {
-        Some(number) => str::from_utf8(number).ok()?.parse().ok(),
-        None => Some(0),
-    }
-}
-
 impl<'m> Exporter<'m> {
     #[inline]
     pub(super) fn write_instruction(&mut self, inst: &InstData) -> Result<()> {
@@ -262,7 +254,7 @@ impl<'m> Exporter<'m> {
         let flags = u32::from(alloca.is_inalloca()) << 5 | EXPLICIT_TYPE | u32::from(alloca.is_swifterror()) << 7;
         self.push_all([count, align & 31 | flags | align >> 5 << 8]);
         let space = self.module.ty(ty).address_space();
-        if space != self.alloca_address_space {
+        if space != Some(self.alloca_address_space) {
             self.require(Feature::AllocaAddressSpace)?;
             self.record.extend(space.map(u64::from));
         }

@@ -33,7 +33,7 @@ use self::locals::Locals;
 use self::survey::Survey;
 use self::types::TypeTable;
 use super::codes::{MAGIC, ONLY_RECORD, identification, module};
-use super::release;
+use super::{carried, release};
 use crate::bitstream::{BitWriter, BlockFormat, BlockWriter};
 use crate::error::{Result, ensure};
 use crate::ir::metadata_kinds::fixed_kinds;
@@ -62,7 +62,7 @@ impl Module {
     /// something that its release lacks or that bitcode cannot express. [`Unresolved`](crate::ErrorKind::Unresolved)
     /// if it holds a temporary node or an open forward reference.
     pub fn to_bitcode(&self) -> Result<Vec<u8>> {
-        let module = self.packed()?;
+        let module = carried::lower(self.packed()?)?;
         let survey = Survey::of(&module);
         reach::check_removed_expressions(&module, &survey)?;
         let formats = Formats::new(&module, &survey);
@@ -112,8 +112,8 @@ struct Exporter<'m> {
     locals: Locals<'m>,
     /// The debug intrinsics, if the module has debug records. LLVM reads no module that uses both.
     forbidden_callees: Vec<GlobalId>,
-    /// What the data layout says, unless it cannot be read.
-    alloca_address_space: Option<u32>,
+    /// That of an `alloca` that states none.
+    alloca_address_space: u32,
 }
 
 impl<'m> Exporter<'m> {
@@ -133,7 +133,7 @@ impl<'m> Exporter<'m> {
             constant_numbers: vec![UNNUMBERED; module.table(crate::ir::word::Tag::Constant).len()],
             locals: Locals::new(),
             forbidden_callees: if survey.has_debug_records() { calls::debug_intrinsics(module) } else { Vec::new() },
-            alloca_address_space: instructions::alloca_address_space(module.data_layout()),
+            alloca_address_space: module.default_address_space(b'A'),
         }
     }
 

@@ -101,7 +101,7 @@ impl Importer<'_> {
         if self.metadata.has_duplicates {
             module.merge_duplicates();
         }
-        let notes = Vec::new();
+        let notes = crate::llvm::carried::restore(&mut module);
         module.shrink_to_fit();
         debug_assert_eq!(module.check_words().map_err(|error| error.to_string()), Ok(()));
         left_out.sort_unstable();
