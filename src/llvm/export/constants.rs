@@ -99,7 +99,13 @@ impl<'m> Exporter<'m> {
     fn constant_record(&mut self, constant: Constant<'m>, ty: TypeId) -> Result<u32> {
         let module = self.module;
         Ok(match constant.kind() {
-            ConstantKind::Null(_) => constant::NULL,
+            ConstantKind::Null(_) => {
+                let view = module.ty(ty);
+                let is_number =
+                    matches!(view.code(), TypeCode::Integer | TypeCode::Byte) || view.float_bits().is_some();
+                expressible!(!is_number, "`zeroinitializer` of a number type, apart from its zero");
+                constant::NULL
+            }
             ConstantKind::Undef(_) => constant::UNDEF,
             ConstantKind::Poison(_) => constant::POISON,
             ConstantKind::Integer(_) | ConstantKind::WideInteger(_) => self.integer_record(constant, ty)?,

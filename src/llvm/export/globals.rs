@@ -58,7 +58,10 @@ impl<'m> Exporter<'m> {
             }
         }
         self.write_assembly()?;
-        self.emit_text(module::SOURCE_FILENAME, &header.source_filename);
+        // Without this record LLVM names a module after its file. Only a bare summary, with no producer, lacks it.
+        if !header.source_filename.is_empty() || !header.producer.is_empty() {
+            self.emit_text(module::SOURCE_FILENAME, &header.source_filename);
+        }
 
         let globals = || self.survey.globals.iter().map(|&id| self.module.global(id));
         let sections = globals().filter_map(|global| {

@@ -3,8 +3,9 @@
 use super::Exporter;
 use super::refusal::expressible;
 use crate::error::{Error, Result, error};
+use crate::ir::dwarf::SubprogramFlags;
 use crate::ir::field::{Sort, unzigzag};
-use crate::ir::nodes::{Enumerator, FixedPointType, Kind, at};
+use crate::ir::nodes::{Enumerator, FixedPointType, Kind, Subprogram, at};
 use crate::ir::schema::Record;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
@@ -114,6 +115,18 @@ impl NodeLayout {
     }
 }
 
+/// LLVM holds the signed fields of nodes in 32 bits.
+fn signed_operand(value: i64) -> Result<u64> {
+    expressible!(i32::try_from(value).is_ok(), "the number {value} in a field of 32 bits");
+    Ok(value as u64)
+}
+
+/// Refuses the highest value of an optional field, which stands for its absence. `stored` is one more than the value.
+fn check_optional(stored: u64) -> Result<()> {
+    expressible!(stored <= u32::MAX.into(), "the number {} in an optional field of a node", u32::MAX);
+    Ok(())
+}
+
 impl<'m> Exporter<'m> {
     #[inline]
     fn node_operand(&self, word: Word) -> u64 {
@@ -166,7 +179,7 @@ impl<'m> Exporter<'m> {
             Some(operand) if operand >= len => {
                 Err(self.lacks_operand(kind, operand, &format!("`{}:` on {}", field.label, kind.schema().label)))
             }
-            Some(_) if field.sort == Sort::I64 => Ok(unzigzag(self.module.int(word)) as u64),
+            Some(_) if field.sort == Sort::I64 => signed_operand(unzigzag(self.module.int(word))),
             Some(_) => {
                 let size = word.is(Tag::Constant).then(|| self.module.constant(ConstId(word)));
                 match size.filter(|size| size.ty() == TypeId::I64).and_then(|size| size.as_i64()) {
@@ -196,9 +209,18 @@ impl<'m> Exporter<'m> {
             Kind::Generic => operands[3] = self.node_operand(node.word(at::Generic::header)),
             Kind::Enumerator => operands[0] |= int(at::Enumerator::is_unsigned) << 1,
             Kind::Namespace => operands[0] |= int(at::Namespace::export_symbols) << 1,
+            Kind::Subprogram => {
+                let is_definition = Subprogram(node).subprogram_flags().contains(SubprogramFlags::DEFINITION);
+                expressible!(!is_definition || operands[0] & 1 == 1, "a DISubprogram definition that is not distinct");
+            }
+            Kind::DerivedType => check_optional(operands[12])?,
             // These two are written as they are, and absent is all ones.
-            Kind::CompositeType => operands[24] = (operands[24] as u32).wrapping_sub(1).into(),
+            Kind::CompositeType => {
+                check_optional(operands[24])?;
+                operands[24] = (operands[24] as u32).wrapping_sub(1).into();
+            }
             Kind::Label => {
+                check_optional(operands[6])?;
                 operands[6] = operands[6].wrapping_sub(1);
                 operands[0] |= int(at::Label::is_artificial) << 1;
                 if *len < 6 && int(at::Label::is_artificial) != 0 {
@@ -207,6 +229,7 @@ impl<'m> Exporter<'m> {
             }
             Kind::File => *len -= usize::from(node.word(at::File::source).is_null()),
             Kind::CompileUnit => {
+                expressible!(operands[0] & 1 == 1, "a DICompileUnit that is not distinct");
                 let (language, name) = (int(at::CompileUnit::language), int(at::CompileUnit::source_language_name));
                 expressible!(language == 0 || name == 0, "a DICompileUnit with a language and a source language name");
                 if name != 0 {
@@ -226,7 +249,7 @@ impl<'m> Exporter<'m> {
     }
 
     fn finish_fixed_point(&mut self, fixed: FixedPointType<'_>) -> Result<()> {
-        self.record[8] = fixed.factor() as u64;
+        self.record[8] = signed_operand(fixed.factor())?;
         for integer in [fixed.numerator(), fixed.denominator()] {
             let Some(integer) = integer else {
                 // One word, of an integer without bits.
