@@ -9,6 +9,7 @@ mod error;
 pub mod generator;
 #[cfg(feature = "fs")]
 mod file;
+mod format;
 pub mod ir;
 mod limits;
 mod llvm;
@@ -20,6 +21,7 @@ pub use diff::diff;
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "fs")]
 pub use file::write_atomically;
+pub use format::{ExtractOptions, FileBlock, FileBlocks, Reader, SourcePosition, is_irp};
 pub use ir::{Module, Release};
 pub use limits::Limits;
 pub use llvm::blocks::{BitcodeBlock, BitcodeBlocks};

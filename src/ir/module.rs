@@ -107,6 +107,8 @@ pub struct Module {
     pub(crate) custom_kinds: Vec<Word>,
     /// Sorted by name, and no name twice.
     pub(crate) annotation_maps: Vec<AnnotationMap>,
+    /// What loading passed over. It is not content.
+    pub(crate) skipped_blocks: Vec<u32>,
     pub(crate) interner: Option<Box<Interner>>,
     /// Built at the first look-up. Whatever adds, renames or erases a global keeps it true or resets it.
     pub(crate) symbols: OnceLock<HashMap<Box<[u8]>, GlobalId>>,
@@ -144,6 +146,7 @@ impl Module {
             named_metadata: Vec::new(),
             custom_kinds: Vec::new(),
             annotation_maps: Vec::new(),
+            skipped_blocks: Vec::new(),
             interner: None,
             symbols: OnceLock::new(),
             edits: Default::default(),

@@ -1,0 +1,86 @@
+//! Exponential Golomb codes: for `value + 2^order` of `n + order + 1` bits, `n` zeros, a one, then the bits below
+//! its top one.
+
+use super::{BitCursor, BitWriter};
+
+#[inline]
+pub(crate) fn golomb_len(value: u32, order: u32) -> u32 {
+    2 * (u64::from(value) + (1 << order)).ilog2() + 1 - order
+}
+
+impl BitWriter {
+    #[inline]
+    pub(crate) fn write_golomb(&mut self, value: u32, order: u32) {
+        let shifted = u64::from(value) + (1 << order);
+        let width = shifted.ilog2();
+        self.write(1 << (width - order), width - order + 1);
+        self.write(shifted ^ 1 << width, width);
+    }
+}
+
+impl BitCursor<'_> {
+    /// A code too long for 32 bits moves the cursor past the end, where `overran` finds it.
+    #[inline(always)]
+    pub(crate) fn read_golomb(&mut self, order: u32) -> u32 {
+        let bits = self.peek();
+        let zeros = bits.trailing_zeros();
+        if zeros > 16 {
+            let value;
+            (value, *self) = long_golomb(*self, zeros, order);
+            return value;
+        }
+        let width = zeros + order;
+        self.skip(zeros + 1 + width);
+        ((bits >> (zeros + 1) & ((1 << width) - 1)) + (1 << width) - (1 << order)) as u32
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_flag(&mut self) -> bool {
+        self.read_short(1) == 1
+    }
+
+    /// The number of bits after the cursor.
+    #[inline]
+    pub(crate) fn bits_left(&self) -> u64 {
+        self.bit_len().saturating_sub(self.position())
+    }
+}
+
+#[cold]
+fn long_golomb(mut cursor: BitCursor<'_>, zeros: u32, order: u32) -> (u32, BitCursor<'_>) {
+    let width = zeros + order;
+    if width <= 32 {
+        cursor.skip(zeros + 1);
+        if let Ok(value) = u32::try_from(cursor.read_short(width) + (1 << width) - (1 << order)) {
+            return (value, cursor);
+        }
+    }
+    cursor.seek(cursor.bit_len() + 1);
+    (0, cursor)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_width_and_order_comes_back_in_its_stated_length() {
+        for order in 0..8 {
+            for value in (0..32).flat_map(|bit| [(1u32 << bit) - 1, 1 << bit]).chain([u32::MAX]) {
+                let mut writer = BitWriter::new();
+                writer.write_golomb(value, order);
+                assert_eq!(writer.bit_len(), u64::from(golomb_len(value, order)));
+                let bytes = writer.into_bytes();
+                let mut cursor = BitCursor::new(&bytes);
+                assert_eq!((cursor.read_golomb(order), cursor.overran()), (value, false));
+            }
+        }
+    }
+
+    #[test]
+    fn a_code_past_32_bits_is_an_overrun() {
+        let mut cursor = BitCursor::new(&[0, 0, 0, 0, 255, 255, 255, 255, 255, 255]);
+        cursor.read_golomb(0);
+        assert!(cursor.overran());
+    }
+}

@@ -1,0 +1,222 @@
+//! Reading a block's codebook: its prefix codes as look-up tables, and its shapes as templates.
+
+use super::Counts;
+use crate::bitstream::{BitCursor, CodeSpace};
+use crate::error::{Result, bail, ensure, error};
+use crate::format::family::{Family, Layout, MAX_SHAPE_WORDS, lane};
+use crate::format::prediction::{self, BUCKET_RANGES, MAX_CODE_LENGTH, MAX_SYMBOLS, base, register};
+use crate::ir::field::Sort;
+use crate::ir::word::{Tag, Word};
+
+/// A context's code, and the words that need no closer look in it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Context {
+    pub(super) table: u32,
+    pub(super) symbols: u32,
+    pub(super) mask: u32,
+    /// By a word's top five bits.
+    pub(super) plain_tags: u32,
+    /// Words below this are plain too.
+    pub(super) plain_below: u32,
+}
+
+/// A symbol's value is a register, plus an offset, plus the bits after its code.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SymbolData {
+    pub(super) offset: u32,
+    pub(super) register: u16,
+    pub(super) length: u8,
+}
+
+/// An entry of a look-up table has the bits to consume below this, and the symbol above.
+pub(super) const SYMBOL_SHIFT: u32 = 6;
+
+/// A word of a shape that each record gives for itself.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slot {
+    pub(super) context: u16,
+    pub(super) position: u16,
+}
+
+/// What a record's layout says of it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Form {
+    pub(super) record_len: u32,
+    pub(super) whole_len: u32,
+    pub(super) extra: u32,
+    /// The kind's first context.
+    pub(super) contexts: u16,
+    /// Counted from the family's first kind.
+    pub(super) kind: u8,
+    /// Whether the record's last word is one that would be trimmed if it were null.
+    pub(super) ends_in_field: bool,
+}
+
+impl Form {
+    pub(super) fn of(layout: Layout, family: &Family) -> Self {
+        Self {
+            record_len: layout.record_len(family) as u32,
+            whole_len: layout.whole_len(family) as u32,
+            extra: layout.extra,
+            contexts: family.context(layout.kind, lane::NEXT_SHAPE) as u16,
+            kind: layout.kind.wrapping_sub(family.first_kind()) as u8,
+            ends_in_field: family.schemas[layout.kind].tail.is_none() && layout.fields > 0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    pub(super) form: Form,
+    pub(super) template: u32,
+    pub(super) slots: (u32, u32),
+}
+
+#[derive(Debug)]
+pub(crate) struct Codebook {
+    pub(super) family: &'static Family,
+    pub(super) contexts: Vec<Context>,
+    pub(super) entries: Vec<u16>,
+    pub(super) symbols: Vec<SymbolData>,
+    pub(super) shapes: Vec<Shape>,
+    /// Padded, so that every template can be copied at the largest size.
+    pub(super) templates: Vec<Word>,
+    pub(super) slots: Vec<Slot>,
+}
+
+const MAX_SHAPES: u32 = 4096;
+const ESCAPE: SymbolData = SymbolData { offset: 0, register: register::ESCAPE as u16, length: 0 };
+
+impl Context {
+    /// A context without a code escapes every value, through the first entry and symbol.
+    #[inline]
+    fn without_code(sort: Sort) -> Self {
+        let plain_below = sort.max_int().map_or(0, |max| max.min(u64::from(Word::INT_LIMIT) - 1) as u32 + 1);
+        Self { plain_tags: sort.tags() & !(Tag::Wide.bit() | Tag::Group.bit()), plain_below, ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_plain(&self, word: Word) -> bool {
+        (self.plain_tags >> (word.0 >> Word::INDEX_BITS) & 1 != 0) | (word.0 < self.plain_below)
+    }
+}
+
+#[inline(always)]
+fn read_literal(cursor: &mut BitCursor<'_>) -> u32 {
+    let top = if cursor.read_flag() { cursor.read_short(5) as u32 } else { 0 };
+    (top << Word::INDEX_BITS).wrapping_add(cursor.read_golomb(if top == 0 { 0 } else { 4 }))
+}
+
+impl Codebook {
+    /// `page` is `None` for a block without a codebook.
+    pub(crate) fn read(family: &'static Family, page: Option<&[u8]>, counts: &Counts) -> Result<Self> {
+        let room = page.map_or(0, <[u8]>::len);
+        let mut book = Self {
+            family,
+            contexts: family.sorts.iter().map(|&sort| Context::without_code(sort)).collect(),
+            entries: Vec::with_capacity(4 * room.min(1 << 16) + 1),
+            symbols: Vec::with_capacity(room.min(1 << 16) + 1),
+            shapes: Vec::new(),
+            templates: Vec::new(),
+            slots: Vec::new(),
+        };
+        book.entries.push(0);
+        book.symbols.push(ESCAPE);
+        if let Some(page) = page {
+            let mut cursor = BitCursor::new(page);
+            let read = book.read_shapes(&mut cursor, counts).and_then(|()| book.read_codes(&mut cursor));
+            super::check_end(&cursor, read)?;
+        }
+        book.templates.extend([Word::NULL; MAX_SHAPE_WORDS]);
+        Ok(book)
+    }
+
+    fn read_shapes(&mut self, cursor: &mut BitCursor<'_>, counts: &Counts) -> Result<()> {
+        let (count, family) = (cursor.read_golomb(0), self.family);
+        ensure!(count <= MAX_SHAPES, Malformed, "a codebook has {count} shapes, and may have {MAX_SHAPES}");
+        self.shapes.reserve(count as usize);
+        self.templates.reserve(8 * count as usize + MAX_SHAPE_WORDS);
+        self.slots.reserve(3 * count as usize);
+        for _ in 0..count {
+            let kind = family.first_kind().saturating_add(cursor.read_golomb(3) as usize);
+            let [extra, fields, tail] = [0, 1, 0].map(|order| cursor.read_golomb(order));
+            let layout = Layout { kind, extra, fields, tail };
+            layout.check(family)?;
+            let (form, template, first_slot) = (Form::of(layout, family), self.templates.len(), self.slots.len());
+            ensure!(form.whole_len as usize <= MAX_SHAPE_WORDS, Malformed, "a shape has {} words", form.whole_len);
+            self.templates.resize(template + form.whole_len as usize, Word::NULL);
+            let mut misfit: Option<Word> = None;
+            layout.for_each_word(family, |position, context| {
+                if cursor.read_flag() {
+                    let word = Word(read_literal(cursor));
+                    if !(self.contexts[context].is_plain(word) && counts.holds(word)) {
+                        misfit = Some(word);
+                    }
+                    self.templates[template + position] = word;
+                } else {
+                    self.slots.push(Slot { context: context as u16, position: position as u16 });
+                }
+            });
+            if let Some(word) = misfit {
+                bail!(Malformed, "a shape of a {} holds {word:?}, which does not fit", family.schemas[kind].name);
+            }
+            self.shapes.push(Shape {
+                form,
+                template: template as u32,
+                slots: (first_slot as u32, self.slots.len() as u32),
+            });
+        }
+        Ok(())
+    }
+
+    fn read_codes(&mut self, cursor: &mut BitCursor<'_>) -> Result<()> {
+        let (mut kind, mut next_lane) = (0usize, 0usize);
+        for _ in 0..cursor.read_golomb(0) {
+            let kind_step = cursor.read_golomb(0) as usize;
+            kind = kind.saturating_add(kind_step);
+            let lane = (cursor.read_golomb(1) as usize).saturating_add(if kind_step == 0 { next_lane } else { 0 });
+            let context = self.family.find_context(kind, lane);
+            let context =
+                context.ok_or_else(|| error!(Unsupported, "lane {lane} of kind {kind} is unknown; upgrade irpack"))?;
+            self.read_code(cursor, context)?;
+            next_lane = lane + 1;
+        }
+        Ok(())
+    }
+
+    /// Builds the table by doubling it for each length, so that a symbol is written once.
+    fn read_code(&mut self, outer: &mut BitCursor<'_>, context: usize) -> Result<()> {
+        let (table, symbols) = (self.entries.len(), self.symbols.len());
+        let (mut cursor, mut space) = (*outer, CodeSpace::default());
+        self.entries.push(0);
+        for length in 1..=MAX_CODE_LENGTH {
+            self.entries.extend_from_within(table..);
+            for _ in 0..cursor.read_golomb(0) {
+                let (register, offset, extra_bits) = if cursor.read_flag() {
+                    (register::ZERO, read_literal(&mut cursor), 0)
+                } else if let Some(base) = cursor.read_golomb(2).checked_sub(1) {
+                    let range = BUCKET_RANGES.get(cursor.read_golomb(3) as usize).filter(|_| base < base::COUNT);
+                    let &(least, extra_bits) =
+                        range.ok_or_else(|| error!(Malformed, "a code has an unknown symbol"))?;
+                    let (register, offset) = prediction::base_source(base, context);
+                    (register, offset.wrapping_add(least), extra_bits)
+                } else {
+                    (register::ESCAPE, 0, 0)
+                };
+                let symbol = self.symbols.len() - symbols;
+                let code = space.take(length).filter(|_| symbol < MAX_SYMBOLS);
+                let code = code.ok_or_else(|| error!(Malformed, "a code has too many symbols"))?;
+                self.entries[table + usize::from(code)] =
+                    ((symbol as u32) << SYMBOL_SHIFT | (length + extra_bits)) as u16;
+                self.symbols.push(SymbolData { offset, register: register as u16, length: length as u8 });
+            }
+            if space.is_full() {
+                let (table, symbols, mask) = (table as u32, symbols as u32, (1 << length) - 1);
+                self.contexts[context] = Context { table, symbols, mask, ..self.contexts[context] };
+                *outer = cursor;
+                return Ok(());
+            }
+        }
+        bail!(Malformed, "a code is incomplete")
+    }
+}

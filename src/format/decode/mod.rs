@@ -1,0 +1,166 @@
+//! Decoding pages. A full load and the lazy reader both go through here.
+
+mod codebook;
+mod functions;
+mod load;
+mod locations;
+mod page;
+mod records;
+
+pub(super) use codebook::Codebook;
+pub(super) use functions::{Bodies, FunctionScratch, decode_functions};
+pub(super) use load::load;
+pub(super) use records::{BLANK, RecordPage, RecordScratch, implicit_records};
+
+use super::container::{BlockKind, Directory, Extent, Source};
+use super::family::Family;
+use super::strings::StringPage;
+use crate::bitstream::BitCursor;
+use crate::error::{Error, Result, ensure, error};
+use crate::ir::AnnotationMap;
+use crate::ir::field::Sort;
+use crate::ir::module::Header;
+use crate::ir::table::{Entry, Strings, Table};
+use crate::ir::word::{ConstId, Tag, TypeId, Word};
+use crate::limits::{Budget, Limits};
+
+/// Wide integers, each with the sort of its field.
+type WideUses = Vec<(Word, Sort)>;
+
+/// How many strings and records a file has, by a word's top five bits.
+#[derive(Clone, Debug)]
+pub(super) struct Counts([usize; 32]);
+
+impl Counts {
+    pub(super) fn of(&self, tag: Tag) -> usize {
+        self.0[tag as usize]
+    }
+
+    /// Whether the word is an integer, or names something that exists outside any function.
+    #[inline]
+    pub(super) fn holds(&self, word: Word) -> bool {
+        word.is_int() || word.index() < self.0[(word.0 >> Word::INDEX_BITS) as usize]
+    }
+}
+
+/// Checks that a page was read to its end. Running past that explains any other fault, so it comes first.
+fn check_end(cursor: &BitCursor<'_>, read: Result<()>) -> Result<()> {
+    ensure!(!cursor.overran(), Malformed, "a page ends too early");
+    read?;
+    ensure!(cursor.bits_left() < 8 && cursor.peek() == 0, Malformed, "a page goes on after its last item");
+    Ok(())
+}
+
+/// Adds the place of a page to an error.
+pub(super) fn at(block: BlockKind, page: &Extent) -> impl Fn(Error) -> Error + use<> {
+    let offset = page.offset;
+    move |error| error.at_offset(offset).in_block(block.name())
+}
+
+/// An open file: its directory, and what may still be spent on it.
+#[derive(Debug)]
+pub(super) struct File<'a> {
+    pub(super) source: Source<'a>,
+    pub(super) directory: Directory,
+    pub(super) counts: Counts,
+    pub(super) budget: Budget,
+}
+
+impl<'a> File<'a> {
+    pub(super) fn open(source: Source<'a>, limits: &Limits) -> Result<Self> {
+        let directory = Directory::read(&source)?;
+        directory.release()?;
+        let mut counts = Counts([0; 32]);
+        for tag in [Tag::Wide, Tag::String].into_iter().chain(Tag::TABLES) {
+            let block = if tag <= Tag::String { BlockKind::Strings } else { BlockKind::of(tag) };
+            let count = directory.items(block) + implicit_records(Some(tag));
+            counts.0[tag as usize] = limits.check_count(block.name(), count as u64)?;
+        }
+        for block in &directory.blocks {
+            let (items, range) = (block.items(), block.range());
+            let is_possible = match block.kind() {
+                Some(BlockKind::Functions) => items == counts.of(Tag::Global),
+                Some(BlockKind::Header) => block.top.len() == 1 && !block.top[0].is_directory(),
+                Some(_) => items as u64 / 8 <= range.end - range.start,
+                None => true,
+            };
+            let is_coded = !matches!(block.kind(), Some(BlockKind::Header | BlockKind::Strings | BlockKind::NameIndex));
+            if !is_possible || block.codebook.is_some() && !is_coded {
+                let error = error!(Malformed, "the block cannot have {items} items in these pages");
+                return Err(error.at_offset(range.start).in_block(block.name()));
+            }
+        }
+        Ok(Self { budget: Budget::new(*limits, source.len()), source, directory, counts })
+    }
+
+    /// The pages of a block that hold items.
+    pub(super) fn pages(&self, block: BlockKind) -> Result<Vec<Extent>> {
+        self.directory.block(block).map_or(Ok(Vec::new()), |entry| entry.pages(&self.source))
+    }
+
+    /// Checks a page, and decodes it with `decode`. Errors get its place.
+    pub(super) fn with_page<T>(
+        &self,
+        block: BlockKind,
+        page: &Extent,
+        decode: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<T> {
+        page.read(&self.source).and_then(|bytes| decode(&bytes)).map_err(at(block, page))
+    }
+
+    pub(super) fn codebook(&self, block: BlockKind) -> Result<Codebook> {
+        let read = |bytes: Option<&[u8]>| Codebook::read(Family::of(block), bytes, &self.counts);
+        match self.directory.block(block).and_then(|entry| entry.codebook) {
+            Some(page) => self.with_page(block, &page, |bytes| read(Some(bytes))),
+            None => read(None),
+        }
+    }
+
+    /// One page of strings, by itself.
+    pub(super) fn string_page(&self, block: BlockKind, page: &Extent) -> Result<Strings> {
+        self.with_page(block, page, |bytes| {
+            let sized = StringPage::new(bytes, page.items)?;
+            self.budget.charge((sized.raw_len + 4 * page.items) as u64, 1)?;
+            let mut strings = Strings { bytes: vec![0; sized.raw_len], offsets: vec![0; page.items + 1] };
+            sized.decode(0, &mut strings.offsets[1..], &mut strings.bytes)?;
+            Ok(strings)
+        })
+    }
+
+    /// One page of records, by itself.
+    pub(super) fn record_page(&self, book: &Codebook, page: &Extent) -> Result<(Table, records::Findings)> {
+        self.with_page(book.family.block, page, |bytes| {
+            let sized = RecordPage::new(bytes, page.items)?;
+            self.budget.charge((4 * sized.words + size_of::<Entry>() * page.items) as u64, 1)?;
+            let mut table = Table { entries: vec![BLANK; page.items], words: vec![Word::NULL; sized.words] };
+            let (place, out) =
+                ((page.first + implicit_records(book.family.tag), 0), (&mut table.entries[..], &mut table.words[..]));
+            let findings = sized.decode((book, &self.counts), place, out, &mut RecordScratch::default())?;
+            Ok((table, findings))
+        })
+    }
+
+    pub(super) fn header(&self) -> Result<Header> {
+        let Some(block) = self.directory.block(BlockKind::Header) else { return Ok(Header::default()) };
+        let strings = self.string_page(BlockKind::Header, &block.top[0])?;
+        let mut stored = (0..strings.len()).map(|index| strings.get(index).to_vec());
+        let [producer, source_filename, target_triple, data_layout, assembly, assembly_targets] =
+            std::array::from_fn(|_| stored.next().unwrap_or_default());
+        if stored.next().is_some() {
+            let error =
+                error!(Unsupported, "the header has {} fields, which is too new; upgrade irpack", strings.len());
+            return Err(at(BlockKind::Header, &block.top[0])(error));
+        }
+        Ok(Header { producer, source_filename, target_triple, data_layout, assembly, assembly_targets })
+    }
+}
+
+/// The map that a record of the annotations block stands for.
+pub(super) fn annotation_map(name: &[u8], entries: &[Word]) -> Result<AnnotationMap> {
+    let mut map = AnnotationMap::new(name);
+    for entry in entries.chunks_exact(2) {
+        let is_new = map.put(TypeId(entry[0]), ConstId(entry[1])).is_none();
+        ensure!(is_new, Malformed, "the annotation map \"{}\" has a key twice", name.escape_ascii());
+    }
+    Ok(map)
+}

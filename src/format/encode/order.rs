@@ -1,0 +1,209 @@
+//! The canonical order: what a file holds, and the number that each string and record has in it.
+//!
+//! Things are numbered as they are first named, so that most references are to "the next one".
+
+use crate::ir::body::BodyData;
+use crate::ir::word::{Tag, Word};
+use crate::ir::{Module, nodes, types};
+
+/// The spaces that are numbered: the tables, then the strings.
+const STRINGS: usize = Tag::TABLES.len();
+
+pub(super) struct Order {
+    /// For each space, the module's indexes in the file's order.
+    sequences: [Vec<u32>; STRINGS + 1],
+    /// One more than the number of each string and record in the file, or zero. The first entry is for other words.
+    numbers: Vec<u32>,
+    /// By a word's top five bits: where its space starts in `numbers`, and a mask for its index. Both are zero for
+    /// words that keep their value.
+    spaces: [(u32, u32); 32],
+    /// The name of each annotation map as a word. A name that is no string of the module has an index past its pool.
+    map_names: Vec<Word>,
+}
+
+fn map_names(module: &Module) -> Vec<Word> {
+    let maps = &module.annotation_maps;
+    let mut names: Vec<Word> = (0..maps.len()).map(|map| Word::new(Tag::String, module.strings.len() + map)).collect();
+    for index in (0..module.strings.len()).rev().filter(|_| !maps.is_empty()) {
+        if let Ok(map) = maps.binary_search_by(|map| map.name().cmp(module.strings.get(index))) {
+            names[map] = Word::new(Tag::String, index);
+        }
+    }
+    if maps.first().is_some_and(|first| first.name().is_empty()) {
+        names[0] = Word::NULL;
+    }
+    names
+}
+
+struct Walk<'m> {
+    module: &'m Module,
+    order: Order,
+    /// For each table, how much of its sequence has been looked into.
+    visited: [usize; STRINGS],
+    /// The strings that nearly every lazy read needs.
+    early_strings: Vec<u32>,
+}
+
+impl Order {
+    pub(super) fn of(module: &Module) -> Self {
+        let map_names = map_names(module);
+        let strings = module.strings.len() + map_names.len();
+        let mut order = Self { sequences: Default::default(), numbers: Vec::new(), spaces: [(0, 0); 32], map_names };
+        let mut total = 1;
+        for tag in Tag::TABLES.into_iter().chain([Tag::String]) {
+            let len = if tag == Tag::String { strings } else { module.table(tag).len() };
+            order.spaces[tag as usize] = (total as u32, Word::INDEX_LIMIT as u32 - 1);
+            order.sequences[Self::space(tag)].reserve(len);
+            total += len;
+        }
+        order.spaces[Tag::Wide as usize] = order.spaces[Tag::String as usize];
+        order.numbers = vec![0; total];
+        order.numbers[0] = 1;
+        let mut walk = Walk { module, order, visited: [0; STRINGS], early_strings: Vec::new() };
+        walk.roots();
+        walk.hoist();
+        walk.order
+    }
+
+    fn space(tag: Tag) -> usize {
+        if tag <= Tag::String { STRINGS } else { tag.table() }
+    }
+
+    /// The module's indexes of the strings or records of a tag, in the file's order.
+    pub(super) fn sequence(&self, tag: Tag) -> &[u32] {
+        &self.sequences[Self::space(tag)]
+    }
+
+    pub(super) fn map_names(&self) -> &[Word] {
+        &self.map_names
+    }
+
+    /// The bytes at an index in the sequence of strings.
+    pub(super) fn string<'m>(&self, module: &'m Module, index: u32) -> &'m [u8] {
+        match (index as usize).checked_sub(module.strings.len()) {
+            Some(map) => module.annotation_maps[map].name(),
+            None => module.strings.get(index as usize),
+        }
+    }
+
+    /// The word as the file has it. Integers and words that are local to a function stay as they are.
+    #[inline(always)]
+    pub(super) fn renumber(&self, word: Word) -> Word {
+        let (start, mask) = self.spaces[(word.0 >> Word::INDEX_BITS) as usize];
+        Word(word.0 & !mask | (self.numbers[(start + (word.0 & mask)) as usize] - 1))
+    }
+
+    #[inline(always)]
+    fn name(&mut self, word: Word) {
+        let (start, mask) = self.spaces[(word.0 >> Word::INDEX_BITS) as usize];
+        let number = &mut self.numbers[(start + (word.0 & mask)) as usize];
+        if *number == 0 {
+            let sequence = &mut self.sequences[Self::space(word.tag())];
+            sequence.push(word.index() as u32);
+            *number = sequence.len() as u32;
+        }
+    }
+
+    #[inline]
+    fn name_all(&mut self, words: &[Word]) {
+        words.iter().for_each(|&word| self.name(word));
+    }
+
+    /// Moves some indexes to the front of their space. Both parts keep their order.
+    fn move_first(&mut self, tag: Tag, first: impl IntoIterator<Item = u32>) {
+        let numbers = &mut self.numbers[self.spaces[tag as usize].0 as usize..];
+        let sequence = &mut self.sequences[Self::space(tag)];
+        first.into_iter().for_each(|index| numbers[index as usize] = 0);
+        let mut moved: Vec<u32> = sequence.extract_if(.., |index| numbers[*index as usize] == 0).collect();
+        moved.append(sequence);
+        moved.iter().zip(1..).for_each(|(&index, number)| numbers[index as usize] = number);
+        *sequence = moved;
+    }
+}
+
+impl Walk<'_> {
+    fn roots(&mut self) {
+        let module = self.module;
+        (0..types::BUILTIN.len()).for_each(|index| self.order.name(Word::new(Tag::Type, index)));
+        module.globals().for_each(|global| self.order.name(global.id().0));
+        self.visited[Tag::Global.table()] = self.order.sequence(Tag::Global).len();
+        for global in module.globals() {
+            self.order.name_all(global.record.words);
+            if let Some(body) = module.body_data(global.id()) {
+                self.body(body);
+            }
+            self.drain();
+        }
+        self.order.name_all(&module.custom_kinds);
+        for named in &module.named_metadata {
+            self.order.name(named.name);
+            self.order.name_all(&named.nodes);
+        }
+        self.order.name_all(&self.order.map_names.clone());
+        for (key, value) in module.annotation_maps.iter().flat_map(|map| map.iter()) {
+            self.order.name_all(&[key.0, value.0]);
+        }
+        self.drain();
+        let is_left =
+            |root: &Word| self.order.numbers[self.order.spaces[root.tag() as usize].0 as usize + root.index()] == 0;
+        if module.live(Tag::Comdat).chain(module.named_types().map(Word::from)).any(|root| is_left(&root)) {
+            self.order.name_all(&module.unordered_roots());
+            self.drain();
+        }
+    }
+
+    fn body(&mut self, body: &BodyData) {
+        let order = &mut self.order;
+        order.name_all(&body.argument_names);
+        let mut last_location = 0;
+        for inst in &body.insts {
+            let words = &body.words[inst.whole_range()];
+            if body.groups.entries.is_empty() {
+                order.name_all(words);
+            } else {
+                body.for_each_leaf(words, &mut |word| order.name(word));
+            }
+            order.name(inst.ty.0);
+            if inst.location != last_location
+                && let Some(location) = body.location(inst)
+            {
+                order.name_all(&[location.scope, location.inlined_at]);
+                last_location = inst.location;
+            }
+            for kind in body.attachment_words(inst).iter().step_by(2).filter(|kind| !kind.is_null()) {
+                if !self.early_strings.iter().rev().take(16).any(|&index| index as usize == kind.index()) {
+                    self.early_strings.push(kind.index() as u32);
+                }
+            }
+        }
+        body.blocks.iter().for_each(|block| order.name(block.name));
+    }
+
+    /// Looks into every record that has a number, breadth first. The tables come in an order that one round mostly
+    /// suffices for.
+    fn drain(&mut self) {
+        use Tag::*;
+        let tags = [Node, AttributeList, AttributeSet, Attribute, Constant, Type, Comdat];
+        while tags.iter().any(|tag| self.visited[tag.table()] < self.order.sequence(*tag).len()) {
+            for tag in tags {
+                let (table, visited) = (self.module.table(tag), &mut self.visited[tag.table()]);
+                while let Some(&index) = self.order.sequence(tag).get(*visited) {
+                    self.order.name_all(table.words_of(index as usize));
+                    *visited += 1;
+                }
+            }
+        }
+    }
+
+    /// Puts the files, their names and the kinds of attachment first, where a lazy reader finds them in few pages.
+    fn hoist(&mut self) {
+        let table = self.module.table(Tag::Node);
+        let is_file = |&index: &u32| table.entries[index as usize].kind == nodes::Kind::File as u8;
+        let files: Vec<u32> = self.order.sequence(Tag::Node).iter().copied().filter(is_file).collect();
+        let names =
+            files.iter().flat_map(|&file| table.words_of(file as usize).iter().take(nodes::at::File::directory + 1));
+        self.early_strings.extend(names.filter(|name| name.is(Tag::String)).map(|name| name.index() as u32));
+        self.order.move_first(Tag::Node, files);
+        self.order.move_first(Tag::String, self.early_strings.drain(..));
+    }
+}

@@ -1,0 +1,51 @@
+//! The `.irp` format. `spec/format.md` defines it.
+
+mod container;
+mod decode;
+mod encode;
+mod family;
+mod name_index;
+mod outline;
+mod parallel;
+mod prediction;
+mod reader;
+mod strings;
+
+#[allow(unused_imports)]
+pub(crate) use container::repair_checksums;
+pub use outline::{FileBlock, FileBlocks};
+pub use reader::{ExtractOptions, Reader, SourcePosition};
+
+use crate::error::Result;
+use crate::ir::Module;
+use crate::limits::Limits;
+
+/// Whether the bytes start as an `.irp` file does, so that they are for [`Module::from_bytes`] to judge.
+pub fn is_irp(bytes: &[u8]) -> bool {
+    bytes.starts_with(&container::MAGIC[..4])
+}
+
+impl Module {
+    /// The module in the `.irp` format. Equal modules give equal bytes.
+    ///
+    /// It fails only if the module holds a temporary node or a forward reference that was never resolved.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        Ok(encode::encode(&*self.packed()?))
+    }
+
+    /// Decodes and checks a whole `.irp` file, within the default [`Limits`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_bytes_with(bytes, &Limits::default())
+    }
+
+    /// Decodes and checks a whole `.irp` file.
+    pub fn from_bytes_with(bytes: &[u8], limits: &Limits) -> Result<Self> {
+        decode::load(bytes, limits)
+    }
+
+    /// The numbers of the blocks that loading passed over: a later version wrote them, and marked them as safe to
+    /// skip. Saving does not write them again.
+    pub fn skipped_blocks(&self) -> &[u32] {
+        &self.skipped_blocks
+    }
+}

@@ -1,0 +1,42 @@
+//! Work that runs on rayon's threads where there are any, and gives the same results where there are none.
+
+/// Whether to use threads.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Workers {
+    #[cfg_attr(not(feature = "threads"), allow(dead_code))]
+    is_parallel: bool,
+}
+
+impl Workers {
+    /// Small work stays on the caller's thread, and never starts a pool.
+    pub(super) fn new(is_large: bool) -> Self {
+        #[cfg(feature = "threads")]
+        let is_large = is_large && rayon::current_num_threads() > 1;
+        Self { is_parallel: is_large }
+    }
+
+    /// Maps in order. Each thread's run of items shares a state from `init`.
+    pub(super) fn map<T: Send, S, R: Send>(
+        self,
+        items: Vec<T>,
+        init: impl Fn() -> S + Send + Sync,
+        work: impl Fn(&mut S, T) -> R + Send + Sync,
+    ) -> Vec<R> {
+        #[cfg(feature = "threads")]
+        if self.is_parallel {
+            use rayon::prelude::*;
+            // Short runs, so that a thread that falls idle always finds some to take.
+            return items.into_par_iter().with_max_len(8).map_init(init, work).collect();
+        }
+        let mut state = init();
+        items.into_iter().map(|item| work(&mut state, item)).collect()
+    }
+
+    pub(super) fn join<A: Send, B: Send>(self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+        #[cfg(feature = "threads")]
+        if self.is_parallel {
+            return rayon::join(a, b);
+        }
+        (a(), b())
+    }
+}

@@ -1,0 +1,206 @@
+//! What the coder of a page remembers, and the symbols that give a word as a step from one of those memories.
+
+use super::family::MAX_CONTEXTS;
+use crate::ir::word::{Tag, Word};
+
+/// The registers. Those by tag are indexed by a word's top five bits.
+pub(super) mod register {
+    /// By tag: the highest word so far.
+    pub(crate) const HIGHEST: usize = 0;
+    /// By tag: the latest word.
+    pub(crate) const LATEST: usize = 32;
+    pub(crate) const ZERO: usize = 64;
+    /// The record being coded or, in a function, the next value.
+    pub(crate) const HERE: usize = 65;
+    pub(crate) const BLOCK: usize = 66;
+    /// No register: the symbol says that an escaped value follows.
+    pub(crate) const ESCAPE: usize = 67;
+    /// By context: its previous word.
+    pub(crate) const PREVIOUS: usize = 68;
+    pub(crate) const COUNT: usize = 2048;
+}
+
+const _: () = assert!(register::PREVIOUS + MAX_CONTEXTS <= register::COUNT);
+
+pub(super) struct Registers([u32; register::COUNT]);
+
+impl Registers {
+    /// As at the start of a page.
+    pub(super) fn new() -> Self {
+        let mut registers = Self([0; register::COUNT]);
+        Tag::ALL[1..].iter().for_each(|&tag| registers.forget(tag));
+        registers
+    }
+
+    pub(super) fn forget(&mut self, tag: Tag) {
+        self.0[register::HIGHEST + tag as usize] = Word::new(tag, 0).0 - 1;
+        self.0[register::LATEST + tag as usize] = Word::new(tag, 0).0;
+    }
+
+    /// As at the start of a function.
+    pub(super) fn enter_function(&mut self) {
+        [Tag::Instruction, Tag::Argument, Tag::Block, Tag::Group].into_iter().for_each(|tag| self.forget(tag));
+        self.set(register::HERE, Word::new(Tag::Instruction, 0).0);
+        self.set(register::BLOCK, Word::new(Tag::Block, 0).0);
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, register: usize) -> u32 {
+        self.0[register % register::COUNT]
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, register: usize, value: u32) {
+        self.0[register % register::COUNT] = value;
+    }
+
+    #[inline(always)]
+    pub(super) fn advance(&mut self, register: usize, by: bool) {
+        self.set(register, self.get(register) + u32::from(by));
+    }
+
+    #[inline(always)]
+    pub(super) fn remember(&mut self, context: usize, word: Word) {
+        let tag = (word.0 >> Word::INDEX_BITS) as usize;
+        self.set(register::PREVIOUS + context, word.0);
+        self.0[register::LATEST + tag] = word.0;
+        self.0[register::HIGHEST + tag] = self.0[register::HIGHEST + tag].max(word.0);
+    }
+
+    /// One more than the highest index seen with a tag.
+    pub(super) fn reach(&self, tag: Tag) -> usize {
+        (self.get(register::HIGHEST + tag as usize) + 1 - Word::new(tag, 0).0) as usize
+    }
+}
+
+/// What a step starts from.
+pub(super) mod base {
+    pub(crate) const PREVIOUS: u32 = 0;
+    pub(crate) const HERE: u32 = 1;
+    pub(crate) const BLOCK: u32 = 2;
+    /// From here on, three for each class: the first word, the one after the highest, and the latest.
+    pub(crate) const FIRST: u32 = 3;
+    pub(crate) const NEXT: u32 = 4;
+    pub(crate) const LATEST: u32 = 5;
+    pub(crate) const COUNT: u32 = FIRST + 3 * super::Tag::ALL.len() as u32;
+}
+
+/// The position of a tag in `Tag::ALL`.
+#[inline(always)]
+pub(super) fn class(tag: Tag) -> u32 {
+    tag as u32 - Tag::Int as u32
+}
+
+/// The register that a base reads in a context, and what it adds.
+#[inline]
+pub(super) fn base_source(base: u32, context: usize) -> (usize, u32) {
+    let Some(within) = base.checked_sub(base::FIRST) else {
+        return ([register::PREVIOUS + context, register::HERE, register::BLOCK][base as usize], 0);
+    };
+    let tag = if within < 3 { 0 } else { Tag::ALL[within as usize / 3] as usize };
+    match base::FIRST + within % 3 {
+        base::FIRST => (register::ZERO, (tag as u32) << Word::INDEX_BITS),
+        base::NEXT => (register::HIGHEST + tag, 1),
+        _ => (register::LATEST + tag, 0),
+    }
+}
+
+/// The number of ranges that steps fall in. Even ones go up, and odd ones down.
+pub(super) const BUCKETS: u32 = 128;
+
+/// The bucket of a step, which wraps at 32 bits.
+#[inline(always)]
+pub(super) fn bucket_of(step: u32) -> u32 {
+    let sign = step >> 31;
+    let size = step ^ sign.wrapping_neg();
+    let log = (size | 8).ilog2();
+    let range = if size < 8 { size } else { 2 * log + 2 + (size >> (log - 1) & 1) };
+    2 * range + sign
+}
+
+/// The lowest step of each bucket, and the number of bits that pick one of its steps.
+pub(super) const BUCKET_RANGES: [(u32, u32); BUCKETS as usize] = {
+    let mut ranges = [(0, 0); BUCKETS as usize];
+    let mut range = 0;
+    while range < BUCKETS / 2 {
+        let (least, bits) = if range < 8 { (range, 0) } else { ((2 + range % 2) << (range / 2 - 2), range / 2 - 2) };
+        ranges[2 * range as usize] = (least, bits);
+        ranges[2 * range as usize + 1] = (!(least + ((1 << bits) - 1)), bits);
+        range += 1;
+    }
+    ranges
+};
+
+/// The longest code, and the most symbols in one.
+pub(super) const MAX_CODE_LENGTH: u32 = 12;
+pub(super) const MAX_SYMBOLS: usize = 1024;
+
+/// What a code's symbol stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Symbol {
+    Step { base: u32, bucket: u32 },
+    Literal(u32),
+    Escape,
+}
+
+/// The tags that an escaped word may have in a context, the likeliest first. `tags` is a set of `Tag::bit`s.
+#[inline]
+pub(super) fn escape_order(tags: u32) -> impl Iterator<Item = Tag> + Clone {
+    use Tag::*;
+    const VALUES: &[Tag] = &[Instruction, Constant, Argument, Global, Group, Node, String, Block, Int];
+    const OTHERS: &[Tag] = &[
+        Node,
+        Type,
+        Constant,
+        String,
+        Attribute,
+        AttributeSet,
+        AttributeList,
+        Comdat,
+        Block,
+        Group,
+        Int,
+        Global,
+        Wide,
+    ];
+    let order = if tags & Instruction.bit() != 0 { VALUES } else { OTHERS };
+    order.iter().copied().filter(move |tag| tags & tag.bit() != 0)
+}
+
+/// What an escaped word of a tag is a step from, when it is not given by its index.
+#[inline]
+pub(super) fn escape_origin(registers: &Registers, context: usize, tag: Tag) -> u32 {
+    match tag {
+        Tag::Int => registers.get(register::PREVIOUS + context),
+        Tag::Instruction => registers.get(register::HERE),
+        Tag::Block => registers.get(register::BLOCK) + 1,
+        _ => registers.get(register::HIGHEST + tag as usize) + 1,
+    }
+}
+
+/// The Golomb order of an escaped index, integer or number.
+pub(super) const ESCAPE_ORDER: u32 = 2;
+pub(super) const NUMBER_ORDER: u32 = 1;
+
+#[inline]
+pub(super) fn zigzag(step: u32) -> u32 {
+    step << 1 ^ (step >> 31).wrapping_neg()
+}
+
+#[inline]
+pub(super) fn unzigzag(number: u32) -> u32 {
+    number >> 1 ^ (number & 1).wrapping_neg()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_step_is_within_its_bucket() {
+        for step in (0..32).flat_map(|bit| [(1u32 << bit) - 1, 1 << bit, 3 << bit]).flat_map(|step| [step, !step]) {
+            let (least, bits) = BUCKET_RANGES[bucket_of(step) as usize];
+            assert_eq!(step.wrapping_sub(least) >> bits, 0, "{step:#x}");
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The strings, records and bodies of a file, decoded a page at a time.
+
+use std::sync::OnceLock;
+
+use super::paged::{Paged, cached};
+use crate::error::{Result, ensure};
+use crate::format::container::BlockKind;
+use crate::format::decode::{Bodies, Codebook, File, FunctionScratch, decode_functions, implicit_records};
+use crate::ir::body::BodyData;
+use crate::ir::schema::Record;
+use crate::ir::table::{Storage, StringSource, Strings, Table};
+use crate::ir::types;
+use crate::ir::word::{GlobalId, Tag, Word};
+
+/// A block that has a codebook.
+struct Coded<T> {
+    block: BlockKind,
+    book: OnceLock<Codebook>,
+    pages: Paged<T>,
+}
+
+impl<T> Coded<T> {
+    fn new(file: &File<'_>, block: BlockKind) -> Self {
+        Self { block, book: OnceLock::new(), pages: Paged::new(file, block) }
+    }
+
+    fn book(&self, file: &File<'_>) -> Result<&Codebook> {
+        cached(&self.book, || file.codebook(self.block))
+    }
+}
+
+struct RecordsPage {
+    table: Table,
+    /// The positions of the globals that have a body.
+    defined: Vec<usize>,
+}
+
+pub(super) struct Store<'a> {
+    pub(super) file: File<'a>,
+    strings: Paged<Strings>,
+    tables: [Coded<RecordsPage>; 8],
+    roots: Coded<RecordsPage>,
+    annotations: Coded<RecordsPage>,
+    functions: Coded<Bodies>,
+    name_index: Paged<Vec<u8>>,
+}
+
+impl<'a> Store<'a> {
+    pub(super) fn new(file: File<'a>) -> Self {
+        Self {
+            strings: Paged::new(&file, BlockKind::Strings),
+            tables: Tag::TABLES.map(|tag| Coded::new(&file, BlockKind::of(tag))),
+            roots: Coded::new(&file, BlockKind::Roots),
+            annotations: Coded::new(&file, BlockKind::Annotations),
+            functions: Coded::new(&file, BlockKind::Functions),
+            name_index: Paged::new(&file, BlockKind::NameIndex),
+            file,
+        }
+    }
+
+    fn check_exists(&self, word: Word) -> Result<()> {
+        ensure!(self.file.counts.holds(word), NotFound, "the file has no {} {}", word.tag().name(), word.index());
+        Ok(())
+    }
+
+    /// The bytes of a `String` or `Wide` word, or none for null.
+    pub(super) fn bytes(&self, word: Word) -> Result<&[u8]> {
+        if word.is_null() {
+            return Ok(&[]);
+        }
+        self.check_exists(word)?;
+        let (page, position) =
+            self.strings.get(&self.file, word.index(), |page| self.file.string_page(BlockKind::Strings, page))?;
+        Ok(page.get(position))
+    }
+
+    /// Decodes the strings that words name, so that a view of them cannot fail.
+    pub(super) fn fetch_strings<'w>(&self, words: impl IntoIterator<Item = &'w Word>) -> Result<()> {
+        let mut named = words.into_iter().filter(|word| word.is(Tag::String) | word.is(Tag::Wide));
+        let mut last = Word::NULL;
+        named.try_for_each(
+            |&word| if std::mem::replace(&mut last, word) == word { Ok(()) } else { self.bytes(word).map(drop) },
+        )
+    }
+
+    fn records_page<'s>(&'s self, block: &'s Coded<RecordsPage>, item: usize) -> Result<(&'s RecordsPage, usize)> {
+        block.pages.get(&self.file, item, |page| {
+            let (table, findings) = self.file.record_page(block.book(&self.file)?, page)?;
+            Ok(RecordsPage { table, defined: findings.defined })
+        })
+    }
+
+    /// A record whose strings may not be decoded yet: read only its words.
+    #[inline]
+    pub(super) fn bare_record(&self, word: Word) -> Result<Record<'_>> {
+        self.check_exists(word)?;
+        let Some(item) = word.index().checked_sub(implicit_records(Some(word.tag()))) else {
+            let (kind, words) = types::BUILTIN[word.index()];
+            return Ok(Record { kind: kind as u8, storage: Storage::Uniqued, words, strings: self });
+        };
+        let (page, position) = self.records_page(&self.tables[word.table()], item)?;
+        Ok(page.table.record(position, self))
+    }
+
+    /// A record that is ready for a view.
+    pub(super) fn record(&self, word: Word) -> Result<Record<'_>> {
+        let record = self.bare_record(word)?;
+        self.fetch_strings(record.words)?;
+        Ok(record)
+    }
+
+    /// A bare record of the named metadata or the annotations.
+    pub(super) fn listed(&self, block: BlockKind, item: usize) -> Result<Record<'_>> {
+        let (page, position) =
+            self.records_page(if block == BlockKind::Roots { &self.roots } else { &self.annotations }, item)?;
+        Ok(page.table.record(position, self))
+    }
+
+    pub(super) fn has_body(&self, global: GlobalId) -> Result<bool> {
+        self.check_exists(global.0)?;
+        let page = self.records_page(&self.tables[Tag::Global.table()], global.index())?.0;
+        Ok(page.defined.binary_search(&global.index()).is_ok())
+    }
+
+    /// A body whose strings may not be decoded yet.
+    pub(super) fn bare_body(&self, global: GlobalId) -> Result<Option<&BodyData>> {
+        if !self.has_body(global)? {
+            return Ok(None);
+        }
+        let file = &self.file;
+        ensure!(file.directory.items(BlockKind::Functions) > 0, Malformed, "the file announces bodies, and has none");
+        let (bodies, _) = self.functions.pages.get(file, global.index(), |page| {
+            let (coding, globals) = ((self.functions.book(file)?, &file.counts), page.first..page.first + page.items);
+            file.with_page(BlockKind::Functions, page, |bytes| {
+                Ok(decode_functions(bytes, globals, coding, &file.budget, &mut FunctionScratch::default())?.0)
+            })
+        })?;
+        let body = bodies.binary_search_by_key(&global.index(), |body| body.0).ok().map(|found| &*bodies[found].1);
+        ensure!(body.is_some(), Malformed, "the body of global {} is announced, and missing", global.index());
+        Ok(body)
+    }
+
+    pub(super) fn name_index_page(&self, number: usize) -> Result<&[u8]> {
+        let read = |page: &_| self.file.with_page(BlockKind::NameIndex, page, |bytes| Ok(bytes.to_vec()));
+        Ok(self.name_index.get(&self.file, number, read)?.0)
+    }
+}
+
+impl StringSource for Store<'_> {
+    fn string(&self, index: usize) -> &[u8] {
+        let (page, position) = self.strings.get_decoded(index).expect("a view's strings are fetched before it is made");
+        page.get(position)
+    }
+}
