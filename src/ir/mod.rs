@@ -53,7 +53,7 @@ pub use body_view::{Block, Body, Bundle, CallSite, Instruction, Wrapped};
 pub use build::Builder;
 pub use codes::*;
 pub use constants::{Constant, ConstantKind};
-pub use edit::{AnnotationMapMut, FlagBehavior, User};
+pub use edit::{AnnotationMapMut, ClonedBlocks, ClonedNodes, FlagBehavior, User};
 pub use field::List;
 pub use globals::{Comdat, Global, GlobalKind};
 pub use instructions::InstructionKind;

@@ -94,7 +94,7 @@ impl Module {
         (kind, words)
     }
 
-    fn drop_body(&mut self, function: GlobalId) {
+    pub(super) fn drop_body(&mut self, function: GlobalId) {
         if self.body_data(function).is_some() {
             self.set_body_data(function, None);
             self.forget_body(function);

@@ -5,8 +5,12 @@
 
 mod annotations;
 pub(crate) mod attachments;
+mod blocks;
 mod catalog;
+mod clone;
+mod copy;
 mod erase;
+mod instructions;
 mod named_metadata;
 mod replace;
 mod store;
@@ -14,6 +18,8 @@ mod strip;
 mod uses;
 
 pub use annotations::AnnotationMapMut;
+pub use blocks::ClonedBlocks;
+pub use clone::ClonedNodes;
 pub use named_metadata::FlagBehavior;
 pub use uses::User;
 

@@ -114,7 +114,7 @@ impl Module {
     }
 
     /// Calls `visit` on what a site holds now: nothing, if it is gone.
-    fn for_each_at(&self, site: Site, visit: &mut impl FnMut(Word)) {
+    pub(super) fn for_each_at(&self, site: Site, visit: &mut impl FnMut(Word)) {
         match site {
             Site::Record { owner, position } => {
                 if self.tables[owner.table()].entries[owner.index()].is_live() {
