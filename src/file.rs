@@ -1,13 +1,51 @@
 //! Reading files, and writing them so that a failure leaves the old one whole.
 
 use std::fs::{self, File, Metadata, OpenOptions};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, bail, error};
+use crate::{Limits, Module};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
+
+impl Module {
+    /// Writes the module to a file in the `.irp` format, all at once or not at all; see [`write_atomically`].
+    ///
+    /// # Errors
+    /// As [`to_bytes`](Self::to_bytes), or if the file cannot be written. An old file is then as it was.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let bytes = self.to_bytes().map_err(|error| error.within(path.display()))?;
+        write_atomically(path, |out| Ok(out.write_all(&bytes)?))
+    }
+
+    /// Reads an `.irp` file, and decodes and checks it in full.
+    ///
+    /// # Errors
+    /// As [`from_bytes`](Self::from_bytes), or if the file cannot be read. The error names the path.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, &Limits::default())
+    }
+
+    /// As [`load`](Self::load), under other limits.
+    pub fn load_with(path: impl AsRef<Path>, limits: &Limits) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = read_irp(path).map_err(Error::from);
+        bytes.and_then(|bytes| Self::from_bytes_with(&bytes, limits)).map_err(|error| error.within(path.display()))
+    }
+}
+
+/// The whole of an `.irp` file. Of anything else, which may be huge or endless, only enough for the error.
+fn read_irp(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    (&file).take(4096).read_to_end(&mut bytes)?;
+    if crate::is_irp(&bytes) {
+        file.read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
 
 /// Replaces the file at `path` with what `write` writes, all at once or not at all.
 ///
