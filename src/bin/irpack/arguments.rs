@@ -1,0 +1,237 @@
+//! The command line and its help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use irpack::Limits;
+
+use crate::output::Format;
+
+/// Converts, inspects and checks LLVM IR modules, without LLVM
+///
+/// An input is an .irp file, LLVM bitcode, an object file or archive with bitcode in it, or irpack's JSON. It is
+/// recognised by its content. `-` is standard input or output.
+#[derive(Parser)]
+#[command(
+    name = "irpack",
+    bin_name = "irpack",
+    version,
+    after_help = "Examples:
+  irpack convert app.bc -o app.irp
+  irpack dump app.irp --function main
+  irpack stats libfoo.rlib
+  irpack diff old.irp new.bc
+
+Exit status: 0 for success, 1 for bad input or a failed check, 2 for wrong usage."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Convert modules to .irp, LLVM bitcode, LLVM text or JSON
+    #[command(after_help = "Examples:
+  irpack convert app.bc -o app.irp
+  irpack convert app.irp -o app.bc
+  irpack convert libfoo.a *.o -o modules/
+  clang -c -emit-llvm app.c -o - | irpack convert - --to json -o - | jq .")]
+    Convert(Convert),
+    /// Print a module as LLVM text, or the blocks of its file
+    #[command(after_help = "Examples:
+  irpack dump app.irp
+  irpack dump app.irp --function main
+  irpack dump damaged.irp --blocks")]
+    Dump(Dump),
+    /// Show what a module holds and why it is large
+    #[command(after_help = "Examples:
+  irpack stats app.irp
+  irpack stats app.bc --json | jq .counts.instructions")]
+    Stats(Stats),
+    /// List the globals
+    #[command(after_help = "Examples:
+  irpack symbols libfoo.rlib --demangle
+  irpack symbols app.irp --json | jq -r '.symbols[] | select(.defined | not) | .name'")]
+    Symbols(Symbols),
+    /// List the annotation maps, one line for each entry
+    #[command(after_help = "Examples:
+  irpack annotations gc.irp")]
+    Annotations(Report),
+    /// Show how two modules differ, whatever their numbering; exit with 1 if they do
+    #[command(after_help = "Examples:
+  irpack diff old.irp new.bc
+  irpack diff old.irp new.irp --brief")]
+    Diff(Diff),
+    /// Copy functions, with what they need, into a module of their own
+    #[command(after_help = "Examples:
+  irpack extract app.irp --function main -o main.irp
+  irpack extract app.irp -f parse -f lex --declare-locals -o parser.ll")]
+    Extract(Extract),
+    /// Convert modules and remove their debug info
+    #[command(after_help = "Examples:
+  irpack strip app.irp -o small.irp
+  irpack strip app.bc -o app.bc")]
+    Strip(Convert),
+    /// Print a completion script for a shell
+    #[command(after_help = "Examples:
+  irpack completions bash > ~/.local/share/bash-completion/completions/irpack
+  irpack completions fish > ~/.config/fish/completions/irpack.fish")]
+    Completions {
+        /// The shell that will run the script
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// The files to read
+    #[arg(required = true, value_name = "IN")]
+    pub inputs: Vec<PathBuf>,
+    /// The file to write or, for several modules, the folder
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// The format to write [default: by OUT's extension; irp in a folder]
+    #[arg(long, value_name = "FORMAT")]
+    pub to: Option<Format>,
+    /// Print each module's sizes and time as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Dump {
+    /// The file to read
+    pub file: PathBuf,
+    /// Print only this function; may be repeated
+    #[arg(short, long = "function", value_name = "NAME", conflicts_with_all = ["blocks", "json"])]
+    pub functions: Vec<String>,
+    /// List the file's blocks, as far as they can be read
+    #[arg(long, conflicts_with = "module")]
+    pub blocks: bool,
+    /// Print the module, or the blocks, as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// The files to read
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Print one line of JSON for each module
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Stats {
+    #[command(flatten)]
+    pub report: Report,
+    /// How many of the largest functions to list
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    pub top: usize,
+    /// Demangle Rust and Itanium C++ names
+    #[arg(short = 'C', long)]
+    pub demangle: bool,
+}
+
+#[derive(Args)]
+pub struct Symbols {
+    #[command(flatten)]
+    pub report: Report,
+    /// Demangle Rust and Itanium C++ names
+    #[arg(short = 'C', long)]
+    pub demangle: bool,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The old module
+    pub a: PathBuf,
+    /// The new module
+    pub b: PathBuf,
+    /// Name what differs, without showing how
+    #[arg(long)]
+    pub brief: bool,
+    /// Print the differences as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Extract {
+    /// The file to read
+    pub file: PathBuf,
+    /// A function to copy; may be repeated
+    #[arg(short, long = "function", value_name = "NAME", required = true)]
+    pub functions: Vec<String>,
+    /// Only declare the internal and private globals that the functions use
+    #[arg(long)]
+    pub declare_locals: bool,
+    /// The file to write
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// The format to write [default: by OUT's extension]
+    #[arg(long, value_name = "FORMAT")]
+    pub to: Option<Format>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Common {
+    /// Of a file with several modules, read only those of this member, or the Nth
+    #[arg(short, long, global = true, value_name = "NAME|N")]
+    pub module: Option<String>,
+    /// Print no progress, summaries or notes
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    #[command(flatten)]
+    pub limits: LimitFlags,
+}
+
+macro_rules! limit_flags {
+    ($($(#[$doc:meta])* $flag:ident: $getter:ident, $setter:ident;)*) => {
+        #[derive(Args)]
+        #[command(next_help_heading = "Limits on input (N may end in K, M, G or T, powers of 1024)")]
+        pub struct LimitFlags {
+            $(
+                $(#[$doc])*
+                #[arg(long, global = true, value_name = "N", value_parser = parse_amount, hide_short_help = true)]
+                #[arg(default_value_t = Limits::default().$getter())]
+                $flag: u64,
+            )*
+        }
+
+        impl LimitFlags {
+            pub fn limits(&self) -> Limits {
+                Limits::default()$(.$setter(self.$flag))*
+            }
+        }
+    };
+}
+
+limit_flags! {
+    /// The most memory that one module may decode to
+    max_decoded_bytes: decoded_bytes, with_decoded_bytes;
+    /// The most memory for each byte of input, after the first 64 MiB
+    max_decoded_ratio: decoded_ratio, with_decoded_ratio;
+    /// The most leaves of types and constants, written out in full at each use
+    max_expanded_size: expanded_size, with_expanded_size;
+    /// The most entries in one table
+    max_count: count, with_count;
+    /// The deepest nesting of types and of constants
+    max_nesting: nesting, with_nesting;
+}
+
+fn parse_amount(text: &str) -> Result<u64, String> {
+    let unit = text.chars().last().and_then(|last| "KMGT".find(last.to_ascii_uppercase()));
+    let (digits, shift) = unit.map_or((text, 0), |unit| (&text[..text.len() - 1], 10 * (unit + 1)));
+    let number: u64 = digits.parse().map_err(|_| "expected a whole number, such as 5000 or 64M")?;
+    number.checked_mul(1 << shift).ok_or_else(|| "the number does not fit in 64 bits".into())
+}

@@ -1,0 +1,241 @@
+//! Reading inputs, recognising them, and getting at their modules.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use irpack::{BitcodeFile, BitcodeModule, ErrorKind, ImportOptions, Limits, Module, Reader};
+
+use crate::console::Console;
+use crate::failure::{Failure, Outcome};
+use crate::output::Format;
+use crate::text::counted;
+
+/// Enough of a file to tell what it is.
+const HEAD: u64 = 4096;
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// One file, or standard input.
+pub struct Input<'a> {
+    pub path: &'a Path,
+    pub label: String,
+    /// Empty if `is_on_disk`.
+    pub bytes: Vec<u8>,
+    /// Whether this is an .irp file that is left for a `Reader` to pick from.
+    is_on_disk: bool,
+}
+
+impl<'a> Input<'a> {
+    pub fn read(path: &'a Path) -> Outcome<Self> {
+        Self::new(path, false)
+    }
+
+    /// As `read`, but an .irp file stays on disk.
+    pub fn open(path: &'a Path) -> Outcome<Self> {
+        Self::new(path, true)
+    }
+
+    fn new(path: &'a Path, is_lazy: bool) -> Outcome<Self> {
+        let is_piped = is_standard_stream(path);
+        if is_piped && io::stdin().is_terminal() {
+            return Err(Failure::Usage("standard input is a terminal; pipe a module in, or name a file".into()));
+        }
+        let label = if is_piped { "standard input".into() } else { path.display().to_string() };
+        let mut input = Self { path, label, bytes: Vec::new(), is_on_disk: false };
+        let outcome = if is_piped { io::stdin().read_to_end(&mut input.bytes).map(drop) } else { input.fill(is_lazy) };
+        outcome.map_err(|error| Failure::at(&input.label, error)).map(|()| input)
+    }
+
+    fn fill(&mut self, is_lazy: bool) -> io::Result<()> {
+        let mut file = File::open(self.path)?;
+        let is_regular = file.metadata()?.is_file();
+        (&file).take(HEAD).read_to_end(&mut self.bytes)?;
+        if is_lazy && is_regular && irpack::is_irp(&self.bytes) {
+            self.bytes.clear();
+            self.is_on_disk = true;
+        } else if is_regular || self.format() != Format::Bc || !is_foreign(&self.bytes) {
+            // Otherwise it may never end, as /dev/zero does not, and its start is enough for the error.
+            file.read_to_end(&mut self.bytes)?;
+        }
+        Ok(())
+    }
+
+    /// What the content is. The importer has the words for what is none of them.
+    pub fn format(&self) -> Format {
+        let text = self.bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&self.bytes);
+        let is_utf16 = text.starts_with(b"\xff\xfe{\0") || text.starts_with(b"\xfe\xff\0{");
+        if self.is_on_disk || irpack::is_irp(&self.bytes) {
+            Format::Irp
+        } else if is_utf16 || text.trim_ascii_start().starts_with(b"{") {
+            Format::Json
+        } else {
+            Format::Bc
+        }
+    }
+}
+
+fn is_foreign(head: &[u8]) -> bool {
+    BitcodeFile::parse(head).is_err_and(|error| error.kind() == ErrorKind::UnknownFormat)
+}
+
+/// One module of an input, not yet read.
+pub struct Unit<'a> {
+    pub input: &'a Input<'a>,
+    /// `file`, or `file(member)` where the file holds several modules.
+    pub label: String,
+    /// Its place among the file's modules, and how many those are.
+    pub position: usize,
+    pub siblings: usize,
+    bitcode: Option<BitcodeModule<'a>>,
+}
+
+impl Unit<'_> {
+    pub fn member(&self) -> Option<&str> {
+        self.bitcode.as_ref()?.name()
+    }
+
+    /// The size of the file, or of the bitcode if the file holds more than that.
+    pub fn size(&self) -> u64 {
+        match &self.bitcode {
+            Some(bitcode) if self.siblings > 1 || !is_bare_bitcode(&self.input.bytes) => bitcode.size(),
+            _ => self.input.bytes.len() as u64,
+        }
+    }
+
+    pub fn failure(&self, error: impl Display) -> Failure {
+        Failure::at(&self.label, error)
+    }
+}
+
+pub fn is_bare_bitcode(file: &[u8]) -> bool {
+    file.starts_with(b"BC\xc0\xde") || file.starts_with(b"\xde\xc0\x17\x0b")
+}
+
+/// A module, and the parts of its file that it does not hold.
+pub struct Loaded {
+    pub module: Module,
+    pub left_out: Vec<String>,
+}
+
+/// How the command line says to read modules.
+pub struct Loader<'a> {
+    pub limits: Limits,
+    pub selection: Option<String>,
+    pub console: &'a Console,
+}
+
+impl Loader<'_> {
+    /// The selected modules of an input, with a failure in the place of each damaged one. Never empty.
+    pub fn units<'a>(&self, input: &'a Input<'a>) -> Vec<Outcome<Unit<'a>>> {
+        let failure = |error| Failure::at(&input.label, error);
+        let found = match (input.format() == Format::Bc).then(|| BitcodeFile::parse(&input.bytes)) {
+            None => vec![Ok(None)],
+            Some(Err(error)) if error.kind() == ErrorKind::UnknownFormat => {
+                let message = error.message().replace("is not LLVM", "is not an .irp file, JSON, LLVM");
+                return vec![Err(Failure::at(&input.label, message))];
+            }
+            Some(Err(error)) => return vec![Err(failure(error))],
+            Some(Ok(file)) => {
+                if let [first, rest @ ..] = file.members_without_bitcode() {
+                    let rest = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+                    self.console.warn(format_args!("{}: no bitcode in the member {first}{rest}", input.label));
+                }
+                file.into_modules().into_iter().map(|module| module.map(Some).map_err(failure)).collect()
+            }
+        };
+        let siblings = found.len();
+        let units = found.into_iter().enumerate().map(|(position, bitcode)| {
+            let bitcode = bitcode?;
+            let label = match bitcode.as_ref().and_then(BitcodeModule::name) {
+                _ if siblings == 1 => input.label.clone(),
+                Some(member) => format!("{}({member})", input.label),
+                None => format!("{}({})", input.label, position + 1),
+            };
+            Ok(Unit { input, label, position, siblings, bitcode })
+        });
+        let Some(wanted) = &self.selection else { return units.collect() };
+        let is_wanted = |(position, unit): &(usize, Outcome<Unit>)| {
+            wanted.parse() == Ok(position + 1) || unit.as_ref().is_ok_and(|unit| unit.member() == Some(wanted))
+        };
+        let (selected, others): (Vec<_>, Vec<_>) = units.enumerate().partition(is_wanted);
+        if !selected.is_empty() {
+            return selected.into_iter().map(|(_, unit)| unit).collect();
+        }
+        // What was asked for may be among the damaged.
+        let missing = format!("there is no module `{wanted}` among its {}", counted(siblings, "module"));
+        let damaged = others.into_iter().map(|(_, unit)| unit).filter(Result::is_err);
+        damaged.chain([Err(Failure::at(&input.label, missing))]).collect()
+    }
+
+    /// The module of an input that must have just one.
+    pub fn only_unit<'a>(&self, input: &'a Input<'a>) -> Outcome<Unit<'a>> {
+        let mut units = self.units(input).into_iter().collect::<Outcome<Vec<_>>>()?;
+        match units.len() {
+            1 => Ok(units.remove(0)),
+            count => Err(Failure::Usage(format!("{} holds {count} modules; choose one with --module", input.label))),
+        }
+    }
+
+    /// Visits each module of each input, going on past those that fail. The visitor is told if there are several.
+    pub fn for_each<'a>(
+        &self,
+        inputs: impl ExactSizeIterator<Item = Outcome<Input<'a>>>,
+        mut visit: impl FnMut(&Unit, bool) -> Outcome,
+    ) -> Outcome {
+        let are_several = inputs.len() > 1;
+        for input in inputs {
+            let Some(input) = self.console.survive(input)? else { continue };
+            let units = self.units(&input);
+            let are_several = are_several || units.len() > 1;
+            for unit in units {
+                self.console.survive(unit.and_then(|unit| visit(&unit, are_several)))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn load(&self, unit: &Unit) -> Outcome<Loaded> {
+        let Input { path, label, bytes, is_on_disk } = unit.input;
+        if let Some(bitcode) = &unit.bitcode {
+            // The importer names a member itself.
+            let place = if unit.member().is_some() { label } else { &unit.label };
+            let imported = bitcode.import(&ImportOptions::default().with_limits(self.limits));
+            let imported = imported.map_err(|error| Failure::at(place, error))?;
+            for warning in imported.notes() {
+                self.console.warn(format_args!("{}: {warning}", unit.label));
+            }
+            let left_out = imported.left_out().iter().map(ToString::to_string).collect();
+            return Ok(Loaded { module: imported.into_module(), left_out });
+        }
+        let module = match unit.input.format() {
+            Format::Json => Module::from_json_with(bytes, &self.limits),
+            _ if *is_on_disk => Module::load_with(path, &self.limits),
+            _ => Module::from_bytes_with(bytes, &self.limits),
+        };
+        let module = module.map_err(|error| unit.failure(error))?;
+        self.warn_of_skipped(module.skipped_blocks(), label);
+        Ok(Loaded { module, left_out: Vec::new() })
+    }
+
+    /// A reader, if the module is in the .irp format.
+    pub fn reader<'a>(&self, unit: &Unit<'a>) -> Outcome<Option<Reader<'a>>> {
+        let reader = match unit.input {
+            input if input.format() != Format::Irp => return Ok(None),
+            Input { path, is_on_disk: true, .. } => Reader::open_with(path, &self.limits),
+            Input { bytes, .. } => Reader::new_with(bytes, &self.limits),
+        };
+        let reader = reader.map_err(|error| unit.failure(error))?;
+        self.warn_of_skipped(reader.skipped_blocks(), &unit.label);
+        Ok(Some(reader))
+    }
+
+    fn warn_of_skipped(&self, blocks: &[u32], label: &str) {
+        if !blocks.is_empty() {
+            self.console.warn(format_args!("{label}: passed over the blocks {blocks:?}, which a newer irpack wrote"));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The `irpack` command.
+
+mod annotations;
+mod arguments;
+mod blocks;
+mod console;
+mod convert;
+mod diff;
+mod dump;
+mod extract;
+mod failure;
+mod folder;
+mod input;
+mod output;
+mod stats;
+mod symbols;
+mod text;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use arguments::{Arguments, Command};
+use console::Console;
+use failure::{Failure, Outcome};
+use input::Loader;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let console = Console::new(arguments.common.quiet);
+    if let Err(failure) = run(arguments, &console) {
+        console.report(&failure);
+    }
+    console.exit_code()
+}
+
+fn run(Arguments { command, common }: Arguments, console: &Console) -> Outcome {
+    if let Some(jobs) = common.jobs {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.into());
+        pool.build_global().map_err(|error| Failure::at("--jobs", error))?;
+    }
+    let loader = &Loader { limits: common.limits.limits(), selection: common.module, console };
+    match command {
+        Command::Convert(arguments) => convert::run(&arguments, loader, |_| {}),
+        Command::Strip(arguments) => convert::run(&arguments, loader, |module| _ = module.strip_debug_info()),
+        Command::Extract(arguments) => extract::run(&arguments, loader),
+        Command::Dump(arguments) => dump::run(&arguments, loader),
+        Command::Stats(arguments) => stats::run(&arguments, loader),
+        Command::Symbols(arguments) => symbols::run(&arguments, loader),
+        Command::Annotations(arguments) => annotations::run(&arguments, loader),
+        Command::Diff(arguments) => diff::run(&arguments, loader),
+        Command::Completions { shell } => {
+            // The generator panics if its writer fails.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "irpack", &mut script);
+            console.print_plain(|out| Ok(out.write_all(&script)?))
+        }
+    }
+}

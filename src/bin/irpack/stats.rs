@@ -1,0 +1,205 @@
+//! `irpack stats`.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::mem::take;
+
+use irpack::Module;
+use irpack::ir::GlobalKind;
+use irpack::text::Numbering;
+use serde::Serialize;
+
+use crate::arguments::Stats;
+use crate::blocks::{Block, Listing};
+use crate::console::{ACCENT, HEADING};
+use crate::failure::Outcome;
+use crate::input::{Input, Loader};
+use crate::output::Format;
+use crate::text::{bar, demangled, escaped, grouped, json_string};
+
+const BAR_WIDTH: u64 = 30;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    module: &'a str,
+    format: &'static str,
+    bytes: u64,
+    producer: String,
+    release: u32,
+    source: String,
+    target: String,
+    data_layout: String,
+    counts: Counts,
+    blocks: Vec<Share>,
+    largest_functions: Vec<Function>,
+}
+
+macro_rules! counts {
+    ($($field:ident),*) => {
+        #[derive(Default, Serialize)]
+        struct Counts {
+            $($field: usize),*
+        }
+
+        impl Counts {
+            fn rows(&self) -> impl Iterator<Item = (String, usize)> {
+                [$((stringify!($field).replace('_', " "), self.$field)),*].into_iter()
+            }
+        }
+    };
+}
+
+counts!(
+    defined_functions,
+    declared_functions,
+    variables,
+    aliases,
+    ifuncs,
+    comdats,
+    named_types,
+    basic_blocks,
+    instructions,
+    debug_records,
+    metadata_nodes,
+    distinct_nodes,
+    annotation_maps
+);
+
+/// All the blocks of one name.
+#[derive(Serialize)]
+struct Share {
+    name: String,
+    count: u64,
+    bytes: u64,
+}
+
+#[derive(Serialize)]
+struct Function {
+    name: String,
+    basic_blocks: usize,
+    instructions: usize,
+}
+
+pub fn run(arguments: &Stats, loader: &Loader) -> Outcome {
+    // The blocks of each module of the file at hand, listed once for all of them.
+    let mut listed: (String, Vec<Vec<Block>>) = Default::default();
+    let mut is_first = true;
+    loader.for_each(arguments.report.files.iter().map(|path| Input::read(path)), |unit, _| {
+        let module = loader.load(unit)?.module;
+        let (input, format) = (unit.input, unit.input.format());
+        let blocks = match format {
+            Format::Irp => Listing::of_irp(&input.bytes).blocks,
+            Format::Json => Listing::of_irp(&module.to_bytes().map_err(|error| unit.failure(error))?).blocks,
+            _ => {
+                if listed.0 != input.label || listed.1.get(unit.position).is_some_and(Vec::is_empty) {
+                    listed = (input.label.clone(), Listing::of_bitcode(&input.bytes).into_modules());
+                }
+                // Damage to a member may leave no way to tell whose blocks are whose.
+                if listed.1.len() == unit.siblings { take(&mut listed.1[unit.position]) } else { Vec::new() }
+            }
+        };
+        let (counts, largest_functions) = count(&module, arguments);
+        let report = Report {
+            module: &unit.label,
+            format: format.extension(),
+            bytes: unit.size(),
+            producer: json_string(module.producer()),
+            release: module.release().number(),
+            source: json_string(module.source_filename()),
+            target: json_string(module.target_triple()),
+            data_layout: json_string(module.data_layout()),
+            counts,
+            blocks: shares(blocks),
+            largest_functions,
+        };
+        if arguments.report.json {
+            return loader.console.print_json(&report);
+        }
+        let gap = if take(&mut is_first) { "" } else { "\n" };
+        loader.console.print(|out| out.write_all(gap.as_bytes()).and_then(|()| report.write(out)))
+    })
+}
+
+fn count(module: &Module, arguments: &Stats) -> (Counts, Vec<Function>) {
+    let numbering = Numbering::new(module);
+    let mut counts = Counts {
+        comdats: module.comdats().count(),
+        named_types: module.named_types().count(),
+        metadata_nodes: numbering.numbered_nodes().count(),
+        distinct_nodes: numbering.numbered_nodes().filter(|node| node.is_distinct()).count(),
+        annotation_maps: module.annotation_maps().len(),
+        ..Counts::default()
+    };
+    let mut sizes = Vec::new();
+    for global in module.globals() {
+        match (global.kind(), module.body(global.id())) {
+            (_, Some(body)) => {
+                let (blocks, instructions) = (body.blocks().count(), body.instructions().count());
+                counts.defined_functions += 1;
+                counts.basic_blocks += blocks;
+                counts.instructions += instructions;
+                counts.debug_records += body.blocks().flat_map(|block| block.entries()).count() - instructions;
+                sizes.push((global.name(), blocks, instructions));
+            }
+            (GlobalKind::Function(_), _) => counts.declared_functions += 1,
+            (GlobalKind::Alias(_), _) => counts.aliases += 1,
+            (GlobalKind::IFunc(_), _) => counts.ifuncs += 1,
+            _ => counts.variables += 1,
+        }
+    }
+    sizes.sort_by_key(|&(_, _, instructions)| Reverse(instructions));
+    let largest = sizes.into_iter().take(arguments.top).map(|(name, basic_blocks, instructions)| {
+        let name = arguments.demangle.then(|| demangled(name)).flatten().unwrap_or_else(|| json_string(name));
+        Function { name, basic_blocks, instructions }
+    });
+    (counts, largest.collect())
+}
+
+fn shares(blocks: Vec<Block>) -> Vec<Share> {
+    let mut totals = BTreeMap::<String, (u64, u64)>::new();
+    for block in blocks {
+        let own_bytes = block.own_bytes();
+        let (count, bytes) = totals.entry(block.name).or_default();
+        *count += 1;
+        *bytes += own_bytes;
+    }
+    let mut shares: Vec<_> = totals.into_iter().map(|(name, (count, bytes))| Share { name, count, bytes }).collect();
+    shares.sort_by_key(|share| Reverse(share.bytes));
+    shares
+}
+
+impl Report<'_> {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{HEADING}{}{HEADING:#}", escaped(self.module))?;
+        let size = format!("{} bytes of .{}", grouped(self.bytes), self.format);
+        let producer = format!("{} (LLVM {})", self.producer, self.release);
+        for (name, value) in
+            [("size", &size), ("producer", &producer), ("source", &self.source), ("target", &self.target)]
+        {
+            writeln!(out, "  {name:<9} {}", if value.is_empty() { "(none)".into() } else { escaped(value) })?;
+        }
+        writeln!(out, "\n{HEADING}Counts{HEADING:#}")?;
+        for (name, count) in self.counts.rows() {
+            writeln!(out, "  {name:<21} {:>13}", grouped(count as u64))?;
+        }
+        if let Some(largest) = self.blocks.first() {
+            let remark = if self.format == Format::Json.extension() { ", once saved as .irp" } else { "" };
+            writeln!(out, "\n{HEADING}Bytes by block{remark}{HEADING:#}")?;
+            let total: u64 = self.blocks.iter().map(|share| share.bytes).sum();
+            for Share { name, bytes, .. } in &self.blocks {
+                let (percent, bar) =
+                    (100.0 * *bytes as f64 / total.max(1) as f64, bar(*bytes, largest.bytes, BAR_WIDTH));
+                writeln!(out, "  {name:<21} {:>13} {percent:>5.1}%  {ACCENT}{bar}{ACCENT:#}", grouped(*bytes))?;
+            }
+        }
+        if !self.largest_functions.is_empty() {
+            writeln!(out, "\n{HEADING}Largest functions, by instructions{HEADING:#}")?;
+        }
+        for Function { name, instructions, .. } in &self.largest_functions {
+            let name = if name.is_empty() { "(unnamed)".into() } else { escaped(name) };
+            writeln!(out, "  {:>9}  {name}", grouped(*instructions as u64))?;
+        }
+        Ok(())
+    }
+}
