@@ -14,6 +14,7 @@ pub mod ir;
 mod limits;
 mod llvm;
 pub mod text;
+mod verify;
 #[cfg(feature = "serde")]
 mod serde_form;
 
@@ -26,3 +27,4 @@ pub use ir::{Module, Release};
 pub use limits::Limits;
 pub use llvm::blocks::{BitcodeBlock, BitcodeBlocks};
 pub use llvm::import::{BitcodeFile, BitcodeModule, ImportNote, ImportOptions, Imported, LeftOut, import};
+pub use verify::Fault;

@@ -93,13 +93,9 @@ impl Module {
         }
     }
 
-    /// Checks the flags of a phi, select or call, which may be fast-math flags where the result is made of floats.
-    pub(super) fn check_result_flags(&self, operation: &str, flags: Flags, result: TypeId) -> Checked {
-        if flags == Flags::EMPTY {
-            return Ok(());
-        }
-        check_flags(operation, flags, Flags::FAST)?;
-        let mut part = result;
+    /// Whether a type is a float, or a vector, an array or a literal struct of one kind of float.
+    pub(crate) fn is_made_of_floats(&self, ty: TypeId) -> bool {
+        let mut part = ty;
         if let TypeKind::Struct(literal) = self.ty(part).kind()
             && let Some(first) = literal.fields().next()
             && literal.fields().all(|field| field == first)
@@ -109,7 +105,16 @@ impl Module {
         while let TypeKind::Array(array) = self.ty(part).kind() {
             part = array.element();
         }
-        let is_float = self.float_lane_bits(part).is_some();
+        self.float_lane_bits(part).is_some()
+    }
+
+    /// Checks the flags of a phi, select or call, which may be fast-math flags where the result is made of floats.
+    pub(super) fn check_result_flags(&self, operation: &str, flags: Flags, result: TypeId) -> Checked {
+        if flags == Flags::EMPTY {
+            return Ok(());
+        }
+        check_flags(operation, flags, Flags::FAST)?;
+        let is_float = self.is_made_of_floats(result);
         require!(is_float, "a `{operation}` of type {} cannot have fast-math flags", self.brief(result));
         Ok(())
     }

@@ -1,0 +1,214 @@
+//! The numbers, ranges and strings that attributes hold.
+
+use super::Verifier;
+use super::attributes::Names;
+use crate::ir::typing::{Abridged, Checked, require};
+use crate::ir::{AttributeId, AttributeKind, AttributeListId, AttributeName as Name, AttributeSetId, types};
+
+/// The bits of `allockind`.
+mod allocation {
+    pub(super) const ALLOC: u64 = 1;
+    pub(super) const REALLOC: u64 = 2;
+    pub(super) const FREE: u64 = 4;
+    pub(super) const UNINITIALIZED: u64 = 8;
+    pub(super) const ZEROED: u64 = 16;
+    pub(super) const ALIGNED: u64 = 32;
+}
+
+/// In `memory`, each location has a bit for reading and then one for writing. The arguments' come first.
+const WRITES_ARGUMENTS: u64 = 0b10;
+const WRITES_ANYTHING: u64 = 0xaaaa_aaaa;
+
+const BOOLEAN: &[&str] = &["", "true", "false"];
+
+/// The string attributes that hold one of a few values, each with the release that first checks it and whether it is
+/// checked only on functions.
+const CHOICES: [(&str, u32, bool, &[&str]); 14] = [
+    ("less-precise-fpmad", 14, false, BOOLEAN),
+    ("no-infs-fp-math", 14, false, BOOLEAN),
+    ("no-inline-line-tables", 14, false, BOOLEAN),
+    ("no-jump-tables", 14, false, BOOLEAN),
+    ("no-nans-fp-math", 14, false, BOOLEAN),
+    ("no-signed-zeros-fp-math", 14, false, BOOLEAN),
+    ("profile-sample-accurate", 14, false, BOOLEAN),
+    ("use-sample-profile", 14, false, BOOLEAN),
+    ("frame-pointer", 14, true, &["all", "non-leaf", "none", "reserved", "non-leaf-no-reserve"]),
+    ("sign-return-address", 18, true, &["none", "all", "non-leaf"]),
+    ("sign-return-address-key", 18, true, &["a_key", "b_key"]),
+    ("branch-target-enforcement", 18, true, BOOLEAN),
+    ("branch-protection-pauth-lr", 19, true, BOOLEAN),
+    ("guarded-control-stack", 19, true, BOOLEAN),
+];
+
+/// No two string attributes of a group go together.
+const EXCLUSIVE: [(u32, &[&str]); 3] = [
+    (16, &["aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible"]),
+    (
+        19,
+        &[
+            "aarch64_new_za",
+            "aarch64_in_za",
+            "aarch64_out_za",
+            "aarch64_inout_za",
+            "aarch64_preserves_za",
+            "aarch64_za_state_agnostic",
+        ],
+    ),
+    (
+        18,
+        &[
+            "aarch64_new_zt0",
+            "aarch64_in_zt0",
+            "aarch64_out_zt0",
+            "aarch64_inout_zt0",
+            "aarch64_preserves_zt0",
+            "aarch64_za_state_agnostic",
+        ],
+    ),
+];
+
+fn check_allocation_kind(kind: u64) -> Checked {
+    use allocation::*;
+    require!(
+        (kind & (ALLOC | REALLOC | FREE)).count_ones() == 1,
+        "has `allockind` without just one of alloc, realloc and free"
+    );
+    require!(
+        kind & FREE == 0 || kind & (UNINITIALIZED | ZEROED | ALIGNED) == 0,
+        "has `allockind` free with a modifier"
+    );
+    require!(kind & UNINITIALIZED == 0 || kind & ZEROED == 0, "has `allockind` both zeroed and uninitialized");
+    Ok(())
+}
+
+impl<'a> Verifier<'a> {
+    fn attribute_number(&self, set: Option<AttributeSetId>, name: Name) -> Option<u64> {
+        match self.module.attribute(self.find_attribute(set, name)?).kind() {
+            AttributeKind::Integer(integer) => Some(integer.value()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn string_attribute(&self, set: Option<AttributeSetId>, key: &str) -> Option<&'a [u8]> {
+        let words = self.module.attribute_set(set?).attributes().words();
+        let attribute = |word| self.module.attribute(AttributeId(word));
+        let position =
+            words.binary_search_by_key(&(u64::MAX, key.as_bytes()), |&word| attribute(word).sort_key()).ok()?;
+        if let AttributeKind::Text(text) = attribute(words[position]).kind() { Some(text.value()) } else { None }
+    }
+
+    /// Whether a call's own attributes say that it writes nothing, or touches only its arguments.
+    pub(super) fn limits_memory(&self, list: Option<AttributeListId>) -> bool {
+        let effects =
+            self.attribute_number(self.function_set(list), Name::MEMORY).map(|value| value & u64::from(u32::MAX));
+        effects.is_some_and(|effects| effects & WRITES_ANYTHING == 0 || effects >> 2 == 0)
+            || self.function_names(list).meets(Names::of(&[Name::READNONE, Name::READONLY, Name::ARGMEMONLY]))
+    }
+
+    pub(super) fn check_attribute_value(&self, attribute: AttributeKind<'_>) -> Checked {
+        match attribute {
+            AttributeKind::Integer(integer) => self.check_attribute_number(integer.name(), integer.value()),
+            AttributeKind::Range(range) => {
+                self.module
+                    .check_bounds("`range`", range.lower(), range.upper())
+                    .map_err(|fault| format!("is wrong: {fault}"))?;
+                let is_extreme = matches!(self.integer(range.lower().0), Some(0 | -1));
+                require!(range.lower() != range.upper() || is_extreme, "has a `range` whose bounds are equal");
+                Ok(())
+            }
+            AttributeKind::RangeList(list) => {
+                let bounds = list.ranges().flat_map(|(lower, upper)| [lower, upper]).map(|bound| self.integer(bound.0));
+                let are_rising = bounds.is_sorted_by(|left, right| left.is_some() && left < right);
+                require!(
+                    are_rising && !list.ranges().is_empty(),
+                    "has `initializes` without ranges that rise and stand apart"
+                );
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_attribute_number(&self, name: Name, value: u64) -> Checked {
+        match name {
+            Name::ALIGN | Name::ALIGNSTACK => {
+                require!(
+                    value.is_power_of_two() && value <= 1 << 32,
+                    "has `{name:?}` {value}, not a power of two up to 2^32"
+                );
+            }
+            Name::NOFPCLASS => {
+                require!((1..1 << 10).contains(&value), "has `nofpclass` with no class, or an unknown one")
+            }
+            Name::ALLOCKIND => check_allocation_kind(value)?,
+            Name::VSCALE_RANGE => {
+                let (least, most) = ((value >> 32) as u32, value as u32);
+                require!(
+                    least > 0 && (most == 0 || least <= most),
+                    "has a `vscale_range` that is empty or starts at zero"
+                );
+                let are_powers = least.is_power_of_two() && (most == 0 || most.is_power_of_two());
+                require!(are_powers || self.release < 17, "has a `vscale_range` whose bounds are not powers of two");
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The rules that tie a function's attributes to its parameters.
+    pub(super) fn check_function_attributes(&self, list: AttributeListId, signature: types::Function<'_>) -> Checked {
+        let set = self.function_set(Some(list));
+        if let Some(packed) = self.attribute_number(set, Name::ALLOCSIZE) {
+            for position in
+                [(packed >> 32) as u32].into_iter().chain(Some(packed as u32).filter(|&count| count != u32::MAX))
+            {
+                let ty = signature.parameters().get(position as usize);
+                let is_integer = ty.is_some_and(|ty| self.module.type_code(ty) == types::Kind::Integer);
+                require!(is_integer, "`allocsize` names parameter {position}, which is not an integer parameter");
+            }
+        }
+        if self.attribute_number(set, Name::MEMORY).is_some_and(|effects| effects & WRITES_ARGUMENTS == 0) {
+            let mut parameters = self.module.attribute_list(list).parameters();
+            require!(
+                !parameters.any(|set| self.names(set).has(Name::WRITABLE)),
+                "a `writable` parameter needs `memory` that lets arguments be written"
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_string_attributes(&self, set: AttributeSetId, is_on_function: bool) -> Checked {
+        let get = |key: &str| self.string_attribute(Some(set), key);
+        let check = |key: &str, since: u32, is_valid: &dyn Fn(&str) -> bool| {
+            let value = get(key).filter(|value| self.release >= since && !str::from_utf8(value).is_ok_and(is_valid));
+            value.map_or(Ok(()), |value| Err(format!("cannot have \"{key}\"=\"{}\"", Abridged(value))))
+        };
+        for (key, since, _, values) in CHOICES.into_iter().filter(|row| is_on_function || !row.2) {
+            check(key, since, &|value| values.contains(&value))?;
+        }
+        if !is_on_function {
+            return Ok(());
+        }
+        for key in ["patchable-function-prefix", "patchable-function-entry", "warn-stack-size"] {
+            check(key, 14, &|value| value.parse::<u32>().is_ok() && !value.starts_with('+'))?;
+        }
+        for key in ["denormal-fp-math", "denormal-fp-math-f32"] {
+            let is_mode = |mode: &str| ["", "ieee", "preserve-sign", "positive-zero", "dynamic"].contains(&mode);
+            check(key, 20, &|value| value.splitn(2, ',').all(is_mode))?;
+        }
+        check("patchable-function-entry-section", 21, &|value| !value.is_empty())?;
+        check("alloc-variant-zeroed", 21, &|value| !value.is_empty())?;
+        check("target-features", 22, &|value| {
+            value.is_empty() || value.split(',').all(|it| it.starts_with(['+', '-']))
+        })?;
+        let lacks_scope = get("sign-return-address-key").is_some() && get("sign-return-address").is_none();
+        require!(!lacks_scope || self.release < 19, "has \"sign-return-address-key\" without \"sign-return-address\"");
+        for (_, group) in EXCLUSIVE.into_iter().filter(|row| self.release >= row.0) {
+            let mut present = group.iter().filter(|key| get(key).is_some());
+            if let Some((first, second)) = present.next().zip(present.next()) {
+                return Err(format!("cannot have both \"{first}\" and \"{second}\""));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,180 @@
+//! The rules of valid IR. `docs/verifier.md` lists them.
+//!
+//! A rule is a function that returns [`Checked`], and the caller files its message under the current place. A rule
+//! assumes nothing that another one checks, since all run whatever was found before. What many places share (a node,
+//! an attribute list) is checked once, which keeps the time in proportion to the module.
+
+mod aliases;
+mod attachments;
+mod attribute_values;
+mod attributes;
+mod body;
+mod calls;
+mod convergence;
+mod cycles;
+mod data_layout;
+mod debug_nodes;
+mod debug_shapes;
+mod debug_uses;
+mod dominators;
+mod exceptions;
+mod fault;
+mod funclets;
+mod globals;
+mod inline_asm;
+mod intrinsics;
+mod lookup;
+mod named_metadata;
+mod reach;
+mod signatures;
+mod tbaa;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod type_facts;
+
+use std::cell::{Cell, RefCell};
+
+pub use fault::Fault;
+use foldhash::{HashMap, HashSet};
+
+use self::fault::{Place, Report, Severity};
+use crate::error::{Result, error};
+use crate::ir::typing::Checked;
+use crate::ir::word::Word;
+use crate::ir::{GlobalId, Module, NodeId};
+
+/// How many faults the message of an error lists.
+const LISTED_FAULTS: usize = 100;
+
+impl Module {
+    /// Checks the module against the rules of LLVM IR, as they stand in its release.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Invalid`](crate::ErrorKind::Invalid), with a line for each of the first hundred faults.
+    /// [`faults`](Self::faults) gives them all, as values.
+    pub fn verify(&self) -> Result<()> {
+        let faults = self.faults();
+        let listed = faults.iter().take(LISTED_FAULTS).map(|fault| format!("\n  {fault}"));
+        let unlisted = (faults.len() > LISTED_FAULTS).then(|| format!("\n  and {} more", faults.len() - LISTED_FAULTS));
+        match &faults[..] {
+            [] => Ok(()),
+            [only] => Err(error!(Invalid, "{only}")),
+            _ => Err(error!(Invalid, "{} faults:{}", faults.len(), listed.chain(unlisted).collect::<String>())),
+        }
+    }
+
+    /// Every breach of a rule of LLVM IR. A valid module has none.
+    ///
+    /// A fault in something shared, such as a constant or a node, is given once, at the first place that uses it.
+    pub fn faults(&self) -> Vec<Fault> {
+        Verifier::run(self, false).faults
+    }
+
+    /// What LLVM accepts only by dropping or renaming it as it reads the bitcode, such as an attribute that does not
+    /// suit its type. [`verify`](Self::verify) passes these.
+    pub fn warnings(&self) -> Vec<Fault> {
+        Verifier::run(self, true).warnings
+    }
+}
+
+/// The name of a rule, and the things that it was applied to.
+type Application = (&'static str, [Word; 3]);
+
+struct Verifier<'a> {
+    module: &'a Module,
+    release: u32,
+    wants_warnings: bool,
+    layout: data_layout::DataLayout,
+    types: Vec<type_facts::TypeFacts>,
+    /// By the index of the attribute set.
+    attribute_names: Vec<attributes::Names>,
+    /// By the index of the global.
+    globals: Vec<lookup::GlobalFacts<'a>>,
+    has_semantic_interposition: bool,
+    place: Cell<Place<'a>>,
+    report: RefCell<Report>,
+    reached: RefCell<reach::Reached>,
+    applied: RefCell<HashSet<Application>>,
+    /// Where each chain that was followed ends, by the kind of chain and a link in it.
+    chain_ends: RefCell<HashMap<(lookup::Chain, Word), Option<Word>>>,
+    expressions: RefCell<HashMap<Word, Option<debug_nodes::ExpressionFacts>>>,
+    /// For each intrinsic that is called: which arguments must be plain numbers, or why its type is wrong.
+    immediates: RefCell<HashMap<Word, Result<u32, String>>>,
+    across_functions: RefCell<AcrossFunctions>,
+}
+
+/// What one function leaves for the checks of others.
+#[derive(Default)]
+struct AcrossFunctions {
+    /// The function that each subprogram is attached to.
+    owners: HashMap<NodeId, Word>,
+    assignments: HashMap<Word, debug_uses::AssignmentUses>,
+    /// How many allocas each function passes to `localescape`.
+    escaped: HashMap<GlobalId, u64>,
+    has_debug_records: bool,
+    has_debug_intrinsics: bool,
+}
+
+impl<'a> Verifier<'a> {
+    fn run(module: &'a Module, wants_warnings: bool) -> Report {
+        let mut verifier = Self {
+            module,
+            release: module.release().number(),
+            wants_warnings,
+            layout: data_layout::DataLayout::default(),
+            types: type_facts::of_all(module),
+            attribute_names: attributes::names_of_all(module),
+            globals: lookup::facts_of_all(module),
+            has_semantic_interposition: false,
+            place: Cell::default(),
+            report: RefCell::default(),
+            reached: RefCell::new(reach::Reached::new(module)),
+            applied: RefCell::default(),
+            chain_ends: RefCell::default(),
+            expressions: RefCell::default(),
+            immediates: RefCell::default(),
+            across_functions: RefCell::default(),
+        };
+        verifier.has_semantic_interposition = verifier.integer_flag(b"SemanticInterposition").is_some_and(|on| on != 0);
+        let parsed = verifier.layout.read(module.data_layout(), verifier.release);
+        verifier.check(parsed);
+        verifier.check_globals();
+        verifier.check_named_metadata();
+        verifier.check_other_roots();
+        verifier.report.into_inner()
+    }
+
+    /// Files the outcome of a rule, and says whether it held.
+    #[inline]
+    fn check(&self, checked: Checked) -> bool {
+        checked.map_err(|message| self.file(Severity::Fault, message)).is_ok()
+    }
+
+    /// As `check`, for a rule of debug info.
+    #[inline]
+    fn check_debug(&self, checked: Checked) -> bool {
+        checked.map_err(|message| self.file(Severity::DebugInfo, message)).is_ok()
+    }
+
+    /// Applies a rule whose breach LLVM's reader mends, if warnings are wanted.
+    #[inline]
+    fn warn(&self, rule: impl FnOnce() -> Checked) {
+        if self.wants_warnings
+            && let Err(message) = rule()
+        {
+            self.file(Severity::Warning, message);
+        }
+    }
+
+    #[cold]
+    fn file(&self, severity: Severity, message: String) {
+        self.report.borrow_mut().add(self.module, self.place.get(), severity, message);
+    }
+
+    /// Whether a rule has not yet been applied to these words. From now on it has.
+    fn is_new<const N: usize>(&self, rule: &'static str, words: [Word; N]) -> bool {
+        let padded = std::array::from_fn(|position| words.get(position).copied().unwrap_or_default());
+        self.applied.borrow_mut().insert((rule, padded))
+    }
+}

@@ -1,0 +1,175 @@
+//! The walk from the roots, which checks each type, constant and node once, at the place that first uses it.
+
+use bitvec::vec::BitVec;
+use foldhash::HashSet;
+
+use super::Verifier;
+use super::fault::Place;
+use super::lookup::{CONSTRUCTOR_LISTS, USED_LISTS};
+use crate::ir::table::Storage;
+use crate::ir::typing::{Abridged, Checked, require};
+use crate::ir::word::{Tag, Word};
+use crate::ir::{ConstId, ConstantKind, Module, NodeId, TypeId, constants, globals, nodes, types};
+
+pub(super) struct Reached {
+    /// In the order of `Tag::TABLES`.
+    records: [BitVec; 8],
+    strings: BitVec,
+    pending: Vec<Word>,
+    pub(super) compile_units: Vec<NodeId>,
+}
+
+impl Reached {
+    pub(super) fn new(module: &Module) -> Self {
+        Self {
+            records: module.tables.each_ref().map(|table| BitVec::repeat(false, table.len())),
+            strings: BitVec::repeat(false, module.strings.len()),
+            pending: Vec::new(),
+            compile_units: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, word: Word) {
+        if word.is_record() {
+            if !self.records[word.table()].replace(word.index(), true) {
+                self.pending.push(word);
+            }
+        } else if word.is(Tag::String) || word.is(Tag::Wide) {
+            self.strings.set(word.index(), true);
+        }
+    }
+}
+
+impl<'a> Verifier<'a> {
+    /// Checks whatever these words reach that was not reached before.
+    #[inline]
+    pub(super) fn reach(&self, words: &[Word]) {
+        let mut reached = self.reached.borrow_mut();
+        words.iter().for_each(|&word| reached.add(word));
+        while let Some(word) = reached.pending.pop() {
+            let record = self.module.record(word);
+            if !self.module.tables[word.table()].entries[word.index()].is_live() {
+                self.check(Err(format!("a {} that was deleted is still in use", word.tag().name())));
+                continue;
+            }
+            match word.tag() {
+                // A global is a root, and is checked in its turn.
+                Tag::Global => continue,
+                Tag::Type => _ = self.check(self.check_type(TypeId(word))),
+                Tag::Constant => _ = self.check(self.check_constant(ConstId(word))),
+                Tag::Node => {
+                    if record.kind == nodes::Kind::CompileUnit as u8 {
+                        reached.compile_units.push(NodeId(word));
+                    }
+                    let place = self.place.replace(Place { node: Some(NodeId(word)), ..self.place.get() });
+                    self.check_node(self.module.node(NodeId(word)));
+                    self.place.set(place);
+                }
+                _ => {}
+            }
+            record.words.iter().for_each(|&part| reached.add(part));
+        }
+    }
+
+    fn check_type(&self, ty: TypeId) -> Checked {
+        let record = self.module.record(ty.0);
+        self.module.check_type_parts(types::Kind::of(record.kind), record.words)?;
+        let is_refused = self.types[ty.index()].contains_itself && self.release >= 20;
+        require!(!is_refused, "{} contains itself", self.module.brief(ty));
+        self.check_target_type(ty)
+    }
+
+    fn check_constant(&self, id: ConstId) -> Checked {
+        let (module, record) = (self.module, self.module.record(id.0));
+        module.check_constant_types(constants::Kind::of(record.kind), record.words)?;
+        let kind = ConstantKind::of(record);
+        if !matches!(kind, ConstantKind::BlockAddress(_)) {
+            record.words.iter().try_for_each(|&part| self.check_address_use(part))?;
+        }
+        match kind {
+            ConstantKind::Null(null) => {
+                let has_zero = self.target_properties(null.ty()).is_none_or(|target| target.has_zero);
+                require!(has_zero, "{} has no zero value", module.brief(null.ty()));
+            }
+            ConstantKind::Cast(cast) => {
+                self.check_address_width(cast.op(), module.constant(cast.operand()).ty(), cast.ty())?
+            }
+            ConstantKind::BlockAddress(address) => {
+                let body = module.body_data(address.function()).filter(|body| body.has_block(address.block()));
+                let body = body.ok_or("a `blockaddress` names a block that is not in its function")?;
+                require!(body.first_block() != Some(address.block()), "a `blockaddress` cannot name the entry block");
+            }
+            ConstantKind::DsoLocalEquivalent(equivalent) => {
+                let is_function =
+                    module.type_code(module.global(equivalent.global()).value_type()) == types::Kind::Function;
+                require!(is_function, "`dso_local_equivalent` takes a function, or an alias or ifunc of one");
+            }
+            ConstantKind::PointerAuth(auth) => {
+                let fits = auth.deactivation_symbol().is_none_or(|it| it.as_global().is_some() || self.is_null(it.0));
+                require!(fits, "the deactivation symbol of a `ptrauth` must be a global or null");
+            }
+            ConstantKind::InlineAsm(asm) => self.check_constraints(asm)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Checks a word that a constant or a global holds as a value.
+    pub(super) fn check_address_use(&self, word: Word) -> Checked {
+        if let Some(ConstantKind::InlineAsm(_)) = self.constant_kind(word) {
+            return Err("inline assembly can only be called".into());
+        }
+        let Some(global) = self.as_global(word) else { return Ok(()) };
+        let name = global.name();
+        let is_list =
+            global.code() == globals::Kind::Variable && [CONSTRUCTOR_LISTS, USED_LISTS].as_flattened().contains(&name);
+        require!(!is_list || self.release < 15, "@{} cannot be used as a value", Abridged(name));
+        require!(self.globals[word.index()].signature.is_none(), "the intrinsic @{} has no address", Abridged(name));
+        Ok(())
+    }
+
+    /// Checks the roots that are neither globals nor named metadata, and then all that was reached.
+    pub(super) fn check_other_roots(&self) {
+        let module = self.module;
+        let mut names = HashSet::default();
+        for ty in module.named_types() {
+            let name = module.bytes(module.record(ty.0).word(types::at::NamedStruct::name));
+            self.place.set(Place { root: Some(("%", name)), ..Place::default() });
+            self.reach(&[ty.0]);
+            self.warn(|| names.insert(name).then_some(()).ok_or("another type has this name".into()));
+        }
+        for map in module.annotation_maps() {
+            self.place.set(Place { root: Some(("the annotation map ", map.name())), ..Place::default() });
+            map.iter().for_each(|(key, value)| self.reach(&[key.0, value.0]));
+        }
+        self.place.take();
+        self.check_compile_units();
+        // The interner keeps duplicates from arising.
+        if module.interner.is_none() {
+            self.check_duplicates();
+        }
+    }
+
+    fn check_duplicates(&self) {
+        let (module, reached) = (self.module, self.reached.borrow());
+        let mut strings = HashSet::default();
+        strings.reserve(reached.strings.count_ones());
+        for string in reached.strings.iter_ones().map(|index| module.strings.get(index)) {
+            if !strings.insert(string) {
+                self.check(Err(format!("the string \"{}\" is stored twice", Abridged(string))));
+            }
+        }
+        for tag in Tag::TABLES {
+            let (mut contents, reached) = (HashSet::default(), &reached.records[tag.table()]);
+            contents.reserve(reached.count_ones());
+            for word in reached.iter_ones().map(|index| Word::new(tag, index)) {
+                let record = module.record(word);
+                if record.storage == Storage::Uniqued && !contents.insert((record.kind, record.words)) {
+                    self.place.set(Place { node: word.is(Tag::Node).then_some(NodeId(word)), ..Place::default() });
+                    self.check(Err(format!("a uniqued {} is stored twice", tag.name())));
+                }
+            }
+        }
+    }
+}
