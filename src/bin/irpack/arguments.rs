@@ -60,6 +60,11 @@ pub enum Command {
     #[command(after_help = "Examples:
   irpack annotations gc.irp")]
     Annotations(Report),
+    /// Check the rules of LLVM IR; exit with 1 if one is broken
+    #[command(after_help = "Examples:
+  irpack verify app.irp
+  irpack verify --quiet *.bc")]
+    Verify(Verify),
     /// Show how two modules differ, whatever their numbering; exit with 1 if they do
     #[command(after_help = "Examples:
   irpack diff old.irp new.bc
@@ -145,6 +150,15 @@ pub struct Symbols {
     /// Demangle Rust and Itanium C++ names
     #[arg(short = 'C', long)]
     pub demangle: bool,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    #[command(flatten)]
+    pub report: Report,
+    /// Also list what LLVM accepts only by dropping or renaming it
+    #[arg(short, long)]
+    pub warnings: bool,
 }
 
 #[derive(Args)]

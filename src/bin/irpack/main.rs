@@ -15,6 +15,7 @@ mod output;
 mod stats;
 mod symbols;
 mod text;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -48,6 +49,7 @@ fn run(Arguments { command, common }: Arguments, console: &Console) -> Outcome {
         Command::Stats(arguments) => stats::run(&arguments, loader),
         Command::Symbols(arguments) => symbols::run(&arguments, loader),
         Command::Annotations(arguments) => annotations::run(&arguments, loader),
+        Command::Verify(arguments) => verify::run(&arguments, loader),
         Command::Diff(arguments) => diff::run(&arguments, loader),
         Command::Completions { shell } => {
             // The generator panics if its writer fails.
