@@ -79,6 +79,7 @@ features! {
     SizesAsMetadata = 21..=NOW, "a size or an offset given as metadata";
     FixedPointTypes = 21..=NOW, "`DIFixedPointType`";
     FixedPointPlace = 23..=NOW, "a file, line or scope on `DIFixedPointType`";
+    SetterFirst = 22..=NOW, "the setter of a property before its getter";
     VersionedLanguage = 22..=NOW, "a versioned source language name";
 }
 

@@ -213,6 +213,7 @@ impl<'m> Exporter<'m> {
                 let is_definition = Subprogram(node).subprogram_flags().contains(SubprogramFlags::DEFINITION);
                 expressible!(!is_definition || operands[0] & 1 == 1, "a DISubprogram definition that is not distinct");
             }
+            Kind::ObjCProperty if !Feature::SetterFirst.is_in(self.module.release.number()) => operands.swap(4, 5),
             Kind::DerivedType => check_optional(operands[12])?,
             // These two are written as they are, and absent is all ones.
             Kind::CompositeType => {

@@ -97,6 +97,7 @@ impl Importer<'_> {
         self.order_attachments();
         self.settle(0)?;
         let Self { mut module, mut left_out, .. } = self;
+        super::nodes::order_accessors(&mut module);
         module.check_graph(self.budget.limits())?;
         if self.metadata.has_duplicates {
             module.merge_duplicates();

@@ -6,6 +6,7 @@ use super::importer::Importer;
 use super::record::{Operands, bit_width, too_long, too_short, unknown, unknown_record};
 use super::support::too_old;
 use crate::error::{Result, ensure};
+use crate::ir::Module;
 use crate::ir::dwarf::SubprogramFlags;
 use crate::ir::field::{Sort, unzigzag, zigzag};
 use crate::ir::nodes::{Kind, SCHEMAS, at};
@@ -51,6 +52,20 @@ pub(crate) fn kind_of(code: u32) -> Option<Kind> {
         metadata::FIXED_POINT_TYPE => Kind::FixedPointType,
         _ => return None,
     })
+}
+
+/// Only the release tells which accessor a property's record has first, and it is known last.
+pub(super) fn order_accessors(module: &mut Module) {
+    if Feature::SetterFirst.is_in(module.release.number()) {
+        return;
+    }
+    let is_property = |&node: &Word| module.record(node).kind == Kind::ObjCProperty as u8;
+    for node in module.live(Tag::Node).filter(is_property).collect::<Vec<_>>() {
+        let mut words: [Word; at::ObjCProperty::FIELDS] = std::array::from_fn(|at| module.record(node).word(at));
+        words.swap(at::ObjCProperty::setter, at::ObjCProperty::getter);
+        module.table_mut(Tag::Node).rewrite(node.index(), Kind::ObjCProperty.schema().trim(&words));
+        module.interner = None;
+    }
 }
 
 /// How an operand becomes a field.
