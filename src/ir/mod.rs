@@ -25,6 +25,7 @@ pub mod constants;
 pub mod dwarf;
 pub(crate) mod edit;
 mod equality;
+pub(crate) mod expression;
 pub(crate) mod field;
 pub mod globals;
 pub(crate) mod groups;

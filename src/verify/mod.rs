@@ -40,6 +40,7 @@ use foldhash::{HashMap, HashSet};
 
 use self::fault::{Place, Report, Severity};
 use crate::error::{Result, error};
+use crate::ir::expression::ExpressionFacts;
 use crate::ir::typing::Checked;
 use crate::ir::word::Word;
 use crate::ir::{GlobalId, Module, NodeId};
@@ -98,7 +99,7 @@ struct Verifier<'a> {
     applied: RefCell<HashSet<Application>>,
     /// Where each chain that was followed ends, by the kind of chain and a link in it.
     chain_ends: RefCell<HashMap<(lookup::Chain, Word), Option<Word>>>,
-    expressions: RefCell<HashMap<Word, Option<debug_nodes::ExpressionFacts>>>,
+    expressions: RefCell<HashMap<Word, Option<ExpressionFacts>>>,
     /// For each intrinsic that is called: which arguments must be plain numbers, or why its type is wrong.
     immediates: RefCell<HashMap<Word, Result<u32, String>>>,
     across_functions: RefCell<AcrossFunctions>,

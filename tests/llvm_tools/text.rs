@@ -86,7 +86,10 @@ fn packed_attributes_and_conventions_are_spelled_out() {
             at(3),
             at(4)
         );
-        writeln!(source, "declare cc{} void @f{n}(float nofpclass({})) memory({memory})", n % 130, n.max(1)).unwrap();
+        // LLVM reads `x86_intrcc` only on a function that takes a pointer.
+        let convention = Some(n % 130).filter(|&number| number != 83).unwrap_or(1023);
+        writeln!(source, "declare cc{} void @f{n}(float nofpclass({})) memory({memory})", convention, n.max(1))
+            .unwrap();
     }
     let components = ["none", "address", "address_is_null", "provenance", "read_provenance", "address, provenance"];
     for (n, (other, result)) in components.iter().flat_map(|other| components.map(|result| (other, result))).enumerate()
@@ -135,6 +138,16 @@ fn older_releases_get_their_own_syntax() {
         @r = global ptr getelementptr nuw inrange(-1, 1) (i8, ptr @v, i64 1)
         declare preserve_nonecc void @f(ptr nocapture) memory(read, argmem: write)";
     assert_prints_as_llvm(19, opaque);
+}
+
+#[test]
+fn the_accessors_of_a_property_keep_their_places_in_each_release() {
+    let property = r#"!0 = !DIObjCProperty(setter: "set", getter: "get")"#;
+    for release in [14, 19, 22] {
+        let module = Module::from_bitcode(&assemble(release, &format!("!n = !{{!0}}\n{property}"))).unwrap();
+        assert!(module.to_string().contains(property), "{module}");
+        assert!(disassemble(release, &module.to_bitcode().unwrap()).contains(property));
+    }
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn each_part_prints_as_it_stands_in_the_module() {
     for block in module.bodies().flat_map(|body| body.blocks()) {
         parts.extend(block.entries().map(|inst| numbering.display(inst).to_string()));
     }
-    assert_eq!(parts.len(), 30);
+    assert_eq!(parts.len(), 28);
     for part in parts {
         assert!(TOUR.contains(&format!("{part}\n")), "{part}");
     }

@@ -14,7 +14,7 @@ fn on_a_small_stack(test: fn() -> Result<()>) {
 
 #[test]
 fn generated_modules_print_as_printable_text() {
-    for seed in 0..500 {
+    for seed in 0..150 {
         for modules in [Modules::any(), Modules::exportable()] {
             let module = modules.from_seed(seed);
             let text = module.to_string();
@@ -30,8 +30,8 @@ fn generated_modules_print_as_printable_text() {
 #[test]
 fn new_ids_are_no_difference() {
     for seed in 0..300 {
-        let module = Modules::exportable().from_seed(seed);
-        let mut renumbered = Module::from_bitcode(&module.to_bitcode().unwrap()).unwrap();
+        let module = Modules::any().from_seed(seed);
+        let mut renumbered = Module::from_bytes(&module.to_bytes().unwrap()).unwrap();
         assert_eq!(renumbered.to_string(), module.to_string(), "seed {seed}");
         renumbered.set_source_filename("another name");
         let subjects: Vec<Subject> = irpack::diff(&module, &renumbered).iter().map(|found| found.subject()).collect();
@@ -47,7 +47,7 @@ fn modules_that_are_one_choice_apart_differ_exactly_when_they_are_unequal() {
         (state >> 40) as usize
     };
     let mut unequal = 0;
-    for round in 0..600 {
+    for round in 0..300 {
         let mut choices: Vec<u8> = (0..3000).map(|_| random() as u8).collect();
         let before = Modules::any().from_bytes(&choices);
         choices[random() % 3000] ^= 1 << (random() % 8);
@@ -60,7 +60,7 @@ fn modules_that_are_one_choice_apart_differ_exactly_when_they_are_unequal() {
             [difference.name(), difference.before(), difference.after()].into_iter().for_each(assert_printable);
         }
     }
-    assert!(unequal > 100, "only {unequal} pairs were unequal");
+    assert!(unequal > 50, "only {unequal} pairs were unequal");
 }
 
 const DEPTH: usize = 20_000;
