@@ -63,9 +63,10 @@ fn wide_integers_keep_their_value() {
 fn expressions_have_names_exactly_where_llvm_s_do() {
     let tails = ["", ", 6", ", 6, 6", ", 1, 6", ", 1, 5, 159", ", 4096, 0, 8", ", 0, 4099, 1", ", 1, 7"];
     let ops = (0..256).chain(0x1000..0x1010).filter(|&op| op != 0x1001);
-    let lines = ops
-        .flat_map(|op| tails.map(|tail| format!("!DIExpression({op}{tail})")))
-        .chain(["!DIExpression(4097, 8, 5)".into()]);
+    // After a register LLVM checks nothing, and prints an operation that has no name as nothing at all.
+    let tails_of = |op: u32| if (0x50..0x90).contains(&op) { &tails[1..3] } else { &tails[..] };
+    let lines = ops.flat_map(|op| tails_of(op).iter().map(move |tail| format!("!DIExpression({op}{tail})")));
+    let lines = lines.chain(["!DIExpression(4097, 8, 5)".into()]);
     assert_prints_as_llvm(
         22,
         &lines.enumerate().fold(String::new(), |text, (at, line)| text + &format!("!e{at} = !{{{line}}}\n")),
