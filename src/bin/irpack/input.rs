@@ -129,8 +129,8 @@ pub struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    /// The selected modules of an input, with a failure in the place of each damaged one. Never empty.
-    pub fn units<'a>(&self, input: &'a Input<'a>) -> Vec<Outcome<Unit<'a>>> {
+    /// The modules of an input, with a failure in the place of each damaged one. Never empty.
+    fn all_units<'a>(&self, input: &'a Input<'a>) -> Vec<Outcome<Unit<'a>>> {
         let failure = |error| Failure::at(&input.label, error);
         let found = match (input.format() == Format::Bc).then(|| BitcodeFile::parse(&input.bytes)) {
             None => vec![Ok(None)],
@@ -157,11 +157,21 @@ impl Loader<'_> {
             };
             Ok(Unit { input, label, position, siblings, bitcode })
         });
-        let Some(wanted) = &self.selection else { return units.collect() };
+        units.collect()
+    }
+
+    /// As `all_units`, but only those that `--module` selects.
+    pub fn units<'a>(&self, input: &'a Input<'a>) -> Vec<Outcome<Unit<'a>>> {
+        self.select(self.all_units(input), input)
+    }
+
+    fn select<'a>(&self, units: Vec<Outcome<Unit<'a>>>, input: &Input) -> Vec<Outcome<Unit<'a>>> {
+        let Some(wanted) = &self.selection else { return units };
+        let siblings = units.len();
         let is_wanted = |(position, unit): &(usize, Outcome<Unit>)| {
             wanted.parse() == Ok(position + 1) || unit.as_ref().is_ok_and(|unit| unit.member() == Some(wanted))
         };
-        let (selected, others): (Vec<_>, Vec<_>) = units.enumerate().partition(is_wanted);
+        let (selected, others): (Vec<_>, Vec<_>) = units.into_iter().enumerate().partition(is_wanted);
         if !selected.is_empty() {
             return selected.into_iter().map(|(_, unit)| unit).collect();
         }
@@ -171,9 +181,11 @@ impl Loader<'_> {
         damaged.chain([Err(Failure::at(&input.label, missing))]).collect()
     }
 
-    /// The module of an input that must have just one.
+    /// The module of an input that has just one, or the one that `--module` selects of several.
     pub fn only_unit<'a>(&self, input: &'a Input<'a>) -> Outcome<Unit<'a>> {
-        let mut units = self.units(input).into_iter().collect::<Outcome<Vec<_>>>()?;
+        let units = self.all_units(input);
+        let units = if units.len() > 1 { self.select(units, input) } else { units };
+        let mut units = units.into_iter().collect::<Outcome<Vec<_>>>()?;
         match units.len() {
             1 => Ok(units.remove(0)),
             count => Err(Failure::Usage(format!("{} holds {count} modules; choose one with --module", input.label))),

@@ -55,7 +55,10 @@ impl Source<'_> {
         };
         let (stored, computed, content_len) = (u32::from_le_bytes(*stored), checksum(offset, content), content.len());
         if stored != computed {
-            let error = error!(Checksum, "the file is damaged: {len} bytes sum to {computed:08x}, not {stored:08x}");
+            let error = error!(
+                Checksum,
+                "the file is damaged: the checksum of {len} bytes is {computed:08x}, not {stored:08x}"
+            );
             return Err(error.at_offset(offset));
         }
         match &mut page {
