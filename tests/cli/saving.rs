@@ -1,12 +1,14 @@
-//! Atomic writes through the library.
+//! Saving, loading and atomic writes, through the library.
 
 use std::error::Error as _;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use irpack::{ErrorKind, write_atomically};
+use irpack::{ErrorKind, Limits, Module, write_atomically};
 use tempfile::TempDir;
+
+use crate::support::sample;
 
 fn write(path: impl AsRef<Path>, bytes: &[u8]) -> irpack::Result<()> {
     write_atomically(path, |out| Ok(out.write_all(bytes)?))
@@ -23,6 +25,29 @@ fn folder_with_file() -> (TempDir, PathBuf) {
 fn assert_alone_with(path: &Path, content: &str) {
     assert_eq!(fs::read_to_string(path).unwrap(), content);
     assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1, "a temporary file is left");
+}
+
+#[test]
+fn a_module_is_saved_over_the_file_that_it_came_from() {
+    let (_folder, path) = folder_with_file();
+    sample().save(&path).unwrap();
+    let mut module = Module::load(&path).unwrap();
+    assert!(module == sample());
+    module.set_source_filename("renamed");
+    module.save(&path).unwrap();
+    assert_eq!(fs::read(&path).unwrap(), module.to_bytes().unwrap());
+    let error = Module::load_with(&path, &Limits::default().with_count(1)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::LimitExceeded);
+}
+
+#[test]
+fn a_failure_to_load_names_the_path() {
+    let (folder, foreign) = folder_with_file();
+    for (path, kind) in [(foreign, ErrorKind::UnknownFormat), (folder.path().join("missing"), ErrorKind::Io)] {
+        let error = Module::load(&path).unwrap_err();
+        assert_eq!(error.kind(), kind);
+        assert!(error.to_string().starts_with(path.to_str().unwrap()), "{error}");
+    }
 }
 
 #[test]

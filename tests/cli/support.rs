@@ -1,0 +1,161 @@
+//! Running the command in a folder of its own, on modules that rustc compiles.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use irpack::Module;
+use tempfile::TempDir;
+
+pub const IRPACK: &str = env!("CARGO_BIN_EXE_irpack");
+
+/// `sum` calls the internal `twice`, and `other` stands alone.
+pub static SAMPLE: LazyLock<Vec<u8>> = LazyLock::new(|| compile(2));
+/// `SAMPLE` but for one constant in `twice`.
+pub static CHANGED: LazyLock<Vec<u8>> = LazyLock::new(|| compile(3));
+
+fn compile(factor: u32) -> Vec<u8> {
+    let source = format!(
+        r#"#![no_std]
+        #[no_mangle] pub static ANSWER: u32 = 42;
+        extern "C" {{ fn outside(a: u32) -> u32; }}
+        #[inline(never)] fn twice(a: u32) -> u32 {{ a * {factor} }}
+        #[no_mangle] pub fn sum(a: u32, b: u32) -> u32 {{ twice(a) + unsafe {{ outside(b) }} }}
+        #[no_mangle] pub fn other() -> u32 {{ 7 }}"#
+    );
+    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc.args("- --crate-name=sample --crate-type=staticlib --emit=llvm-bc=- -g -Cpanic=abort".split(' '));
+    rustc.args("-Coverflow-checks=no -Ccodegen-units=1".split(' '));
+    let handler = "#[panic_handler] fn panic(_: &core::panic::PanicInfo) -> ! { loop {} }";
+    Ran::of(rustc, format!("{source}\n{handler}").as_bytes()).exits(0).stdout
+}
+
+pub fn sample() -> Module {
+    Module::from_bitcode(&SAMPLE).unwrap()
+}
+
+/// An `ar` archive with long names as BSD writes them, which may hold any byte.
+pub fn archive(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut file = b"!<arch>\n".to_vec();
+    for (name, data) in members {
+        let size = name.len() + data.len();
+        write!(file, "#1/{:<13}{:<12}{:<6}{:<6}{:<8}{size:<10}`\n{name}", name.len(), 0, 0, 0, 644).unwrap();
+        file.extend_from_slice(data);
+        file.resize(file.len().next_multiple_of(2), b'\n');
+    }
+    file
+}
+
+/// A folder that starts with `sample.bc` in it.
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        sandbox.write("sample.bc", &*SAMPLE);
+        sandbox
+    }
+
+    /// A folder that also has `sample.irp` and `sample.json`.
+    pub fn with_all_formats() -> Self {
+        let (sandbox, module) = (Self::new(), sample());
+        sandbox.write("sample.irp", module.to_bytes().unwrap());
+        sandbox.write("sample.json", module.to_json().unwrap());
+        sandbox
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn load(&self, name: &str) -> Module {
+        Module::load(self.path(name)).unwrap()
+    }
+
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").env_remove("CLICOLOR").env_remove("NO_COLOR");
+        command
+    }
+
+    /// Runs `irpack` with arguments that are apart by spaces.
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.pipe(arguments, b"")
+    }
+
+    pub fn pipe(&self, arguments: &str, input: &[u8]) -> Ran {
+        let mut command = self.command(IRPACK);
+        command.args(arguments.split_whitespace());
+        Ran::of(command, input)
+    }
+
+    /// Runs a shell script in which `$IRPACK` is the command.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Ran {
+        let mut command = self.command("sh");
+        command.args(["-c", script]).env("IRPACK", IRPACK);
+        Ran::of(command, b"")
+    }
+}
+
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(mut command: Command, input: &[u8]) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // A command that fails early closes its input; its status tells.
+        child.stdin.take().unwrap().write_all(input).ok();
+        let output = child.wait_with_output().unwrap();
+        Self { status: output.status.code(), stdout: output.stdout, stderr: String::from_utf8(output.stderr).unwrap() }
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{}", self.stderr);
+        self
+    }
+
+    /// Asserts that standard error holds `text`.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "no `{text}` in:\n{}", self.stderr);
+        self
+    }
+
+    /// Asserts that standard output holds `text`.
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.text().contains(text), "no `{text}` in:\n{}", self.text());
+        self
+    }
+
+    pub fn text(&self) -> &str {
+        str::from_utf8(&self.stdout).unwrap()
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_slice(&self.stdout).unwrap()
+    }
+}
