@@ -1,4 +1,55 @@
-//! LLVM IR in pure Rust.
+//! LLVM IR in pure Rust: a model of the IR, a reader and writer for the bitcode of LLVM 14 to 23, and `.irp`, a small
+//! checksummed format that gives up one function without reading the rest.
+//!
+//! ```
+//! use irpack::ir::TypeId;
+//! use irpack::{Module, Reader, Release};
+//!
+//! let mut module = Module::new(Release::LLVM_22);
+//! let signature = module.function_type(TypeId::I32, &[TypeId::I32])?;
+//! let twice = module.add_function("twice", signature)?;
+//!
+//! let mut builder = module.builder(twice)?;
+//! let entry = builder.append_block("entry")?;
+//! builder.position_at_end(entry)?;
+//! let x = builder.argument(0)?;
+//! let sum = builder.add(x, x)?;
+//! builder.ret(sum)?;
+//! module.verify()?;
+//! assert!(module.to_string().contains("%1 = add i32 %0, %0"));
+//!
+//! let bitcode = module.to_bitcode()?; // for LLVM's tools
+//! assert!(Module::from_bitcode(&bitcode)? == module);
+//!
+//! let bytes = module.to_bytes()?; // the .irp format
+//! assert!(Module::from_bytes(&bytes)? == module);
+//! assert_eq!(Reader::new(&bytes)?.function("twice")?.instructions().count(), 2);
+//! # Ok::<(), irpack::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Walk, build or edit a module | [`Module`], [`ir`] |
+//! | Read or write LLVM bitcode | [`Module::from_bitcode`], [`import`], [`Module::to_bitcode`] |
+//! | Read or write `.irp` | [`Module::from_bytes`], [`Module::to_bytes`] |
+//! | Read a part of a large `.irp` file | [`Reader`] |
+//! | Check, print or compare | [`Module::verify`], [`text`], [`diff()`] |
+//! | Bound what untrusted input may cost | [`Limits`] |
+//!
+//! # Features
+//!
+//! With `default-features = false` the crate still has all of the above, on bytes in memory.
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `cli` | yes | The `irpack` command |
+//! | `containers` | yes | Bitcode inside object files and archives |
+//! | `fs` | yes | `Module::save`, `Module::load`, `Reader::open` and `write_atomically` |
+//! | `json` | yes | `Module::to_json` and `Module::from_json` |
+//! | `mmap` | yes | `Reader::map` |
+//! | `serde` | yes | `Serialize` and `Deserialize` for `Module` |
+//! | `threads` | yes | Loading and saving on several threads |
+//! | `generator` | no | Random modules for property tests and fuzzers |
 
 #![deny(missing_docs)]
 
@@ -28,3 +79,7 @@ pub use limits::Limits;
 pub use llvm::blocks::{BitcodeBlock, BitcodeBlocks};
 pub use llvm::import::{BitcodeFile, BitcodeModule, ImportNote, ImportOptions, Imported, LeftOut, import};
 pub use verify::Fault;
+
+#[cfg(all(doctest, feature = "fs"))]
+#[doc = include_str!("../README.md")]
+struct Readme;
