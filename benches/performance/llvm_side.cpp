@@ -1,0 +1,74 @@
+// LLVM's side of the benchmark: llvm-side RUNS FILE.bc [FUNCTION]
+//
+// Prints a figure for each run, as figures.rs reads them. All work is from and to memory, on one thread.
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <chrono>
+#include <cstdio>
+#include <malloc.h>
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+llvm::ExitOnError orExit("llvm-side: ");
+
+void printTimeSince(Clock::time_point start, const char *name) {
+  std::chrono::duration<double, std::milli> elapsed = Clock::now() - start;
+  std::printf("%s.ms %f\n", name, elapsed.count());
+}
+
+size_t allocatedBytes() {
+  struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
+void readAndWrite(llvm::MemoryBufferRef bitcode) {
+  size_t allocatedBefore = allocatedBytes();
+  llvm::LLVMContext context;
+  auto start = Clock::now();
+  auto module = orExit(llvm::parseBitcodeFile(bitcode, context));
+  printTimeSince(start, "read");
+  std::printf("read.held %zu\n", allocatedBytes() - allocatedBefore);
+
+  llvm::SmallVector<char, 0> written;
+  llvm::raw_svector_ostream stream(written);
+  start = Clock::now();
+  llvm::WriteBitcodeToFile(*module, stream);
+  printTimeSince(start, "write");
+  std::printf("write.bytes %zu\n", written.size());
+}
+
+void readOneFunction(llvm::MemoryBufferRef bitcode, const char *name) {
+  llvm::LLVMContext context;
+  auto start = Clock::now();
+  // Only when importing does LLVM load nodes one by one, through its index of them.
+  auto module = orExit(llvm::getLazyBitcodeModule(bitcode, context, /*ShouldLazyLoadMetadata=*/true,
+                                                  /*IsImporting=*/true));
+  llvm::Function *function = module->getFunction(name);
+  orExit(function ? function->materialize() : llvm::createStringError("there is no function %s", name));
+  printTimeSince(start, "function");
+}
+
+} // namespace
+
+int main(int count, char **arguments) {
+  if (count < 3)
+    orExit(llvm::createStringError("usage: llvm-side RUNS FILE.bc [FUNCTION]"));
+  // Otherwise the reader also runs the verifier on any module with debug info.
+  const char *decodeOnly[] = {arguments[0], "-disable-auto-upgrade-debug-info"};
+  llvm::cl::ParseCommandLineOptions(2, decodeOnly);
+
+  int runs = std::atoi(arguments[1]);
+  auto file = orExit(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(arguments[2])));
+  for (int run = 0; run < runs; ++run)
+    readAndWrite(*file);
+  for (int run = 0; count > 3 && run < runs; ++run)
+    readOneFunction(*file, arguments[3]);
+}

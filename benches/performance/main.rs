@@ -1,0 +1,75 @@
+//! Measures irpack beside LLVM 22, and prints Markdown tables. `docs/performance.md` gives the method.
+
+mod chart;
+mod compare;
+mod figures;
+mod heap;
+mod linking;
+mod operations;
+mod report;
+mod scale;
+mod shapes;
+mod sizes;
+mod subject;
+mod table;
+mod tools;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "\
+usage: cargo bench --bench performance -- COMMAND
+
+  compare DIR [--rounds N] [--chart FILE.svg]   every .bc file of a folder, beside LLVM 22
+  sizes DIR                                     the total size of a folder of .bc files, as .irp
+  scale [FILE.bc] [--rounds N] [--count N]      growth with ten copies of a module, and from N to 10 N of one thing";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let is_cargo_bench = arguments.iter().any(|argument| argument == "--bench");
+    let words: Vec<&str> = arguments.iter().map(String::as_str).filter(|&word| word != "--bench").collect();
+    match run(&words) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => {
+            eprintln!("{USAGE}");
+            // `cargo test --all-targets` runs this too, with whatever arguments were meant for the tests.
+            ExitCode::from(if is_cargo_bench && !words.is_empty() { 2 } else { 0 })
+        }
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Returns whether the words are a command.
+fn run(words: &[&str]) -> Result<bool> {
+    if let ["worker", request @ ..] = words {
+        return operations::serve(request).map(|()| true);
+    }
+    let mut words = words.to_vec();
+    let rounds = take_number(&mut words, "--rounds")?;
+    let count = take_number(&mut words, "--count")?;
+    let chart = take_option(&mut words, "--chart");
+    match (&words[..], rounds, count, chart) {
+        (["compare", folder], _, None, _) => compare::run(Path::new(folder), rounds, chart.map(Path::new))?,
+        (["sizes", folder], None, None, None) => sizes::run(Path::new(folder))?,
+        (["scale", file], _, _, None) => scale::run(Some(Path::new(file)), rounds, count)?,
+        (["scale"], _, _, None) if std::env::args().any(|word| word == "--bench") => scale::run(None, rounds, count)?,
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+fn take_option<'a>(words: &mut Vec<&'a str>, name: &str) -> Option<&'a str> {
+    let position = words.windows(2).position(|pair| pair[0] == name)?;
+    words.drain(position..position + 2).next_back()
+}
+
+fn take_number(words: &mut Vec<&str>, name: &str) -> Result<Option<usize>> {
+    let parse = |text: &str| text.parse().ok().filter(|&number| number > 0);
+    let number = take_option(words, name).map(|text| parse(text).ok_or(format!("{name} takes a number above zero")));
+    Ok(number.transpose()?)
+}

@@ -1,0 +1,195 @@
+//! The tables of `compare`, and its goals.
+
+use crate::figures::geometric_mean;
+use crate::operations::EXTRA_ANNOTATIONS;
+use crate::subject::Subject;
+use crate::table::{self, ABSENT, number, verdict, whole};
+
+/// One figure divided by another.
+#[derive(Clone, Copy)]
+pub struct Ratio(&'static str, &'static str);
+
+pub const SIZE: Ratio = Ratio("irp.bytes", "bc.bytes");
+pub const HEAP: Ratio = Ratio("load.held", "llvm.read.held");
+pub const LOAD: Ratio = Ratio("llvm.read.ms", "load.ms");
+pub const SAVE: Ratio = Ratio("llvm.write.ms", "save.ms");
+pub const IMPORT: Ratio = Ratio("llvm.read.ms", "import.ms");
+pub const EXPORT: Ratio = Ratio("llvm.write.ms", "export.ms");
+pub const FUNCTION: Ratio = Ratio("llvm.function.ms", "function.ms");
+pub const TEXT: Ratio = Ratio("llvm.text.ms", "text.ms");
+const SIZE_TO_ZSTD: Ratio = Ratio("irp.bytes", "zstd.bytes");
+const EXPORT_SIZE: Ratio = Ratio("export.bytes", "llvm.write.bytes");
+const THREADS: Ratio = Ratio("load.ms", "two.load.ms");
+
+impl Ratio {
+    /// For each module that has both figures.
+    pub fn values(self, subjects: &[Subject]) -> Vec<f64> {
+        subjects.iter().filter_map(|subject| subject.figures.ratio(self.0, self.1)).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Goal {
+    MeanAtLeast(f64),
+    MeanAtMost(f64),
+    EachAtLeast(f64),
+    EachBelow(f64),
+}
+
+const GOALS: &[(&str, &str, Ratio, Goal)] = &[
+    ("`.irp` size", "the `.bc`", SIZE, Goal::MeanAtMost(0.30)),
+    ("`.irp` size, worst module", "`zstd -19` of the `.bc`", SIZE_TO_ZSTD, Goal::EachBelow(1.0)),
+    ("`from_bytes` speed", "LLVM's reader", LOAD, Goal::MeanAtLeast(10.0)),
+    ("`from_bytes` speed, worst module", "LLVM's reader", LOAD, Goal::EachAtLeast(6.0)),
+    ("`to_bytes` speed", "LLVM's writer", SAVE, Goal::MeanAtLeast(4.0)),
+    ("`from_bitcode` speed", "LLVM's reader", IMPORT, Goal::MeanAtLeast(3.0)),
+    ("`to_bitcode` speed", "LLVM's writer", EXPORT, Goal::MeanAtLeast(2.0)),
+    ("`to_bitcode` output size", "LLVM's writer", EXPORT_SIZE, Goal::MeanAtMost(1.1)),
+    ("`Reader` speed, one function", "LLVM's lazy load", FUNCTION, Goal::MeanAtLeast(25.0)),
+    ("Heap of a loaded module", "LLVM's", HEAP, Goal::MeanAtMost(1.0 / 3.0)),
+    ("`from_bytes` speed, two threads", "one thread", THREADS, Goal::MeanAtLeast(1.5)),
+    ("Bitcode to text, speed", "`llvm-dis-22`", TEXT, Goal::MeanAtLeast(2.0)),
+];
+
+impl Goal {
+    /// The figure that is judged, and whether it is good enough.
+    fn judge(self, values: &[f64]) -> Option<(f64, bool)> {
+        match self {
+            Self::MeanAtLeast(bound) => geometric_mean(values).map(|mean| (mean, mean >= bound)),
+            Self::MeanAtMost(bound) => geometric_mean(values).map(|mean| (mean, mean <= bound)),
+            Self::EachAtLeast(bound) => values.iter().copied().reduce(f64::min).map(|worst| (worst, worst >= bound)),
+            Self::EachBelow(bound) => values.iter().copied().reduce(f64::max).map(|worst| (worst, worst < bound)),
+        }
+    }
+
+    fn text(self) -> String {
+        let (words, bound) = match self {
+            Self::MeanAtLeast(bound) | Self::EachAtLeast(bound) => ("at least", bound),
+            Self::MeanAtMost(bound) => ("at most", bound),
+            Self::EachBelow(bound) => ("below", bound),
+        };
+        format!("{words} {}", (bound * 1e3).round() / 1e3)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Column {
+    Whole(&'static str),
+    /// A figure, and the factor that gives it the heading's unit.
+    Scaled(&'static str, f64),
+    /// It has a geometric mean.
+    Quotient(Ratio, f64),
+}
+
+const fn ms(figure: &'static str) -> Column {
+    Column::Scaled(figure, 1.0)
+}
+
+const fn ratio(ratio: Ratio) -> Column {
+    Column::Quotient(ratio, 1.0)
+}
+
+pub fn print(subjects: &[Subject]) {
+    use Column::{Quotient, Scaled, Whole};
+
+    print_goals(subjects);
+    let print = |name, columns: &[(&str, Column)]| print_modules(name, columns, subjects);
+    print(
+        "size",
+        &[
+            ("`.bc`, bytes", Whole("bc.bytes")),
+            ("`.irp`, bytes", Whole("irp.bytes")),
+            ("`.irp` / `.bc`", ratio(SIZE)),
+            ("`zstd -19` / `.bc`", ratio(Ratio("zstd.bytes", "bc.bytes"))),
+            ("`to_bitcode` / LLVM's writer", ratio(EXPORT_SIZE)),
+        ],
+    );
+    print(
+        "read",
+        &[
+            ("LLVM, ms", ms("llvm.read.ms")),
+            ("`from_bytes`, ms", ms("load.ms")),
+            ("Speed-up", ratio(LOAD)),
+            ("`from_bitcode`, ms", ms("import.ms")),
+            ("Speed-up", ratio(IMPORT)),
+        ],
+    );
+    print(
+        "write",
+        &[
+            ("LLVM, ms", ms("llvm.write.ms")),
+            ("`to_bytes`, ms", ms("save.ms")),
+            ("Speed-up", ratio(SAVE)),
+            ("`to_bitcode`, ms", ms("export.ms")),
+            ("Speed-up", ratio(EXPORT)),
+        ],
+    );
+    let pairs = [
+        ("function", ["LLVM, ms", "`Reader`, ms", "Speed-up"], FUNCTION),
+        ("threads", ["One thread, ms", "Two threads, ms", "Speed-up"], THREADS),
+        ("text", ["`llvm-dis-22`, ms", "irpack, ms", "Speed-up"], TEXT),
+        ("scan", ["`llvm-bitcode` scan, ms", "`from_bitcode`, ms", "Scan / import"], Ratio("scan.ms", "import.ms")),
+    ];
+    for (name, [above, below, quotient], pair) in pairs {
+        print(name, &[(above, ms(pair.0)), (below, ms(pair.1)), (quotient, ratio(pair))]);
+    }
+    print(
+        "heap",
+        &[("LLVM, MB", Scaled(HEAP.1, 1e-6)), ("irpack, MB", Scaled(HEAP.0, 1e-6)), ("irpack / LLVM", ratio(HEAP))],
+    );
+    print(
+        "edit",
+        &[
+            ("First edit, ms", ms("first_edit.ms")),
+            ("First edit / `from_bytes`", ratio(Ratio("first_edit.ms", "load.ms"))),
+            ("Next edit, µs", Scaled("next_edit.ms", 1e3)),
+            ("First `users`, ms", ms("first_users.ms")),
+            ("Next `users`, µs", Scaled("next_users.ms", 1e3)),
+        ],
+    );
+    print(
+        "annotations",
+        &[
+            ("Values", Whole("values")),
+            ("Entries", Whole("annotations")),
+            ("All values, ms", ms("get.ms")),
+            ("One `get`, ns", Quotient(Ratio("get.ms", "values"), 1e6)),
+            (
+                &format!("With {} more entries, ns", whole(EXTRA_ANNOTATIONS as f64)),
+                Quotient(Ratio("get_large.ms", "values"), 1e6),
+            ),
+        ],
+    );
+}
+
+fn print_goals(subjects: &[Subject]) {
+    let row = |&(measure, against, ratio, goal): &(&str, &str, Ratio, Goal)| {
+        let (figure, result) = match goal.judge(&ratio.values(subjects)) {
+            Some((figure, is_met)) => (number(figure), verdict(is_met)),
+            None => (ABSENT.into(), "not measured".into()),
+        };
+        vec![measure.into(), against.into(), figure, goal.text(), result]
+    };
+    let rows: Vec<_> = GOALS.iter().map(row).collect();
+    table::print("goals", &["Measure", "Against", "Ratio", "Goal", "Result"], &rows);
+}
+
+fn print_modules(name: &str, columns: &[(&str, Column)], subjects: &[Subject]) {
+    let cell = |subject: &Subject, column| match column {
+        Column::Whole(figure) => subject.figures.get(figure).map(whole),
+        Column::Scaled(figure, unit) => subject.figures.get(figure).map(|value| number(value * unit)),
+        Column::Quotient(ratio, unit) => subject.figures.ratio(ratio.0, ratio.1).map(|value| number(value * unit)),
+    };
+    let mean = |column| match column {
+        Column::Quotient(ratio, unit) => geometric_mean(&ratio.values(subjects)).map(|mean| number(mean * unit)),
+        _ => Some(String::new()),
+    };
+    let row = |label: &str, cell: &dyn Fn(Column) -> Option<String>| {
+        let cells = columns.iter().map(|&(_, column)| cell(column).unwrap_or_else(|| ABSENT.into()));
+        [label.to_owned()].into_iter().chain(cells).collect()
+    };
+    let mut rows: Vec<_> = subjects.iter().map(|subject| row(&subject.name, &|column| cell(subject, column))).collect();
+    rows.push(row("Geometric mean", &mean));
+    let headings: Vec<&str> = ["Module"].into_iter().chain(columns.iter().map(|column| column.0)).collect();
+    table::print(name, &headings, &rows);
+}

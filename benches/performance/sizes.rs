@@ -1,0 +1,23 @@
+//! The `sizes` command: what a folder of small modules takes in all.
+
+use std::path::Path;
+
+use crate::table::{self, number, verdict, whole};
+use crate::{Result, subject, tools};
+
+const GOAL: f64 = 0.35;
+
+pub fn run(folder: &Path) -> Result<()> {
+    let files = tools::bitcode_files(folder)?;
+    let (mut bitcode_total, mut irp_total) = (0.0, 0.0);
+    for file in &files {
+        let bitcode = tools::read(file)?;
+        bitcode_total += bitcode.len() as f64;
+        irp_total += subject::import(file, &bitcode)?.to_bytes()?.len() as f64;
+    }
+    let ratio = irp_total / bitcode_total;
+    let mut row = [files.len() as f64, bitcode_total, irp_total].map(whole).to_vec();
+    row.extend([number(ratio), format!("at most {GOAL}"), verdict(ratio <= GOAL)]);
+    table::print("small", &["Modules", "`.bc`, bytes", "`.irp`, bytes", "Ratio", "Goal", "Result"], &[row]);
+    Ok(())
+}
