@@ -9,53 +9,53 @@ pub(crate) fn seeded_bytes(mut state: u64) -> impl FnMut() -> u8 {
     }
 }
 
-pub(super) struct Choices<'a> {
+pub(crate) struct Choices<'a> {
     next_byte: &'a mut dyn FnMut() -> u8,
 }
 
 impl<'a> Choices<'a> {
-    pub(super) fn new(next_byte: &'a mut dyn FnMut() -> u8) -> Self {
+    pub(crate) fn new(next_byte: &'a mut dyn FnMut() -> u8) -> Self {
         Self { next_byte }
     }
 
-    pub(super) fn byte(&mut self) -> u8 {
+    pub(crate) fn byte(&mut self) -> u8 {
         (self.next_byte)()
     }
 
     /// A number of at most `bits` bits, all equally likely.
-    pub(super) fn bits(&mut self, bits: u32) -> u64 {
+    pub(crate) fn bits(&mut self, bits: u32) -> u64 {
         let value = (0..bits.div_ceil(8)).fold(0, |value, _| value << 8 | u64::from(self.byte()));
         if bits == 0 { 0 } else { value & u64::MAX >> (64 - bits) }
     }
 
     /// A number below `count`, or zero if there is none.
-    pub(super) fn below(&mut self, count: usize) -> usize {
+    pub(crate) fn below(&mut self, count: usize) -> usize {
         if count <= 1 { 0 } else { (self.bits((count - 1).ilog2() + 1 + 2) % count as u64) as usize }
     }
 
-    pub(super) fn up_to(&mut self, most: usize) -> usize {
+    pub(crate) fn up_to(&mut self, most: usize) -> usize {
         self.below(most + 1)
     }
 
-    pub(super) fn one_in(&mut self, count: usize) -> bool {
+    pub(crate) fn one_in(&mut self, count: usize) -> bool {
         self.below(count) == count - 1
     }
 
-    pub(super) fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+    pub(crate) fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())]
     }
 
-    pub(super) fn try_pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
+    pub(crate) fn try_pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
         items.get(self.below(items.len())).copied()
     }
 
     /// The length of a list: mostly short, now and then long enough to need another encoding.
-    pub(super) fn length(&mut self) -> usize {
+    pub(crate) fn length(&mut self) -> usize {
         if self.one_in(32) { self.below(70) } else { self.below(5) }
     }
 
     /// A number up to `max`: often small, often beside a power of two, and of any width.
-    pub(super) fn integer(&mut self, max: u64) -> u64 {
+    pub(crate) fn integer(&mut self, max: u64) -> u64 {
         let width = 64 - max.leading_zeros();
         let value = match self.below(8) {
             0..=2 => self.bits(3),
@@ -71,7 +71,7 @@ impl<'a> Choices<'a> {
     }
 
     /// Bytes of each class that formats tell apart: identifiers, ASCII, UTF-8 and any at all.
-    pub(super) fn bytes(&mut self) -> Vec<u8> {
+    pub(crate) fn bytes(&mut self) -> Vec<u8> {
         const WORDS: &[&str] = &["", "a", "x.1", "main", "0", "_ZN4core3fmt5write", "a b", "\"\\\n", "größe→𝄞", "\0"];
         match self.below(16) {
             0..=8 => self.pick(WORDS).into(),

@@ -14,7 +14,7 @@
 //! Which module a seed gives may change from one version of this crate to the next.
 
 mod any;
-mod choices;
+pub(crate) mod choices;
 #[cfg(test)]
 mod coverage;
 mod exportable;

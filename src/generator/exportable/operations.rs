@@ -102,6 +102,8 @@ impl Generator<'_> {
                 first.is_some_and(|first| first <= self.module.release.number())
                     && only_with(Feature::ElementwiseAtomics, !words[at::AtomicRmw::is_elementwise].is_null())
             }
+            // LLVM reads a block as an argument only in the other kinds of call.
+            Kind::Invoke => !words[at::Invoke::arguments..].iter().any(|argument| argument.is(Tag::Block)),
             Kind::DebugDeclareValue => self.has(Feature::DeclareValueRecords),
             _ => only_with(Feature::DebugRecords, kind.is_debug_record()),
         }
