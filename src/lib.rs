@@ -61,6 +61,9 @@ pub mod generator;
 #[cfg(feature = "fs")]
 mod file;
 mod format;
+#[cfg(feature = "unstable-fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 pub mod ir;
 mod limits;
 mod llvm;

@@ -76,6 +76,16 @@ fn a_module_can_be_part_of_a_callers_type() {
 }
 
 #[test]
+fn a_binary_format_holds_the_irp_bytes_and_checks_them() {
+    let module = Module::from_json(example()).unwrap();
+    let mut bytes = postcard::to_allocvec(&module).unwrap();
+    assert_eq!(postcard::from_bytes::<&[u8]>(&bytes).unwrap(), module.to_bytes().unwrap());
+    assert_eq!(postcard::from_bytes::<Module>(&bytes).unwrap(), module);
+    *bytes.last_mut().unwrap() ^= 1;
+    assert!(postcard::from_bytes::<Module>(&bytes).is_err());
+}
+
+#[test]
 fn ids_and_empty_parts_may_be_left_out() {
     let module = Module::from_json(
         r#"{"format": "irpack", "version": 1, "release": 19, "comdats": null,

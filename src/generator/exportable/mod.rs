@@ -60,7 +60,10 @@ impl Generator<'_> {
         for _ in 0..self.choose.below(3) {
             let mut map = AnnotationMap::new(self.choose.bytes());
             for _ in 0..self.choose.below(4) {
-                map.put(self.storable_type(), ConstId(self.some_constant()));
+                let (key, value) = (self.type_where(Self::fits_in_variable), ConstId(self.some_constant()));
+                if self.fits_in_variable(self.module.constant(value).ty()) {
+                    map.put(key, value);
+                }
             }
             self.module.insert_annotation_map(map);
         }

@@ -1,11 +1,11 @@
 //! Types, by what an operation needs of them.
 
 use crate::generator::fields::Generator;
-use crate::ir::TypeId;
 use crate::ir::field::Sort;
 use crate::ir::table::Storage;
 use crate::ir::types::{BUILTIN, Kind, at};
 use crate::ir::word::{Tag, Word};
+use crate::ir::{TypeId, TypeKind};
 use crate::llvm::release::Feature;
 
 /// The length of a vector and whether it scales, or `None` for a scalar.
@@ -81,6 +81,17 @@ impl Generator<'_> {
         let pool = self.pool(Tag::Type).iter().map(|&ty| TypeId(ty));
         let wanted: Vec<TypeId> = pool.filter(|&ty| is_wanted(self, ty)).collect();
         self.choose.try_pick(&wanted).unwrap_or(TypeId::I32)
+    }
+
+    /// Whether LLVM allows a global variable of a storable type, as it must for the keys and values of annotations.
+    pub(super) fn fits_in_variable(&self, ty: TypeId) -> bool {
+        match self.module.ty(ty).kind() {
+            TypeKind::X86Amx(_) | TypeKind::Target(_) => false,
+            TypeKind::Vector(vector) => !vector.is_scalable(),
+            TypeKind::Array(array) => self.fits_in_variable(array.element()),
+            TypeKind::NamedStruct(named) if named.is_opaque() => false,
+            _ => self.module.ty(ty).struct_fields().into_iter().flatten().all(|field| self.fits_in_variable(field)),
+        }
     }
 
     pub(super) fn integer_type(&mut self) -> TypeId {

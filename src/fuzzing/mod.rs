@@ -1,0 +1,69 @@
+//! The bodies of the fuzz targets, which fuzz/ and the property tests share. Nothing here is a stable API.
+//!
+//! Each body takes any bytes, and panics if a property does not hold.
+
+mod bits;
+mod lazy;
+mod loading;
+mod round_trips;
+
+pub use bits::bit_cursor;
+pub use lazy::lazy_reader;
+pub use loading::{any_module, bitcode_bytes, irp_bytes, json_bytes};
+pub use round_trips::{bitcode_round_trip, irp_round_trip, json_round_trip};
+
+use crate::generator::Modules;
+use crate::generator::choices::{Choices, seeded_bytes};
+
+/// One fuzz target.
+pub struct Target {
+    /// Its name in fuzz/.
+    pub name: &'static str,
+    /// Its body.
+    pub run: fn(&[u8]),
+    /// A good input for each number.
+    pub seed: fn(u64) -> Vec<u8>,
+}
+
+macro_rules! targets {
+    ($($name:ident = $seed:expr,)*) => {
+        /// All the targets.
+        pub const TARGETS: &[Target] = &[$(Target { name: stringify!($name), run: $name, seed: $seed }),*];
+    };
+}
+
+targets! {
+    any_module = choices,
+    bit_cursor = |seed| noise(seed, 400),
+    bitcode_bytes = |seed| Modules::exportable().from_seed(seed).to_bitcode().expect("the module is exportable"),
+    bitcode_round_trip = choices,
+    irp_bytes = |seed| Modules::any().from_seed(seed).to_bytes().expect("any module can be saved"),
+    irp_round_trip = choices,
+    json_bytes = |seed| Modules::any().from_seed(seed).to_json().expect("any module can be saved").into(),
+    json_round_trip = choices,
+    lazy_reader = choices,
+}
+
+fn noise(seed: u64, len: usize) -> Vec<u8> {
+    std::iter::repeat_with(seeded_bytes(seed)).take(len).collect()
+}
+
+/// Enough choices for nearly any module of the default size.
+fn choices(seed: u64) -> Vec<u8> {
+    noise(seed, 8192)
+}
+
+/// An input with a few bits flipped, a byte replaced, or its end cut off. Each seed damages it in its own way.
+pub fn damaged(input: &[u8], seed: u64) -> Vec<u8> {
+    let (mut bytes, mut damaged) = (seeded_bytes(seed), input.to_vec());
+    let mut choose = Choices::new(&mut bytes);
+    for _ in 0..=choose.below(3) {
+        let at = choose.below(damaged.len());
+        match (choose.below(16), damaged.get_mut(at)) {
+            (0, _) | (_, None) => damaged.truncate(at),
+            (1..=3, Some(byte)) => *byte = choose.byte(),
+            (_, Some(byte)) => *byte ^= 1 << choose.below(8),
+        }
+    }
+    damaged
+}

@@ -1,0 +1,6 @@
+//! Properties that hold for every module or every input, and the limits.
+
+mod deep;
+mod documents;
+mod limits;
+mod targets;
