@@ -37,9 +37,10 @@ impl Module {
         &self.header.assembly
     }
 
-    /// Replaces all the module-level assembly by one part that names no target.
+    /// Replaces all the module-level assembly by one part that names no target. It is made to end in a newline.
     pub fn set_assembly(&mut self, text: impl AsRef<[u8]>) {
         self.header.assembly = text.as_ref().to_vec();
+        self.header.assembly.extend(text.as_ref().last().filter(|&&last| last != b'\n').map(|_| b'\n'));
         self.header.assembly_targets.clear();
     }
 

@@ -1,4 +1,7 @@
 //! Tests that need LLVM's tools. Run them with `cargo test --test llvm_tools`.
 
+mod carried;
+mod containers;
+mod roundtrip;
 mod text;
 mod tools;

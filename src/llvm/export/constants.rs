@@ -235,6 +235,8 @@ impl<'m> Exporter<'m> {
             TypeKind::Byte(byte) => (byte.bits(), constant::BYTE, constant::WIDE_BYTE),
             _ => return Err(inexpressible("an integer constant of a type that is no integer")),
         };
+        let is_wide = matches!(constant.kind(), ConstantKind::WideInteger(_));
+        expressible!(is_wide == (bits > 64), "an integer that does not fit its type");
         let value = constant.as_i64();
         if value == Some(0) && lane == ty {
             return Ok(constant::NULL);

@@ -84,7 +84,13 @@ impl<'m> Exporter<'m> {
     }
 
     fn write_assembly(&mut self) -> Result<()> {
-        for part in self.module.assembly_parts() {
+        let (parts, header) = (|| self.module.assembly_parts(), &self.module.header);
+        let mut tidy = Module::new(self.module.release());
+        tidy.set_assembly_parts(parts().map(|part| (part.text(), part.target_cpu(), part.target_features())))?;
+        let is_tidy =
+            (&tidy.header.assembly, &tidy.header.assembly_targets) == (&header.assembly, &header.assembly_targets);
+        expressible!(is_tidy, "module assembly that is not in whole lines, with one part for each run of a target");
+        for part in tidy.assembly_parts() {
             for (name, value) in [("target_features", part.target_features()), ("target_cpu", part.target_cpu())] {
                 if !value.is_empty() {
                     self.require(Feature::AsmProperties)?;
