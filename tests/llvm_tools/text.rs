@@ -61,7 +61,7 @@ fn wide_integers_keep_their_value() {
 
 #[test]
 fn expressions_have_names_exactly_where_llvm_s_do() {
-    let tails = ["", ", 6", ", 6, 6", ", 1, 6", ", 1, 5, 159", ", 4096, 0, 8", ", 0, 4099, 1", ", 1, 7"];
+    let tails = ["", ", 6", ", 6, 6", ", 1, 6", ", 1, 6, 159", ", 4096, 0, 8", ", 0, 4099, 1", ", 1, 21"];
     let ops = (0..256).chain(0x1000..0x1010).filter(|&op| op != 0x1001);
     // After a register LLVM checks nothing, and prints an operation that has no name as nothing at all.
     let tails_of = |op: u32| if (0x50..0x90).contains(&op) { &tails[1..3] } else { &tails[..] };
