@@ -1,6 +1,6 @@
 //! Writing LLVM's blocks and records. Each record takes the first abbreviation that it fits.
 
-use super::BitWriter;
+use super::writer::{BitWriter, Burst};
 
 const END_BLOCK: u64 = 0;
 const ENTER_BLOCK: u64 = 1;
@@ -198,33 +198,39 @@ impl<'a> BlockWriter<'a> {
     }
 
     pub(crate) fn record(&mut self, code: u32, operands: &[u64]) {
-        let (format, bits) = (self.format, &mut self.bits);
+        let (format, id_width) = (self.format, self.id_width);
         let mut candidates = format.by_code.get(code as usize).cloned().unwrap_or_default();
         let Some(position) = candidates.find(|&position| format.abbreviations[position].fits(operands)) else {
-            bits.write(UNABBREVIATED, self.id_width);
-            bits.write_vbr(code.into(), 6);
-            bits.write_vbr(operands.len() as u64, 6);
-            return operands.iter().for_each(|&value| bits.write_vbr(value, 6));
+            self.bits.write(UNABBREVIATED, id_width);
+            self.bits.write_vbr(code.into(), 6);
+            return self.array(operands, |bits, value| bits.write_vbr(value, 6));
         };
         let abbreviation = &format.abbreviations[position];
         let (fields, rest) = operands.split_at(abbreviation.fields.len());
-        bits.write((FIRST_ABBREVIATION + position) as u64, self.id_width);
-        for (field, &value) in abbreviation.fields.iter().zip(fields) {
-            match *field {
-                Operand::Literal(_) => {}
-                Operand::Fixed(width) => bits.write(value, width),
-                Operand::Vbr6 => bits.write_vbr(value, 6),
-                Operand::Vbr8 => bits.write_vbr(value, 8),
+        self.bits.burst(1 + fields.len(), |bits| {
+            bits.write((FIRST_ABBREVIATION + position) as u64, id_width);
+            for (field, &value) in abbreviation.fields.iter().zip(fields) {
+                match *field {
+                    Operand::Literal(_) => {}
+                    Operand::Fixed(width) => bits.write(value, width),
+                    Operand::Vbr6 => bits.write_vbr(value, 6),
+                    Operand::Vbr8 => bits.write_vbr(value, 8),
+                }
             }
-        }
-        if matches!(abbreviation.rest, Rest::None | Rest::Blob) {
-            return;
-        }
-        bits.write_vbr(rest.len() as u64, 6);
+        });
         match abbreviation.rest {
-            Rest::Fixed(width) => rest.iter().for_each(|&value| bits.write(value, width)),
-            Rest::Char6 => rest.iter().for_each(|&value| bits.write(CHAR6_CODES[value as usize].into(), 6)),
-            _ => rest.iter().for_each(|&value| bits.write_vbr(value, 6)),
+            Rest::None | Rest::Blob => {}
+            Rest::Fixed(width) => self.array(rest, |bits, value| bits.write(value, width)),
+            Rest::Char6 => self.array(rest, |bits, value| bits.write(CHAR6_CODES[value as usize].into(), 6)),
+            Rest::Vbr6 => self.array(rest, |bits, value| bits.write_vbr(value, 6)),
+        }
+    }
+
+    #[inline(always)]
+    fn array(&mut self, values: &[u64], write: impl Fn(&mut Burst<'_>, u64)) {
+        self.bits.write_vbr(values.len() as u64, 6);
+        for run in values.chunks(1024) {
+            self.bits.burst(run.len(), |bits| run.iter().for_each(|&value| write(bits, value)));
         }
     }
 

@@ -18,6 +18,57 @@ const CHUNKS: [[u8; 32]; 9] = {
     table
 };
 
+/// The chunks of a variable-width integer and their bits, if it has at most four of at most eight bits.
+/// Lengths are too irregular to predict, so this has no branch on them.
+#[inline(always)]
+fn short_vbr(value: u64, width: u32) -> Option<(u64, u32)> {
+    let payload = width - 1;
+    if width > 8 || value >> (4 * payload) != 0 {
+        return None;
+    }
+    let bits = width * u32::from(CHUNKS[width as usize][(64 - (value | 1).leading_zeros()) as usize % 32]);
+    let pair = (1 << (2 * payload)) - 1;
+    let halves = value & pair | (value & !pair) << 2;
+    let low_chunks = ((1 << payload) - 1) * (1 | 1 << (2 * width));
+    let spread = halves & low_chunks | (halves & !low_chunks) << 1;
+    let continuations = (1 | 1 << width | 1 << (2 * width)) << payload;
+    Some((spread | continuations & ((1 << (bits - 1)) - 1), bits))
+}
+
+/// A [`BitWriter`] that has room for a known number of writes.
+pub(crate) struct Burst<'a> {
+    buffer: &'a mut [u8],
+    len: usize,
+    pending: u64,
+    pending_bits: u32,
+}
+
+impl Burst<'_> {
+    /// As [`BitWriter::write`], for widths up to 56.
+    #[inline(always)]
+    pub(crate) fn write(&mut self, value: u64, width: u32) {
+        let (word, bits) = (self.pending | value << self.pending_bits, self.pending_bits + width);
+        self.buffer[self.len..self.len + 8].copy_from_slice(&word.to_le_bytes());
+        self.len += (bits / 8) as usize;
+        self.pending = word >> (bits & 56);
+        self.pending_bits = bits % 8;
+    }
+
+    /// As [`BitWriter::write_vbr`].
+    #[inline(always)]
+    pub(crate) fn write_vbr(&mut self, mut value: u64, width: u32) {
+        loop {
+            let more = 1 << (width - 1);
+            match short_vbr(value, width) {
+                Some((chunks, bits)) => return self.write(chunks, bits),
+                None if value < more => return self.write(value, width),
+                None => self.write(value & (more - 1) | more, width),
+            }
+            value >>= width - 1;
+        }
+    }
+}
+
 /// Appends fields of any width to a buffer. Every write stores a whole word, so none branches on the position.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BitWriter {
@@ -64,50 +115,41 @@ impl BitWriter {
 
     #[inline(always)]
     fn store(&mut self, value: u64, width: u32) {
-        let (word, bits, len) = (self.pending | value << self.pending_bits, self.pending_bits + width, self.len);
-        match self.buffer.get_mut(len..len + 8) {
-            Some(bytes) => bytes.copy_from_slice(&word.to_le_bytes()),
-            None => self.grow_and_store(word),
-        }
-        self.len = len + (bits / 8) as usize;
-        self.pending = word >> (bits & 56);
-        self.pending_bits = bits % 8;
+        self.burst(0, |burst| burst.write(value, width));
     }
 
     /// Zeroes only a little ahead, so that the bytes are still in cache when they are written.
     #[cold]
     #[inline(never)]
-    fn grow_and_store(&mut self, word: u64) {
-        self.buffer.resize(self.len + self.len.clamp(64, 16 << 10), 0);
-        self.buffer[self.len..self.len + 8].copy_from_slice(&word.to_le_bytes());
+    fn grow(&mut self, room: usize) {
+        self.buffer.resize(self.len + room + self.len.clamp(64, 16 << 10), 0);
     }
 
     /// Writes `value` in chunks of `width` bits (2 to 32), where the top bit of each says that another follows.
     #[inline(always)]
     pub(crate) fn write_vbr(&mut self, value: u64, width: u32) {
-        let payload = width - 1;
-        if width > 8 || value >> (4 * payload) != 0 {
-            return self.write_long_vbr(value, width);
+        match short_vbr(value, width) {
+            Some((chunks, bits)) => self.store(chunks, bits),
+            None => self.write_long_vbr(value, width),
         }
-        // Lengths are too irregular to predict, so up to four chunks are spread without a branch.
-        let chunks = u32::from(CHUNKS[width as usize][(64 - (value | 1).leading_zeros()) as usize % 32]);
-        let pair = (1 << (2 * payload)) - 1;
-        let halves = value & pair | (value & !pair) << 2;
-        let low_chunks = ((1 << payload) - 1) * (1 | 1 << (2 * width));
-        let spread = halves & low_chunks | (halves & !low_chunks) << 1;
-        let continuations = (1 | 1 << width | 1 << (2 * width)) << payload;
-        let bits = chunks * width;
-        self.store(spread | continuations & ((1 << (bits - 1)) - 1), bits);
     }
 
     #[inline(never)]
-    fn write_long_vbr(&mut self, mut value: u64, width: u32) {
-        let more = 1 << (width - 1);
-        while value >= more {
-            self.store(value & (more - 1) | more, width);
-            value >>= width - 1;
+    fn write_long_vbr(&mut self, value: u64, width: u32) {
+        self.burst(2, |burst| burst.write_vbr(value, width));
+    }
+
+    /// Makes room for `fields` writes of up to 80 bits at once, so that the position stays in registers during them.
+    #[inline(always)]
+    pub(crate) fn burst(&mut self, fields: usize, write: impl FnOnce(&mut Burst<'_>)) {
+        let room = 10 * fields + 16;
+        if self.buffer.len() < self.len + room {
+            self.grow(room);
         }
-        self.store(value, width);
+        let Self { len, pending, pending_bits, .. } = *self;
+        let mut burst = Burst { buffer: &mut self.buffer, len, pending, pending_bits };
+        write(&mut burst);
+        (self.len, self.pending, self.pending_bits) = (burst.len, burst.pending, burst.pending_bits);
     }
 
     /// Pads with zeros to a multiple of `bits`, which is a power of two up to 64.
@@ -119,9 +161,13 @@ impl BitWriter {
     /// Pads to a whole byte, then copies `bytes`.
     pub(crate) fn write_bytes(&mut self, bytes: &[u8]) {
         self.align(8);
-        self.buffer.truncate(self.len);
-        self.buffer.extend_from_slice(bytes);
-        self.len = self.buffer.len();
+        if let Some(room) = self.buffer.get_mut(self.len..self.len + bytes.len()) {
+            room.copy_from_slice(bytes);
+        } else {
+            self.buffer.truncate(self.len);
+            self.buffer.extend_from_slice(bytes);
+        }
+        self.len += bytes.len();
     }
 
     /// Fills in 32 bits that were written as zeros at `bit`, and that end before the incomplete byte.

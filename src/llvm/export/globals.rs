@@ -31,6 +31,10 @@ impl StringTable {
         Self { offsets: vec![UNNUMBERED; module.strings.len()], order: Vec::new(), len: 0 }
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.len as usize
+    }
+
     pub(super) fn parts<'a>(&'a self, module: &'a Module) -> impl Iterator<Item = &'a [u8]> + Clone {
         self.order.iter().map(|&string| module.bytes(string))
     }

@@ -152,6 +152,7 @@ impl<'m> Exporter<'m> {
         self.number_unused_types()?;
 
         let content = std::mem::replace(&mut self.out, BlockWriter::new()).bits.into_bytes();
+        self.out.bits = BitWriter::with_capacity(content.len() + content.len() / 8 + self.strings.len() + (32 << 10));
         self.write_tables();
         let content_start = self.out.bits.bit_len();
         self.out.bits.write_bytes(&content);
