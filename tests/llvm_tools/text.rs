@@ -152,6 +152,7 @@ fn the_accessors_of_a_property_keep_their_places_in_each_release() {
 }
 
 #[test]
+#[ignore = "needs clang-23, which conda-forge has and Debian 12 does not"]
 fn llvm_23_gets_its_own_syntax() {
     let source = r#"module asm(target_features: "+sse2", target_cpu: "k8") "nop" "nop"
         module asm "ret"
