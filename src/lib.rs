@@ -86,3 +86,7 @@ pub use verify::Fault;
 #[cfg(all(doctest, feature = "fs"))]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, feature = "fs"))]
+#[doc = include_str!("../docs/guide.md")]
+struct Guide;

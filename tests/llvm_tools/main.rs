@@ -2,6 +2,7 @@
 
 mod carried;
 mod containers;
+mod edits;
 mod roundtrip;
 mod text;
 mod tools;
