@@ -9,7 +9,7 @@ use crate::error::{Result, ensure, error};
 use crate::ir::field::{CONSTANT_TAGS, Sort};
 use crate::ir::schema::{Schema, Tail, field, schemas};
 use crate::ir::structure::check_length;
-use crate::ir::word::Tag;
+use crate::ir::word::{Tag, Word};
 
 pub(super) mod lane {
     /// The shape of the record after one of this kind.
@@ -196,8 +196,18 @@ impl Family {
 
     /// Whether records of a kind have an `extra` number.
     #[inline]
-    pub(super) fn has_extra(&self, kind: usize) -> bool {
+    fn has_extra(&self, kind: usize) -> bool {
         matches!(self.tag, Some(Tag::Node | Tag::Global)) || self.is_instruction(kind)
+    }
+
+    /// The lanes of `extra`, `fields` and `tail` for a record without a shape. One that is `None` is zero.
+    #[inline]
+    pub(super) fn layout_lanes(&self, kind: usize) -> [Option<usize>; 3] {
+        [
+            self.has_extra(kind).then_some(lane::EXTRA),
+            (!self.schemas[kind].fields.is_empty()).then_some(lane::FIELD_COUNT),
+            self.schemas[kind].tail.is_some().then_some(lane::TAIL_COUNT),
+        ]
     }
 
     #[inline]
@@ -228,6 +238,22 @@ pub(super) struct Layout {
 pub(super) const MAX_SHAPE_WORDS: usize = 24;
 
 impl Layout {
+    /// The layout of a record's fields and tail.
+    #[inline]
+    pub(super) fn of(family: &Family, kind: usize, extra: u32, record: &[Word]) -> Self {
+        let schema = family.schemas[kind];
+        let Some(tail) = &schema.tail else { return Self { kind, extra, fields: record.len() as u32, tail: 0 } };
+        let (fields, rest) = record.split_at(schema.fields.len());
+        let fields = fields.iter().rposition(|word| !word.is_null()).map_or(0, |last| last as u32 + 1);
+        Self { kind, extra, fields, tail: rest.len() as u32 / tail.sorts.len() as u32 }
+    }
+
+    /// The position of the word that may not be null, since the model would have left it out.
+    #[inline]
+    pub(super) fn required_position(&self, family: &Family) -> Option<usize> {
+        (self.fields as usize).checked_sub(1).filter(|_| family.schemas[self.kind].tail.is_none())
+    }
+
     pub(super) fn check(&self, family: &Family) -> Result<()> {
         let schema = family.schema(self.kind)?;
         let (name, fields) = (schema.name, self.fields as usize);
@@ -257,10 +283,10 @@ impl Layout {
             .map_or(self.fields as usize, |tail| schema.fields.len() + self.tail as usize * tail.sorts.len())
     }
 
-    /// The length of the record with an instruction's attachments, name and type.
+    /// The length of the record with an instruction's attachments and name. Its type comes after those.
     #[inline]
     pub(super) fn whole_len(&self, family: &Family) -> usize {
-        self.record_len(family) + if family.is_instruction(self.kind) { self.extra as usize + 1 } else { 0 }
+        self.record_len(family) + if family.is_instruction(self.kind) { self.extra as usize } else { 0 }
     }
 
     /// Calls `visit` with the position and the context of each word that is in the file, in order.

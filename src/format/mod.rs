@@ -9,6 +9,7 @@ mod outline;
 mod parallel;
 mod prediction;
 mod reader;
+mod slot;
 mod strings;
 
 #[allow(unused_imports)]

@@ -1,6 +1,7 @@
 //! What the coder of a page remembers, and the symbols that give a word as a step from one of those memories.
 
 use super::family::MAX_CONTEXTS;
+use super::slot::Place;
 use crate::ir::word::{Tag, Word};
 
 /// The registers. Those by tag are indexed by a word's top five bits.
@@ -10,7 +11,7 @@ pub(super) mod register {
     /// By tag: the latest word.
     pub(crate) const LATEST: usize = 32;
     pub(crate) const ZERO: usize = 64;
-    /// The record being coded or, in a function, the next value.
+    /// In a function: the next value, and the current block.
     pub(crate) const HERE: usize = 65;
     pub(crate) const BLOCK: usize = 66;
     /// No register: the symbol says that an escaped value follows.
@@ -40,8 +41,12 @@ impl Registers {
     /// As at the start of a function.
     pub(super) fn enter_function(&mut self) {
         [Tag::Instruction, Tag::Argument, Tag::Block, Tag::Group].into_iter().for_each(|tag| self.forget(tag));
-        self.set(register::HERE, Word::new(Tag::Instruction, 0).0);
-        self.set(register::BLOCK, Word::new(Tag::Block, 0).0);
+        self.move_to(Place::FUNCTION_START);
+    }
+
+    #[inline(always)]
+    pub(super) fn move_to(&mut self, place: Place) {
+        (self.0[register::HERE], self.0[register::BLOCK]) = (place.here, place.block);
     }
 
     #[inline(always)]
@@ -50,21 +55,11 @@ impl Registers {
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, register: usize, value: u32) {
-        self.0[register % register::COUNT] = value;
-    }
-
-    #[inline(always)]
-    pub(super) fn advance(&mut self, register: usize, by: bool) {
-        self.set(register, self.get(register) + u32::from(by));
-    }
-
-    #[inline(always)]
     pub(super) fn remember(&mut self, context: usize, word: Word) {
         let tag = (word.0 >> Word::INDEX_BITS) as usize;
-        self.set(register::PREVIOUS + context, word.0);
-        self.0[register::LATEST + tag] = word.0;
-        self.0[register::HIGHEST + tag] = self.0[register::HIGHEST + tag].max(word.0);
+        let highest = self.0[register::HIGHEST + tag].max(word.0);
+        self.0[(register::PREVIOUS + context) % register::COUNT] = word.0;
+        (self.0[register::LATEST + tag], self.0[register::HIGHEST + tag]) = (word.0, highest);
     }
 
     /// One more than the highest index seen with a tag.
@@ -86,14 +81,13 @@ pub(super) mod base {
 }
 
 /// The position of a tag in `Tag::ALL`.
-#[inline(always)]
-pub(super) fn class(tag: Tag) -> u32 {
+pub(super) const fn class(tag: Tag) -> u32 {
     tag as u32 - Tag::Int as u32
 }
 
 /// The register that a base reads in a context, and what it adds.
 #[inline]
-pub(super) fn base_source(base: u32, context: usize) -> (usize, u32) {
+pub(super) const fn base_source(base: u32, context: usize) -> (usize, u32) {
     let Some(within) = base.checked_sub(base::FIRST) else {
         return ([register::PREVIOUS + context, register::HERE, register::BLOCK][base as usize], 0);
     };
@@ -143,44 +137,11 @@ pub(super) enum Symbol {
     Escape,
 }
 
-/// The tags that an escaped word may have in a context, the likeliest first. `tags` is a set of `Tag::bit`s.
-#[inline]
-pub(super) fn escape_order(tags: u32) -> impl Iterator<Item = Tag> + Clone {
-    use Tag::*;
-    const VALUES: &[Tag] = &[Instruction, Constant, Argument, Global, Group, Node, String, Block, Int];
-    const OTHERS: &[Tag] = &[
-        Node,
-        Type,
-        Constant,
-        String,
-        Attribute,
-        AttributeSet,
-        AttributeList,
-        Comdat,
-        Block,
-        Group,
-        Int,
-        Global,
-        Wide,
-    ];
-    let order = if tags & Instruction.bit() != 0 { VALUES } else { OTHERS };
-    order.iter().copied().filter(move |tag| tags & tag.bit() != 0)
-}
-
-/// What an escaped word of a tag is a step from, when it is not given by its index.
-#[inline]
-pub(super) fn escape_origin(registers: &Registers, context: usize, tag: Tag) -> u32 {
-    match tag {
-        Tag::Int => registers.get(register::PREVIOUS + context),
-        Tag::Instruction => registers.get(register::HERE),
-        Tag::Block => registers.get(register::BLOCK) + 1,
-        _ => registers.get(register::HIGHEST + tag as usize) + 1,
-    }
-}
-
-/// The Golomb order of an escaped index, integer or number.
-pub(super) const ESCAPE_ORDER: u32 = 2;
+/// The Golomb orders of an escaped number, of an escaped word's base and step, and of the count that starts a page.
 pub(super) const NUMBER_ORDER: u32 = 1;
+pub(super) const BASE_ORDER: u32 = 2;
+pub(super) const STEP_ORDER: u32 = 0;
+pub(super) const PAGE_COUNT_ORDER: u32 = 4;
 
 #[inline]
 pub(super) fn zigzag(step: u32) -> u32 {

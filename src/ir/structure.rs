@@ -131,8 +131,20 @@ impl Module {
 
     /// Checks each word by itself. A decoder that checks words as it makes them needs only `check_graph`.
     pub(crate) fn check_words(&self) -> Result<()> {
+        self.check_pools(|_| true)
+    }
+
+    /// As `check_words`, but quickly passes over what does not hold a string.
+    pub(crate) fn check_uses_of(&self, string: Word) -> Result<()> {
+        self.check_pools(|words| {
+            words.chunks(256).any(|chunk| chunk.iter().fold(false, |found, &word| found | (word == string)))
+        })
+    }
+
+    fn check_pools(&self, is_suspect: impl Fn(&[Word]) -> bool) -> Result<()> {
         let checker = WordChecker { module: self, body: None };
-        for word in Tag::TABLES.into_iter().flat_map(|tag| self.live(tag)) {
+        let tags = Tag::TABLES.into_iter().filter(|&tag| is_suspect(&self.table(tag).words));
+        for word in tags.flat_map(|tag| self.live(tag)).filter(|&word| is_suspect(self.record(word).words)) {
             let (tag, record) = (word.tag(), self.record(word));
             let is_stored_right = fixed_storage(tag, record.kind).is_none_or(|storage| storage == record.storage);
             ensure!(is_stored_right, Malformed, "{word:?} cannot be {:?}", record.storage);
@@ -140,6 +152,13 @@ impl Module {
             checked.map_err(|error| error.within(format_args!("{} {}", tag.name(), word.index())))?;
         }
         for body in self.bodies() {
+            let BodyData { words, groups, argument_names, blocks, .. } = body.data;
+            let is_named = |block: &super::body::BlockData| !block.name.is_null() && is_suspect(&[block.name]);
+            if ![words, &groups.words, argument_names].into_iter().any(|pool| is_suspect(pool))
+                && !blocks.iter().any(is_named)
+            {
+                continue;
+            }
             let checked = WordChecker { module: self, body: Some(body.data) }.body(body.data);
             checked
                 .map_err(|error| error.within(format_args!("@{}", self.global(body.function).name().escape_ascii())))?;

@@ -5,25 +5,33 @@ use crate::bitstream::{BitCursor, CodeSpace};
 use crate::error::{Result, bail, ensure, error};
 use crate::format::family::{Family, Layout, MAX_SHAPE_WORDS, lane};
 use crate::format::prediction::{self, BUCKET_RANGES, MAX_CODE_LENGTH, MAX_SYMBOLS, base, register};
+use crate::format::slot::{Slot, SlotRange};
 use crate::ir::field::Sort;
-use crate::ir::word::{Tag, Word};
+use crate::ir::word::{Tag, TypeId, Word};
 
-/// A context's code, and the words that need no closer look in it.
+/// Where a prefix code is in a codebook's tables. The default escapes every value.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Context {
+pub(super) struct Code {
     pub(super) table: u32,
     pub(super) symbols: u32,
     pub(super) mask: u32,
+}
+
+/// A context's code, and the words that need no closer look in it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Context {
+    pub(super) code: Code,
     /// By a word's top five bits.
-    pub(super) plain_tags: u32,
+    plain_tags: u32,
     /// Words below this are plain too.
-    pub(super) plain_below: u32,
+    plain_below: u32,
 }
 
 /// A symbol's value is a register, plus an offset, plus the bits after its code.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SymbolData {
     pub(super) offset: u32,
+    pub(super) mask: u32,
     pub(super) register: u16,
     pub(super) length: u8,
 }
@@ -31,37 +39,23 @@ pub(super) struct SymbolData {
 /// An entry of a look-up table has the bits to consume below this, and the symbol above.
 pub(super) const SYMBOL_SHIFT: u32 = 6;
 
-/// A word of a shape that each record gives for itself.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Slot {
-    pub(super) context: u16,
-    pub(super) position: u16,
-}
-
 /// What a record's layout says of it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Form {
     pub(super) record_len: u32,
     pub(super) whole_len: u32,
     pub(super) extra: u32,
-    /// The kind's first context.
-    pub(super) contexts: u16,
+    /// Of an instruction.
+    pub(super) ty: TypeId,
     /// Counted from the family's first kind.
     pub(super) kind: u8,
-    /// Whether the record's last word is one that would be trimmed if it were null.
-    pub(super) ends_in_field: bool,
 }
 
 impl Form {
     pub(super) fn of(layout: Layout, family: &Family) -> Self {
-        Self {
-            record_len: layout.record_len(family) as u32,
-            whole_len: layout.whole_len(family) as u32,
-            extra: layout.extra,
-            contexts: family.context(layout.kind, lane::NEXT_SHAPE) as u16,
-            kind: layout.kind.wrapping_sub(family.first_kind()) as u8,
-            ends_in_field: family.schemas[layout.kind].tail.is_none() && layout.fields > 0,
-        }
+        let (record_len, whole_len) = (layout.record_len(family) as u32, layout.whole_len(family) as u32);
+        let kind = layout.kind.wrapping_sub(family.first_kind()) as u8;
+        Self { record_len, whole_len, extra: layout.extra, ty: TypeId::VOID, kind }
     }
 }
 
@@ -69,7 +63,9 @@ impl Form {
 pub(super) struct Shape {
     pub(super) form: Form,
     pub(super) template: u32,
-    pub(super) slots: (u32, u32),
+    pub(super) slots: SlotRange,
+    /// The code of the next record's shape.
+    pub(super) next: Code,
 }
 
 #[derive(Debug)]
@@ -85,14 +81,13 @@ pub(crate) struct Codebook {
 }
 
 const MAX_SHAPES: u32 = 4096;
-const ESCAPE: SymbolData = SymbolData { offset: 0, register: register::ESCAPE as u16, length: 0 };
+const ESCAPE: SymbolData = SymbolData { offset: 0, mask: 0, register: register::ESCAPE as u16, length: 0 };
 
 impl Context {
-    /// A context without a code escapes every value, through the first entry and symbol.
     #[inline]
     fn without_code(sort: Sort) -> Self {
         let plain_below = sort.max_int().map_or(0, |max| max.min(u64::from(Word::INT_LIMIT) - 1) as u32 + 1);
-        Self { plain_tags: sort.tags() & !(Tag::Wide.bit() | Tag::Group.bit()), plain_below, ..Self::default() }
+        Self { plain_tags: sort.tags() & !(Tag::Wide.bit() | Tag::Group.bit()), plain_below, code: Code::default() }
     }
 
     #[inline(always)]
@@ -128,6 +123,11 @@ impl Codebook {
             super::check_end(&cursor, read)?;
         }
         book.templates.extend([Word::NULL; MAX_SHAPE_WORDS]);
+        book.slots.extend([Slot::default(); MAX_SHAPE_WORDS]);
+        for shape in &mut book.shapes {
+            let kind = family.first_kind() + usize::from(shape.form.kind);
+            shape.next = book.contexts[family.context(kind, lane::NEXT_SHAPE)].code;
+        }
         Ok(book)
     }
 
@@ -142,30 +142,40 @@ impl Codebook {
             let [extra, fields, tail] = [0, 1, 0].map(|order| cursor.read_golomb(order));
             let layout = Layout { kind, extra, fields, tail };
             layout.check(family)?;
-            let (form, template, first_slot) = (Form::of(layout, family), self.templates.len(), self.slots.len());
-            ensure!(form.whole_len as usize <= MAX_SHAPE_WORDS, Malformed, "a shape has {} words", form.whole_len);
-            self.templates.resize(template + form.whole_len as usize, Word::NULL);
-            let mut misfit: Option<Word> = None;
-            layout.for_each_word(family, |position, context| {
-                if cursor.read_flag() {
-                    let word = Word(read_literal(cursor));
-                    if !(self.contexts[context].is_plain(word) && counts.holds(word)) {
-                        misfit = Some(word);
-                    }
-                    self.templates[template + position] = word;
-                } else {
-                    self.slots.push(Slot { context: context as u16, position: position as u16 });
-                }
-            });
-            if let Some(word) = misfit {
-                bail!(Malformed, "a shape of a {} holds {word:?}, which does not fit", family.schemas[kind].name);
-            }
-            self.shapes.push(Shape {
-                form,
-                template: template as u32,
-                slots: (first_slot as u32, self.slots.len() as u32),
-            });
+            self.read_shape(cursor, layout, counts)?;
         }
+        Ok(())
+    }
+
+    #[inline]
+    fn read_shape(&mut self, outer: &mut BitCursor<'_>, layout: Layout, counts: &Counts) -> Result<()> {
+        let (family, mut cursor, mut form) = (self.family, *outer, Form::of(layout, self.family));
+        let (len, first_slot, required) = (form.whole_len as usize, self.slots.len(), layout.required_position(family));
+        ensure!(len < MAX_SHAPE_WORDS, Malformed, "a shape has {len} words");
+        let (mut words, mut fits) = ([Word::NULL; MAX_SHAPE_WORDS], true);
+        layout.for_each_word(
+            family,
+            #[inline(always)]
+            |position, context| {
+                let is_required = Some(position) == required;
+                if cursor.read_flag() {
+                    let word = Word(read_literal(&mut cursor));
+                    fits &=
+                        self.contexts[context].is_plain(word) & counts.holds(word) & !(is_required & word.is_null());
+                    words[position] = word;
+                } else {
+                    // An instruction's type, which is last, is never left open.
+                    fits &= position < len;
+                    self.slots.push(Slot::new(context, position, is_required));
+                }
+            },
+        );
+        *outer = cursor;
+        ensure!(fits, Malformed, "a shape of a {} holds a word that does not fit", family.schemas[layout.kind].name);
+        form.ty = TypeId(words[len]);
+        let slots = SlotRange { start: first_slot as u32, len: (self.slots.len() - first_slot) as u32 };
+        self.shapes.push(Shape { form, template: self.templates.len() as u32, slots, next: Code::default() });
+        self.templates.extend_from_slice(&words[..len]);
         Ok(())
     }
 
@@ -208,11 +218,12 @@ impl Codebook {
                 let code = code.ok_or_else(|| error!(Malformed, "a code has too many symbols"))?;
                 self.entries[table + usize::from(code)] =
                     ((symbol as u32) << SYMBOL_SHIFT | (length + extra_bits)) as u16;
-                self.symbols.push(SymbolData { offset, register: register as u16, length: length as u8 });
+                let mask = (1 << extra_bits) - 1;
+                self.symbols.push(SymbolData { offset, mask, register: register as u16, length: length as u8 });
             }
             if space.is_full() {
                 let (table, symbols, mask) = (table as u32, symbols as u32, (1 << length) - 1);
-                self.contexts[context] = Context { table, symbols, mask, ..self.contexts[context] };
+                self.contexts[context].code = Code { table, symbols, mask };
                 *outer = cursor;
                 return Ok(());
             }

@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use super::locations::LocationReader;
-use super::page::{PageState, WordBuffer};
+use super::page::{PageState, Symbols};
+use super::runs::RecordReader;
 use super::{Codebook, Counts, WideUses};
 use crate::bitstream::BitCursor;
 use crate::error::{Result, ensure, error};
-use crate::format::family::{function_kind, has, header, lane};
-use crate::format::prediction::register;
+use crate::format::family::{function_kind, has, header};
+use crate::format::prediction::PAGE_COUNT_ORDER;
+use crate::format::slot::Place;
 use crate::ir::body::{BlockData, BodyData, InstData};
 use crate::ir::table::{Entry, Storage, Table};
 use crate::ir::word::{Tag, TypeId, Word};
@@ -18,7 +20,7 @@ use crate::limits::Budget;
 /// Buffers that one thread keeps from function to function, so that each body is allocated once, at its size.
 #[derive(Default)]
 pub(crate) struct FunctionScratch {
-    words: WordBuffer,
+    records: RecordReader,
     blocks: Vec<BlockData>,
     locations: LocationReader,
     /// The instruction that each number in the file stands for.
@@ -46,7 +48,7 @@ pub(crate) fn decode_functions(
     scratch.locations.enter_page();
     let mut reader = FunctionReader { cursor: BitCursor::new(page), state: PageState::new(book), scratch, budget };
     let mut bodies = Bodies::new();
-    let read = (0..reader.cursor.read_golomb(0)).try_for_each(|_| {
+    let read = (0..reader.cursor.read_golomb(PAGE_COUNT_ORDER)).try_for_each(|_| {
         let global = globals.nth(reader.number(header::GAP) as usize);
         let global = global.ok_or_else(|| error!(Malformed, "a body belongs to no global of its page"))?;
         bodies.push((global, reader.body().map_err(|error| error.within(format_args!("global {global}")))?));
@@ -57,8 +59,20 @@ pub(crate) fn decode_functions(
 }
 
 impl FunctionReader<'_, '_> {
+    #[inline(never)]
     fn number(&mut self, context: usize) -> u32 {
-        self.state.number(&mut self.cursor, context)
+        let mut input = Symbols::new(self.cursor, self.state.book);
+        let number = self.state.number(&mut input, context);
+        self.cursor.seek(input.cursor.position());
+        number
+    }
+
+    fn names<'n>(&mut self, context: usize, names: impl Iterator<Item = &'n mut Word>) {
+        let mut input = Symbols::new(self.cursor, self.state.book);
+        for name in names {
+            *name = self.state.word(&mut input, context);
+        }
+        self.cursor.seek(input.cursor.position());
     }
 
     /// Reads the length of a list whose items take a bit each at least, and `size` bytes in memory.
@@ -82,27 +96,31 @@ impl FunctionReader<'_, '_> {
         });
         if flags & has::ARGUMENT_NAMES != 0 {
             ensure!(arguments <= self.cursor.bits_left(), Malformed, "{arguments} names do not fit in their page");
-            body.argument_names.fill_with(|| self.state.word(&mut self.cursor, header::ARGUMENT_NAME));
+            self.names(header::ARGUMENT_NAME, body.argument_names.iter_mut());
         }
         if flags & has::GROUPS != 0 {
             body.groups = self.groups()?;
         }
         let count = self.count(header::INSTRUCTIONS, "instructions", size_of::<InstData>())?;
-        body.insts = self.instructions(count, flags & has::LOCATIONS != 0)?;
+        let values = self.instructions(count, &mut body.insts)?;
+        if flags & has::LOCATIONS != 0 {
+            body.locations = self.scratch.locations.read(&mut self.state, &mut self.cursor, &mut body.insts)?.to_vec();
+        }
         if flags & has::BLOCK_SIZES != 0 {
             self.block_sizes()?;
         }
-        let end = self.scratch.blocks.last().map_or(0, |block| block.end as usize);
+        body.blocks = self.scratch.blocks.clone();
+        let end = body.blocks.last().map_or(0, |block| block.end as usize);
         ensure!(end == count, Malformed, "the blocks hold {end} instructions, not {count}");
         if flags & has::BLOCK_NAMES != 0 {
-            for block in &mut self.scratch.blocks {
-                block.name = self.state.word(&mut self.cursor, header::BLOCK_NAME);
-            }
+            self.names(header::BLOCK_NAME, body.blocks.iter_mut().map(|block| &mut block.name));
         }
-        let FunctionScratch { words, blocks, locations, .. } = &mut *self.scratch;
-        self.budget.charge((4 * words.len + size_of_val(&blocks[..]) + size_of_val(locations.all())) as u64, 1)?;
-        ensure!(u32::try_from(words.len).is_ok(), Malformed, "a body has 2^32 words or more");
-        (body.blocks, body.locations) = (blocks.clone(), locations.all().to_vec());
+        let words = self.scratch.records.words();
+        self.budget.charge(
+            (size_of_val(words) + size_of_val(&body.blocks[..]) + size_of_val(&body.locations[..])) as u64,
+            1,
+        )?;
+        ensure!(u32::try_from(words.len()).is_ok(), Malformed, "a body has 2^32 words or more");
         self.state.check_reach([
             (Tag::Instruction, count),
             (Tag::Argument, body.argument_names.len()),
@@ -110,52 +128,54 @@ impl FunctionReader<'_, '_> {
             (Tag::Group, body.groups.len()),
         ])?;
         self.check_group_uses(&body.groups, first_unusual)?;
-        self.renumber(&mut body);
+        self.renumber(&mut body, values);
         Ok(body)
     }
 
     fn groups(&mut self) -> Result<Table> {
         let count = self.count(header::GROUPS, "operand groups", size_of::<Entry>())?;
         let mut entries: Vec<Entry> = Vec::with_capacity(count);
-        self.scratch.words.len = 0;
+        self.scratch.records.clear();
         for _ in 0..count {
-            let (kind, start) = (self.number(header::GROUP_KIND) as usize, self.scratch.words.len as u32);
+            let (kind, start) = (self.number(header::GROUP_KIND) as usize, self.scratch.records.words().len() as u32);
             ensure!(kind < groups::Kind::ALL.len(), Unsupported, "groups of kind {kind} are unknown; upgrade irpack");
-            let form;
-            (form, self.cursor) =
-                self.state.open_record(self.cursor, function_kind::GROUPS + kind, &mut self.scratch.words)?;
+            let form =
+                self.scratch.records.read_open(&mut self.state, &mut self.cursor, function_kind::GROUPS + kind)?;
             entries.push(Entry { start, len: form.record_len, kind: kind as u8, storage: Storage::Uniqued });
         }
-        self.budget.charge(self.scratch.words.len as u64, size_of::<Word>())?;
-        Ok(Table { entries, words: self.scratch.words.filled().to_vec() })
+        let words = self.scratch.records.words();
+        self.budget.charge(words.len() as u64, size_of::<Word>())?;
+        ensure!(u32::try_from(words.len()).is_ok(), Malformed, "a body's groups have 2^32 words or more");
+        Ok(Table { entries, words: words.to_vec() })
     }
 
-    fn instructions(&mut self, count: usize, has_locations: bool) -> Result<Vec<InstData>> {
-        let (mut cursor, state) = (self.cursor, &mut self.state);
-        let FunctionScratch { words, blocks, locations, .. } = &mut *self.scratch;
-        let mut insts: Vec<InstData> = Vec::with_capacity(count);
-        let (mut previous, mut block_count) = (0, 0);
-        words.len = 0;
-        locations.enter_function();
-        // Room for every instruction to end a block, so that none needs a branch for it.
-        blocks.resize(count + 1, BlockData::default());
-        for position in 0..count {
-            let start = words.len as u32;
-            let form = state.record(&mut cursor, previous, words)?;
-            let (ty, kind) = (TypeId(words.pop()), instructions::Kind::of(form.kind));
-            previous = form.contexts.into();
-            let location =
-                if has_locations { locations.read(state, &mut cursor, previous + lane::LOCATION_MODE)? } else { 0 };
-            let (attachments, is_named) = ((form.extra >> 1) as u16, form.extra & 1 == 1);
-            insts.push(InstData { start, len: form.record_len, ty, location, attachments, is_named, kind });
-            state.registers.advance(register::HERE, ty != TypeId::VOID);
-            state.registers.advance(register::BLOCK, kind.is_terminator());
-            blocks[block_count] = BlockData { name: Word::NULL, end: position as u32 + 1 };
-            block_count += usize::from(kind.is_terminator());
+    /// Returns the number of instructions that have a result.
+    #[inline(never)]
+    fn instructions(&mut self, count: usize, insts: &mut Vec<InstData>) -> Result<usize> {
+        let FunctionScratch { records, blocks, .. } = &mut *self.scratch;
+        let mut read: Vec<InstData> = Vec::with_capacity(count);
+        records.clear();
+        let end = records.read::<true>(
+            &mut self.state,
+            &mut self.cursor,
+            count,
+            #[inline(always)]
+            |form, start| {
+                let (attachments, is_named) = ((form.extra >> 1) as u16, form.extra & 1 == 1);
+                let (len, ty, kind) = (form.record_len, form.ty, instructions::Kind::of(form.kind));
+                read.push(InstData { start: start as u32, len, ty, location: 0, attachments, is_named, kind });
+            },
+        )?;
+        // One spare, so that every instruction may write its end without a branch.
+        let (mut block, block_count) = (0, (end.block - Place::FUNCTION_START.block) as usize);
+        blocks.resize(block_count + 1, BlockData::default());
+        for (end, inst) in (1..).zip(&read) {
+            blocks[block].end = end;
+            block += usize::from(inst.kind.is_terminator());
         }
         blocks.truncate(block_count);
-        self.cursor = cursor;
-        Ok(insts)
+        *insts = read;
+        Ok((end.here - Place::FUNCTION_START.here) as usize)
     }
 
     fn block_sizes(&mut self) -> Result<()> {
@@ -183,22 +203,25 @@ impl FunctionReader<'_, '_> {
     }
 
     /// The file numbers the instructions that have a result first, so that steps between them are short.
-    fn renumber(&mut self, body: &mut BodyData) {
-        let FunctionScratch { words, numbering, .. } = &mut *self.scratch;
-        let values = self.state.registers.get(register::HERE) - Word::new(Tag::Instruction, 0).0;
-        let mut next = [values as usize, 0];
+    #[inline(never)]
+    fn renumber(&mut self, body: &mut BodyData, values: usize) {
+        let FunctionScratch { records, numbering, .. } = &mut *self.scratch;
+        let (mut next_value, mut next_void) = (0, values);
         numbering.resize(body.insts.len().max(1), Word::NULL);
         for (position, inst) in body.insts.iter().enumerate() {
-            let next = &mut next[usize::from(inst.ty != TypeId::VOID)];
-            numbering[*next] = Word::new(Tag::Instruction, position);
-            *next += 1;
+            let is_value = inst.ty != TypeId::VOID;
+            numbering[std::hint::select_unpredictable(is_value, next_value, next_void)] =
+                Word::new(Tag::Instruction, position);
+            next_value += usize::from(is_value);
+            next_void += usize::from(!is_value);
         }
+        let numbering = &numbering[..];
         let renumber = |&word: &Word| {
             let is_instruction = word.is(Tag::Instruction);
             let renumbered = numbering[std::hint::select_unpredictable(is_instruction, word.index(), 0)];
             std::hint::select_unpredictable(is_instruction, renumbered, word)
         };
-        body.words = words.filled().iter().map(renumber).collect();
+        body.words = records.words().iter().map(renumber).collect();
         body.groups.words.iter_mut().for_each(|word| *word = renumber(word));
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::records::Findings;
-use super::{BLANK, Bodies, File, FunctionScratch, RecordPage, RecordScratch, WideUses, at, decode_functions};
+use super::{BLANK, Bodies, File, FunctionScratch, RecordPage, RecordReader, WideUses, at, decode_functions};
 use crate::error::{Error, Result, ensure, error};
 use crate::format::container::{BlockKind, Extent, Source};
 use crate::format::family::CUSTOM_KINDS;
@@ -54,9 +54,12 @@ pub(crate) fn load(bytes: &[u8], limits: &Limits) -> Result<Module> {
     for (word, sort) in wide_uses.into_iter().chain(findings.wide_uses) {
         check_string(sort, word, module.bytes(word))?;
     }
-    // Only metadata may name an empty string. Few modules have one, so the decoders do not look for it.
-    if module.strings.offsets.windows(2).any(|ends| ends[0] == ends[1]) {
-        module.check_words()?;
+    // Only metadata may name an empty string. Few records do, so the decoders do not look for it.
+    let mut empty = module.strings.offsets.windows(2).enumerate().filter(|(_, ends)| ends[0] == ends[1]);
+    match (empty.next(), empty.next()) {
+        (Some((index, _)), None) => module.check_uses_of(Word::new(Tag::String, index))?,
+        (Some(_), Some(_)) => module.check_words()?,
+        (None, _) => {}
     }
     let (graph, index) = workers.join(|| module.check_graph(limits), || loader.check_other_blocks(&module));
     index.and(graph)?;
@@ -134,7 +137,7 @@ impl Loader<'_> {
             let place = (implicit + page.first, (len - words.len()) as u32);
             (page, place, (take(&mut entries, page.items), take(&mut words, sized.words)), sized)
         });
-        let decoded = self.workers.map(jobs.collect(), RecordScratch::default, |scratch, (page, place, out, sized)| {
+        let decoded = self.workers.map(jobs.collect(), RecordReader::default, |scratch, (page, place, out, sized)| {
             sized.decode((&book, &self.file.counts), place, out, scratch).map_err(at(block, page))
         });
         for found in decoded {

@@ -1,48 +1,98 @@
-//! Reading the numbers, words and records of one page.
+//! Reading the numbers and words of one page.
 
 use super::Counts;
-use super::codebook::{Codebook, Context, Form, SYMBOL_SHIFT};
+use super::codebook::{Code, Codebook, Context, SYMBOL_SHIFT, SymbolData};
 use crate::bitstream::BitCursor;
 use crate::error::{Result, bail, ensure};
-use crate::format::family::{Layout, MAX_SHAPE_WORDS, lane};
-use crate::format::prediction::{self, ESCAPE_ORDER, NUMBER_ORDER, Registers, register};
+use crate::format::prediction::{self, BASE_ORDER, NUMBER_ORDER, Registers, STEP_ORDER, base, register};
 use crate::ir::field::Sort;
 use crate::ir::word::{Tag, Word};
 
-/// A buffer that always has room for a whole template, so that one is copied without a loop.
-#[derive(Debug, Default)]
-pub(super) struct WordBuffer {
-    words: Vec<Word>,
-    pub(super) len: usize,
+/// A cursor that has the next code in hand before it has loaded the bits after it, which halves the wait from one
+/// symbol to the next. Hot loops keep one in machine registers, so it is passed to cold code by value.
+#[derive(Clone, Copy)]
+pub(super) struct Symbols<'a> {
+    pub(super) cursor: BitCursor<'a>,
+    /// At least `MAX_CODE_LENGTH` bits from the cursor on.
+    ahead: u64,
+    entries: &'a [u16],
+    symbols: &'a [SymbolData],
 }
 
-impl WordBuffer {
+impl<'a> Symbols<'a> {
     #[inline(always)]
-    fn room<const N: usize>(&mut self) -> &mut [Word; N] {
-        if self.words.len() < self.len + N {
-            self.grow(N);
+    pub(super) fn new(cursor: BitCursor<'a>, book: &'a Codebook) -> Self {
+        Self { cursor, ahead: cursor.peek(), entries: &book.entries, symbols: &book.symbols }
+    }
+
+    /// The next symbol's register, and what to add to it.
+    #[inline(always)]
+    fn next(&mut self, code: &Code) -> (usize, u32) {
+        let entry = u32::from(self.entries[code.table as usize + (self.ahead as u32 & code.mask) as usize]);
+        let (bits, consumed) = (self.cursor.peek(), entry % (1 << SYMBOL_SHIFT));
+        self.ahead = bits >> consumed;
+        self.cursor.skip(consumed);
+        let symbol = &self.symbols[code.symbols as usize + (entry >> SYMBOL_SHIFT) as usize];
+        let extra = (bits >> (symbol.length % 64)) as u32 & symbol.mask;
+        (symbol.register.into(), symbol.offset.wrapping_add(extra))
+    }
+
+    #[inline(always)]
+    fn resume(&mut self, position: u64) {
+        self.cursor.seek(position);
+        self.ahead = self.cursor.peek();
+    }
+
+    /// A word's register, and its step from that.
+    #[inline(always)]
+    pub(super) fn step(&mut self, code: &Code, context: usize) -> Step {
+        let (register, distance) = self.next(code);
+        if register != register::ESCAPE {
+            return Step { register: register as u32, distance };
         }
-        self.words[self.len..].first_chunk_mut().expect("it has just grown")
+        let (step, position) = escaped_step(self.cursor, context);
+        self.resume(position);
+        step
     }
 
-    #[cold]
-    fn grow(&mut self, more: usize) {
-        self.words.resize((self.len + more + 1024).max(self.words.len() * 3 / 2), Word::NULL);
-    }
-
-    #[inline]
-    pub(super) fn filled(&mut self) -> &mut [Word] {
-        &mut self.words[..self.len]
-    }
-
+    /// A number's symbols read no register.
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> Word {
-        self.len -= 1;
-        self.words[self.len]
+    pub(super) fn number(&mut self, code: &Code) -> u32 {
+        let (register, number) = self.next(code);
+        if register != register::ESCAPE {
+            return number;
+        }
+        let (number, position) = escaped_number(self.cursor);
+        self.resume(position);
+        number
     }
 }
 
-/// What a page's coder remembers. The cursor is apart from it, so that it can stay in machine registers.
+#[cold]
+#[inline(never)]
+fn escaped_number(mut cursor: BitCursor<'_>) -> (u32, u64) {
+    (cursor.read_golomb(NUMBER_ORDER), cursor.position())
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Step {
+    register: u32,
+    distance: u32,
+}
+
+/// An unknown base gives a word that fits no field.
+#[cold]
+#[inline(never)]
+fn escaped_step(mut cursor: BitCursor<'_>, context: usize) -> (Step, u64) {
+    let (base, distance) = (cursor.read_golomb(BASE_ORDER), prediction::unzigzag(cursor.read_golomb(STEP_ORDER)));
+    if base >= base::COUNT {
+        return (Step { register: register::ZERO as u32, distance: u32::MAX }, cursor.position());
+    }
+    let (register, offset) = prediction::base_source(base, context);
+    (Step { register: register as u32, distance: offset.wrapping_add(distance) }, cursor.position())
+}
+
+/// What a page's decoder remembers.
 pub(super) struct PageState<'b> {
     pub(super) book: &'b Codebook,
     pub(super) registers: Registers,
@@ -55,40 +105,24 @@ impl<'b> PageState<'b> {
         Self { book, registers: Registers::new(), unusual: Vec::new() }
     }
 
-    /// The value of the next symbol, or `None` for an escape.
     #[inline(always)]
-    fn symbol(&self, cursor: &mut BitCursor<'_>, code: &Context) -> Option<u32> {
-        let bits = cursor.peek();
-        let entry = u32::from(self.book.entries[(code.table + (bits as u32 & code.mask)) as usize]);
-        let consumed = entry % (1 << SYMBOL_SHIFT);
-        cursor.skip(consumed);
-        let symbol = self.book.symbols[(code.symbols + (entry >> SYMBOL_SHIFT)) as usize];
-        let extra = ((bits & !(u64::MAX << consumed)) >> (symbol.length % 64)) as u32;
-        let register = usize::from(symbol.register);
-        (register != register::ESCAPE)
-            .then(|| self.registers.get(register).wrapping_add(symbol.offset).wrapping_add(extra))
+    pub(super) fn number(&self, input: &mut Symbols<'_>, context: usize) -> u32 {
+        input.number(&self.book.contexts[context].code)
     }
 
     #[inline(always)]
-    pub(super) fn number(&self, cursor: &mut BitCursor<'_>, context: usize) -> u32 {
-        self.symbol(cursor, &self.book.contexts[context]).unwrap_or_else(|| {
-            let number;
-            (number, *cursor) = escaped_number(*cursor);
-            number
-        })
+    pub(super) fn word(&mut self, input: &mut Symbols<'_>, context: usize) -> Word {
+        let rules = &self.book.contexts[context];
+        self.take_step(input.step(&rules.code, context), rules, context)
     }
 
     /// The word is not to be trusted until `unusual` and the registers' reach are checked.
     #[inline(always)]
-    pub(super) fn word(&mut self, cursor: &mut BitCursor<'_>, context: usize) -> Word {
-        let code = &self.book.contexts[context];
-        let word = Word(self.symbol(cursor, code).unwrap_or_else(|| {
-            let value;
-            (value, *cursor) = self.escaped_word(*cursor, context);
-            value
-        }));
+    pub(super) fn take_step(&mut self, step: Step, rules: &Context, context: usize) -> Word {
+        let word = Word(self.registers.get(step.register as usize).wrapping_add(step.distance));
+        let is_plain = rules.is_plain(word);
         self.registers.remember(context, word);
-        if !code.is_plain(word) {
+        if !is_plain {
             self.set_aside(word, context);
         }
         word
@@ -98,94 +132,6 @@ impl<'b> PageState<'b> {
     #[inline(never)]
     fn set_aside(&mut self, word: Word, context: usize) {
         self.unusual.push((word, self.book.family.sorts[context]));
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn escaped_word<'a>(&self, mut cursor: BitCursor<'a>, context: usize) -> (u32, BitCursor<'a>) {
-        if cursor.read_flag() {
-            return (self.registers.get(register::PREVIOUS + context), cursor);
-        }
-        let sort = self.book.family.sorts[context];
-        let mut tags = prediction::escape_order(sort.tags() | sort.max_int().map_or(0, |_| Tag::Int.bit())).peekable();
-        let mut tag = tags.next().unwrap_or(Tag::Int);
-        while tags.peek().is_some() && !cursor.read_flag() {
-            tag = tags.next().unwrap_or(tag);
-        }
-        let value = match (tag, sort.max_int()) {
-            (Tag::Int, Some(0)) => 0,
-            _ if cursor.read_flag() => {
-                let origin = prediction::escape_origin(&self.registers, context, tag);
-                origin.wrapping_add(prediction::unzigzag(cursor.read_golomb(0)))
-            }
-            (Tag::Int, _) => cursor.read_golomb(ESCAPE_ORDER),
-            _ => Word::new(tag, 0).0.wrapping_add(cursor.read_golomb(ESCAPE_ORDER)),
-        };
-        (value, cursor)
-    }
-
-    /// Appends the words of the record that follows one whose contexts start at `previous`.
-    #[inline(always)]
-    pub(super) fn record(&mut self, cursor: &mut BitCursor<'_>, previous: usize, out: &mut WordBuffer) -> Result<Form> {
-        let (book, number) = (self.book, self.number(cursor, previous + lane::NEXT_SHAPE) as usize);
-        let Some(shape) = book.shapes.get(number) else {
-            let form;
-            let kind = book.family.first_kind().saturating_add(number - book.shapes.len());
-            (form, *cursor) = self.open_record(*cursor, kind, out)?;
-            return Ok(form);
-        };
-        const ROOM: usize = MAX_SHAPE_WORDS.next_power_of_two();
-        let words = out.room::<ROOM>();
-        words[..MAX_SHAPE_WORDS].copy_from_slice(&book.templates[shape.template as usize..][..MAX_SHAPE_WORDS]);
-        for slot in &book.slots[shape.slots.0 as usize..shape.slots.1 as usize] {
-            words[usize::from(slot.position) % ROOM] = self.word(cursor, slot.context.into());
-        }
-        if shape.form.ends_in_field & words[(shape.form.record_len as usize).wrapping_sub(1) % ROOM].is_null() {
-            bail!(Malformed, "a record ends in a null field");
-        }
-        out.len += shape.form.whole_len as usize;
-        Ok(shape.form)
-    }
-
-    /// Appends the words of a record that has no shape.
-    #[inline(never)]
-    pub(super) fn open_record<'a>(
-        &mut self,
-        mut cursor: BitCursor<'a>,
-        kind: usize,
-        out: &mut WordBuffer,
-    ) -> Result<(Form, BitCursor<'a>)> {
-        let (family, schema) = (self.book.family, self.book.family.schema(kind)?);
-        let mut count = |is_stored: bool, lane: usize| {
-            if is_stored { self.number(&mut cursor, family.context(kind, lane)) } else { 0 }
-        };
-        let extra = count(family.has_extra(kind), lane::EXTRA);
-        let fields = count(!schema.fields.is_empty(), lane::FIELD_COUNT);
-        let layout = Layout { kind, extra, fields, tail: count(schema.tail.is_some(), lane::TAIL_COUNT) };
-        layout.check(family)?;
-        // Every word takes a bit at least.
-        ensure!(
-            u64::from(layout.tail + extra) <= cursor.bits_left() + 1,
-            Malformed,
-            "a record is longer than its page"
-        );
-        let form = Form::of(layout, family);
-        if out.words.len() < out.len + form.whole_len as usize {
-            out.grow(form.whole_len as usize);
-        }
-        let words = &mut out.words[out.len..][..form.whole_len as usize];
-        if schema.tail.is_some() {
-            words[layout.fields as usize..schema.fields.len()].fill(Word::NULL);
-        }
-        layout.for_each_word(
-            family,
-            #[inline(always)]
-            |position, context| words[position] = self.word(&mut cursor, context),
-        );
-        let ends_in_null = form.ends_in_field && words[form.record_len as usize - 1].is_null();
-        ensure!(!ends_in_null, Malformed, "a record ends in a null field");
-        out.len += form.whole_len as usize;
-        Ok((form, cursor))
     }
 
     /// Checks that no word so far is past the end of a table.
@@ -198,17 +144,11 @@ impl<'b> PageState<'b> {
     }
 
     /// Makes the checks that wait for the end of the page. The wide integers are left to check against their strings.
-    pub(super) fn finish(self, counts: &Counts) -> Result<Vec<(Word, Sort)>> {
+    pub(super) fn finish(&mut self, counts: &Counts) -> Result<Vec<(Word, Sort)>> {
         if let Some((word, _)) = self.unusual.iter().find(|(word, sort)| !(word.is(Tag::Wide) && sort.allows(*word))) {
             bail!(Malformed, "{word:?} is not of the sort that belongs in its field");
         }
         self.check_reach([Tag::Wide, Tag::String].into_iter().chain(Tag::TABLES).map(|tag| (tag, counts.of(tag))))?;
-        Ok(self.unusual)
+        Ok(std::mem::take(&mut self.unusual))
     }
-}
-
-#[cold]
-#[inline(never)]
-fn escaped_number(mut cursor: BitCursor<'_>) -> (u32, BitCursor<'_>) {
-    (cursor.read_golomb(NUMBER_ORDER), cursor)
 }

@@ -1,11 +1,12 @@
 //! Reading a page of records: of a table, of named metadata or of annotation maps.
 
-use super::page::{PageState, WordBuffer};
+use super::page::PageState;
+use super::runs::RecordReader;
 use super::{Codebook, Counts, WideUses};
 use crate::bitstream::BitCursor;
 use crate::error::{Result, ensure};
 use crate::format::family::MAX_SHAPE_WORDS;
-use crate::format::prediction::register;
+use crate::format::prediction::PAGE_COUNT_ORDER;
 use crate::ir::schema::fixed_storage;
 use crate::ir::table::{Entry, Storage};
 use crate::ir::types;
@@ -33,13 +34,10 @@ pub(crate) struct Findings {
     pub(crate) defined: Vec<usize>,
 }
 
-#[derive(Default)]
-pub(crate) struct RecordScratch(WordBuffer);
-
 impl<'a> RecordPage<'a> {
     pub(crate) fn new(page: &'a [u8], items: usize) -> Result<Self> {
         let mut cursor = BitCursor::new(page);
-        let (words, bits) = (cursor.read_golomb(4), cursor.bits_left());
+        let (words, bits) = (cursor.read_golomb(PAGE_COUNT_ORDER), cursor.bits_left());
         let is_possible = items as u64 <= bits && u64::from(words) <= bits * MAX_SHAPE_WORDS as u64;
         ensure!(is_possible, Malformed, "a page of {} bytes cannot hold {items} records of {words} words", page.len());
         Ok(Self { words: words as usize, cursor })
@@ -51,34 +49,35 @@ impl<'a> RecordPage<'a> {
         (book, counts): (&Codebook, &Counts),
         (first, start): (usize, u32),
         (entries, words): (&mut [Entry], &mut [Word]),
-        RecordScratch(out): &mut RecordScratch,
+        reader: &mut RecordReader,
     ) -> Result<Findings> {
         let (mut cursor, mut state, tag) = (self.cursor, PageState::new(book), book.family.tag);
-        state.registers.set(register::HERE, tag.map_or(0, |tag| Word::new(tag, 0).0 + first as u32));
-        let (mut previous, mut defined): (usize, Vec<usize>) = (0, Vec::new());
-        out.len = 0;
-        let mut read = Ok(());
-        for (position, entry) in entries.iter_mut().enumerate() {
-            let offset = start.wrapping_add(out.len as u32);
-            let form = match state.record(&mut cursor, previous, out) {
-                Ok(form) => form,
-                Err(error) => {
-                    read = Err(error);
-                    break;
-                }
-            };
-            let chosen = if form.extra == 0 { Storage::Uniqued } else { Storage::Distinct };
-            let storage = tag.and_then(|tag| fixed_storage(tag, form.kind)).unwrap_or(chosen);
-            *entry = Entry { start: offset, len: form.record_len, kind: form.kind, storage };
-            if tag == Some(Tag::Global) && form.extra == 1 {
-                defined.push(first + position);
+        let mut position = 0;
+        reader.clear();
+        let read = reader.read::<false>(
+            &mut state,
+            &mut cursor,
+            entries.len(),
+            #[inline(always)]
+            |form, offset| {
+                let storage = if form.extra == 0 { Storage::Uniqued } else { Storage::Distinct };
+                entries[position] =
+                    Entry { start: start.wrapping_add(offset as u32), len: form.record_len, kind: form.kind, storage };
+                position += 1;
+            },
+        );
+        super::check_end(&cursor, read.map(drop))?;
+        let len = reader.words().len();
+        ensure!(len == words.len(), Malformed, "a page has {len} words, not {}", words.len());
+        words.copy_from_slice(reader.words());
+        let mut defined: Vec<usize> = Vec::new();
+        if let Some(tag) = tag.filter(|&tag| tag != Tag::Node) {
+            // Outside metadata, `extra` says that a global has a body.
+            for (index, entry) in (first..).zip(entries) {
+                defined.extend((entry.storage == Storage::Distinct).then_some(index));
+                entry.storage = fixed_storage(tag, entry.kind).unwrap_or(entry.storage);
             }
-            state.registers.advance(register::HERE, true);
-            previous = form.contexts.into();
         }
-        super::check_end(&{ cursor }, read)?;
-        ensure!(out.len == words.len(), Malformed, "a page has {} words, not {}", out.len, words.len());
-        words.copy_from_slice(out.filled());
         Ok(Findings { wide_uses: state.finish(counts)?, defined })
     }
 }

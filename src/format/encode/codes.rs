@@ -4,53 +4,64 @@
 
 use foldhash::HashMap;
 
-use super::steps::Step;
+use super::steps::Token;
 use crate::bitstream::{BitWriter, CodeSpace, code_lengths};
 use crate::format::family::Family;
-use crate::format::prediction::{BUCKET_RANGES, BUCKETS, MAX_CODE_LENGTH, Symbol, base};
+use crate::format::prediction::{BUCKET_RANGES, BUCKETS, MAX_CODE_LENGTH, Symbol, base, bucket_of};
 use crate::ir::word::Word;
 
-const MAX_LITERALS: usize = 256;
+const MAX_LITERALS: usize = 192;
+const LITERAL_TABLE: usize = 1024;
 const MAX_STEPS: usize = 256;
 /// Costs are in sixteenths of a bit.
 const BIT: u64 = 16;
 /// What a literal must save in the whole block, since it takes room in the codebook and a lazy reader's time.
-const LITERAL_COST: u64 = 48 * BIT;
+const LITERAL_COST: u64 = 96 * BIT;
 
-/// One value that the sample had in a context.
+/// A code and its length.
 #[derive(Clone, Copy)]
-pub(super) struct Observation {
-    pub(super) value: u32,
-    pub(super) symbol: u16,
-    pub(super) is_exact: bool,
-    /// Known only where the sample is the whole block.
-    pub(super) escaped_bits: u8,
+struct Bits {
+    code: u16,
+    length: u8,
 }
 
-/// A code and its length, which is zero for none.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Bits {
-    pub(super) code: u16,
-    pub(super) length: u8,
-}
+/// Longer than any symbol with its extra bits.
+const ABSENT: Bits = Bits { code: 0, length: 64 };
 
 #[derive(Clone, Copy)]
-pub(super) struct ContextCode {
+struct ContextCode {
+    /// Where the context's literals are in `Codes::literals`, and a mask for their hash.
+    literals: u32,
+    mask: u32,
+    escape: Bits,
     /// For each base, its row of `Codes::steps`. The first row is empty.
-    rows: [u16; base::COUNT as usize],
-    pub(super) escape: Bits,
-    has_literals: bool,
+    rows: [u16; 64],
 }
 
-const NO_CODE: ContextCode =
-    ContextCode { rows: [0; base::COUNT as usize], escape: Bits { code: 0, length: 0 }, has_literals: false };
+const NO_CODE: ContextCode = ContextCode { literals: 0, mask: 0, escape: Bits { code: 0, length: 0 }, rows: [0; 64] };
 
 pub(super) struct Codes {
     /// For each context, its position in `codes`. The first of those is no code.
     positions: Vec<u16>,
     codes: Vec<ContextCode>,
     steps: Vec<[Bits; BUCKETS as usize]>,
-    literals: HashMap<u64, Bits>,
+    /// A table for each context, in which no two literals collide.
+    literals: Vec<(u32, Bits)>,
+}
+
+/// Small numbers keep their value, so that those of a context never collide.
+#[inline(always)]
+fn literal_hash(value: u32) -> u32 {
+    value.wrapping_add((value >> 10).wrapping_mul(0x9e37_79b9) >> 16)
+}
+
+/// The smallest table in which the literals of a code do not collide. They were chosen so that there is one.
+fn literal_mask(values: impl Iterator<Item = u32> + Clone) -> u32 {
+    let is_perfect = |&mask: &u32| {
+        let mut taken = bitvec::bitarr![0; LITERAL_TABLE];
+        values.clone().all(|value| !taken.replace((literal_hash(value) & mask) as usize, true))
+    };
+    (0..LITERAL_TABLE.ilog2()).map(|bits| (1 << bits) - 1).find(is_perfect).unwrap_or(LITERAL_TABLE as u32 - 1)
 }
 
 pub(super) fn write_literal(out: &mut BitWriter, value: u32) {
@@ -69,8 +80,8 @@ fn log2(value: u32) -> u64 {
     u64::from(whole) * BIT + (u64::from(value) * BIT >> whole) - BIT
 }
 
-fn extra_bits(symbol: u16) -> u64 {
-    BUCKET_RANGES[usize::from(symbol) % BUCKETS as usize].1.into()
+fn extra_bits(symbol: usize) -> u64 {
+    BUCKET_RANGES[symbol % BUCKETS as usize].1.into()
 }
 
 #[derive(Clone, Copy, Default)]
@@ -95,19 +106,21 @@ struct Fitter {
 
 impl Fitter {
     /// The symbols worth having with their counts, and the bits that follow their codes in all.
-    fn symbols(&mut self, sample: &[Observation]) -> (Vec<(u32, Symbol)>, u64) {
+    fn symbols(&mut self, sample: &[Token]) -> (Vec<(u32, Symbol)>, u64) {
+        // Only a sample that is the whole block is weighed against having no code.
+        let escaped_len = |seen: &Token| if self.stride == 1 { u64::from(seen.escaped_len()) } else { 0 };
         let total = log2(sample.len() as u32);
-        let mut used: Vec<u16> = Vec::new();
+        let mut used: Vec<usize> = Vec::new();
         for seen in sample {
-            let tally = &mut self.steps[usize::from(seen.symbol)];
+            let tally = &mut self.steps[seen.symbol()];
             if tally.count == 0 {
-                used.push(seen.symbol);
+                used.push(seen.symbol());
             }
-            tally.add(seen.escaped_bits.into());
+            tally.add(escaped_len(seen));
         }
         self.values.clear();
-        for seen in sample.iter().filter(|seen| !seen.is_exact) {
-            let cost = total - log2(self.steps[usize::from(seen.symbol)].count) + extra_bits(seen.symbol) * BIT;
+        for seen in sample.iter().filter(|seen| !seen.is_exact()) {
+            let cost = total - log2(self.steps[seen.symbol()].count) + extra_bits(seen.symbol()) * BIT;
             self.values.entry(seen.value).or_default().add(cost);
         }
         let gain =
@@ -117,26 +130,28 @@ impl Fitter {
             .map(|(&value, tally)| (gain(tally), value, tally.count))
             .collect();
         literals.sort_unstable_by(|a, b| b.cmp(a));
+        let mut taken = bitvec::bitarr![0; LITERAL_TABLE];
+        literals.retain(|literal| !taken.replace(literal_hash(literal.1) as usize % LITERAL_TABLE, true));
         literals.truncate(MAX_LITERALS);
         if !literals.is_empty() {
             self.values.clear();
             self.values.extend(literals.iter().map(|literal| (literal.1, Tally::default())));
-            for seen in sample.iter().filter(|seen| !seen.is_exact && self.values.contains_key(&seen.value)) {
-                let tally = &mut self.steps[usize::from(seen.symbol)];
-                (tally.count, tally.cost) = (tally.count - 1, tally.cost - u64::from(seen.escaped_bits));
+            for seen in sample.iter().filter(|seen| !seen.is_exact() && self.values.contains_key(&seen.value)) {
+                let tally = &mut self.steps[seen.symbol()];
+                (tally.count, tally.cost) = (tally.count - 1, tally.cost - escaped_len(seen));
             }
         }
 
         let mut symbols: Vec<(u32, Symbol)> =
             literals.iter().map(|&(_, value, count)| (count, Symbol::Literal(value))).collect();
-        used.sort_unstable_by_key(|&symbol| (std::cmp::Reverse(self.steps[usize::from(symbol)].count), symbol));
+        used.sort_unstable_by_key(|&symbol| (std::cmp::Reverse(self.steps[symbol].count), symbol));
         let (mut escapes, mut trailing_bits) = (u32::from(self.stride > 1), 0);
         for (rank, symbol) in used.into_iter().enumerate() {
-            let tally = std::mem::take(&mut self.steps[usize::from(symbol)]);
+            let tally = std::mem::take(&mut self.steps[symbol]);
             if tally.count >= 2 && rank < MAX_STEPS {
                 symbols.push((
                     tally.count,
-                    Symbol::Step { base: u32::from(symbol) / BUCKETS, bucket: u32::from(symbol) % BUCKETS },
+                    Symbol::Step { base: symbol as u32 / BUCKETS, bucket: symbol as u32 % BUCKETS },
                 ));
                 trailing_bits += u64::from(tally.count) * extra_bits(symbol);
             } else {
@@ -151,12 +166,12 @@ impl Fitter {
     }
 
     /// The symbols by length, unless escaping every value is as short.
-    fn fit(&mut self, sample: &[Observation]) -> Option<Vec<(u8, Symbol)>> {
+    fn fit(&mut self, sample: &[Token]) -> Option<Vec<(u8, Symbol)>> {
         let (mut symbols, trailing_bits) =
             (sample.len() >= 4).then(|| self.symbols(sample)).filter(|fit| fit.0.len() >= 2)?;
         symbols.sort_unstable();
         // A table is not much larger than its symbols need, so that it is quick to build and stays in cache.
-        let limit = (symbols.len().next_power_of_two().ilog2() + 3).clamp(6, MAX_CODE_LENGTH - 1);
+        let limit = (symbols.len().next_power_of_two().ilog2() + 2).clamp(6, MAX_CODE_LENGTH - 2);
         let lengths = code_lengths(&symbols.iter().map(|symbol| symbol.0).collect::<Vec<u32>>(), limit);
         let code_bits: u64 =
             symbols.iter().zip(&lengths).map(|(symbol, &length)| u64::from(symbol.0) * u64::from(length)).sum();
@@ -167,7 +182,7 @@ impl Fitter {
         }
         let mut description = BitWriter::new();
         write_code(&mut description, &code);
-        let escaped: u64 = sample.iter().map(|seen| u64::from(seen.escaped_bits)).sum();
+        let escaped: u64 = sample.iter().map(|seen| u64::from(seen.escaped_len())).sum();
         (description.bit_len() + 8 + code_bits + trailing_bits < escaped).then_some(code)
     }
 }
@@ -191,16 +206,32 @@ fn write_code(out: &mut BitWriter, mut symbols: &[(u8, Symbol)]) {
     }
 }
 
+/// A counting sort.
+fn by_context(tokens: Vec<Token>, contexts: usize) -> Vec<Token> {
+    let mut next = vec![0u32; contexts];
+    tokens.iter().for_each(|token| next[usize::from(token.context)] += 1);
+    next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    let mut sorted = vec![Token::default(); tokens.len()];
+    for token in tokens {
+        let at = &mut next[usize::from(token.context)];
+        sorted[*at as usize] = token;
+        *at += 1;
+    }
+    sorted
+}
+
 impl Codes {
     /// Fits the codes, and writes them as the second part of a codebook.
-    pub(super) fn fit(family: &Family, samples: &[Vec<Observation>], stride: usize, out: &mut BitWriter) -> Self {
+    pub(super) fn fit(family: &Family, sample: Vec<Token>, stride: usize, out: &mut BitWriter) -> Self {
+        let sample = by_context(sample, family.sorts.len());
         let steps = vec![Tally::default(); (base::COUNT * BUCKETS) as usize];
         let mut fitter = Fitter { stride: stride as u64, steps, values: HashMap::default() };
-        let fitted: Vec<(usize, Vec<(u8, Symbol)>)> =
-            samples.iter().enumerate().filter_map(|(context, sample)| Some((context, fitter.fit(sample)?))).collect();
-        let steps = vec![[Bits::default(); BUCKETS as usize]];
+        let fitted: Vec<(usize, Vec<(u8, Symbol)>)> = (sample.chunk_by(|a, b| a.context == b.context))
+            .filter_map(|tokens| Some((tokens[0].context.into(), fitter.fit(tokens)?)))
+            .collect();
+        let steps = vec![[ABSENT; BUCKETS as usize]];
         let mut codes =
-            Self { positions: vec![0; samples.len()], codes: vec![NO_CODE], steps, literals: HashMap::default() };
+            Self { positions: vec![0; family.sorts.len()], codes: vec![NO_CODE], steps, literals: vec![(0, ABSENT)] };
         out.write_golomb(fitted.len() as u32, 0);
         let (mut last_kind, mut next_lane) = (0, 0);
         for (context, symbols) in fitted {
@@ -216,19 +247,22 @@ impl Codes {
 
     fn add(&mut self, context: usize, symbols: &[(u8, Symbol)]) {
         let (mut code, mut space) = (NO_CODE, CodeSpace::default());
+        let literals =
+            symbols.iter().filter_map(|symbol| if let Symbol::Literal(value) = symbol.1 { Some(value) } else { None });
+        (code.literals, code.mask) = (self.literals.len() as u32, literal_mask(literals));
+        self.literals.resize((code.literals + code.mask + 1) as usize, (0, ABSENT));
         for &(length, symbol) in symbols {
             let bits = Bits { code: space.take(length.into()).expect("the lengths are a prefix code's"), length };
             match symbol {
                 Symbol::Escape => code.escape = bits,
                 Symbol::Literal(value) => {
-                    code.has_literals = true;
-                    self.literals.insert((context as u64) << 32 | u64::from(value), bits);
+                    self.literals[(code.literals + (literal_hash(value) & code.mask)) as usize] = (value, bits)
                 }
                 Symbol::Step { base, bucket } => {
                     let row = &mut code.rows[base as usize];
                     if *row == 0 {
                         *row = self.steps.len() as u16;
-                        self.steps.push([Bits::default(); BUCKETS as usize]);
+                        self.steps.push([ABSENT; BUCKETS as usize]);
                     }
                     self.steps[usize::from(*row)][bucket as usize] = bits;
                 }
@@ -242,30 +276,39 @@ impl Codes {
         self.codes.len() == 1
     }
 
-    /// Writes a value if its context has a symbol for it. Otherwise writes the escape, and returns false.
+    /// The shorter of a token's step and its literal, under its width. With neither, the width is above 48.
     #[inline(always)]
-    pub(super) fn write(&self, out: &mut BitWriter, context: usize, value: u32, step: Step) -> bool {
-        let code = &self.codes[usize::from(self.positions[context])];
-        let bucket = (step.symbol() % BUCKETS) as usize;
+    fn bits(&self, token: &Token) -> u64 {
+        let code = &self.codes[usize::from(self.positions[usize::from(token.context)])];
+        let bucket = (bucket_of(token.distance) % BUCKETS) as usize;
         let (bits, (least, extra)) =
-            (self.steps[usize::from(code.rows[step.base as usize])][bucket], BUCKET_RANGES[bucket]);
-        let mut written = (
-            u64::from(bits.code) | u64::from(step.distance.wrapping_sub(least)) << bits.length,
-            u32::from(bits.length) + extra,
-        );
-        if (code.has_literals & !step.is_exact()) | (bits.length == 0) {
-            match self.literals.get(&((context as u64) << 32 | u64::from(value))) {
-                Some(literal) if bits.length == 0 || u32::from(literal.length) < written.1 => {
-                    written = (literal.code.into(), literal.length.into());
+            (self.steps[usize::from(code.rows[usize::from(token.base) % 64])][bucket], BUCKET_RANGES[bucket]);
+        let stepped = u64::from(bits.code) | u64::from(token.distance.wrapping_sub(least)) << (bits.length % 64);
+        let (literal, literal_bits) = self.literals[(code.literals + (literal_hash(token.value) & code.mask)) as usize];
+        let literal_width = u32::from(literal_bits.length) + 64 * u32::from(literal != token.value);
+        (u64::from(u32::from(bits.length) + extra) << 48 | stepped)
+            .min(u64::from(literal_width) << 48 | u64::from(literal_bits.code))
+    }
+
+    #[inline(never)]
+    pub(super) fn write(&self, tokens: &[Token], out: &mut BitWriter) {
+        let mut fields = [0; 256];
+        for tokens in tokens.chunks(fields.len()) {
+            // Apart from the writing, whose stores would hold these look-ups back.
+            fields.iter_mut().zip(tokens).for_each(|(field, token)| *field = self.bits(token));
+            for (&field, token) in fields.iter().zip(tokens) {
+                match (field >> 48) as u32 {
+                    width @ ..=48 => out.write(field % (1 << 48), width),
+                    _ => self.escape(token, out),
                 }
-                None if bits.length == 0 => {
-                    out.write(code.escape.code.into(), code.escape.length.into());
-                    return false;
-                }
-                _ => {}
             }
         }
-        out.write(written.0, written.1 % 64);
-        true
+    }
+
+    #[cold]
+    fn escape(&self, token: &Token, out: &mut BitWriter) {
+        let escape = self.codes[usize::from(self.positions[usize::from(token.context)])].escape;
+        out.write(escape.code.into(), escape.length.into());
+        token.write_escaped(out);
     }
 }

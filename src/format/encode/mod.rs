@@ -6,6 +6,7 @@ mod functions;
 mod locations;
 mod order;
 mod page;
+mod patterns;
 mod records;
 mod shapes;
 mod steps;
@@ -61,12 +62,14 @@ impl Encoder<'_> {
             }
             BlockKind::Strings => plain(self.string_pages()),
             BlockKind::Table(table) => {
-                encode_block(kind, &TableContent { module, order, tag: Tag::TABLES[table] }, workers)
+                encode_block(kind, &TableContent { module, order, tag: Tag::TABLES[table] }, order, workers)
             }
-            BlockKind::Functions => encode_block(kind, &FunctionContent { module, order }, workers),
-            BlockKind::Roots => encode_block(kind, &ListContent { records: self.roots(), per_page: 256 }, workers),
+            BlockKind::Functions => encode_block(kind, &FunctionContent { module, order }, order, workers),
+            BlockKind::Roots => {
+                encode_block(kind, &ListContent { records: self.roots(), per_page: 256, order }, order, workers)
+            }
             BlockKind::Annotations => {
-                encode_block(kind, &ListContent { records: self.annotations(), per_page: 1 }, workers)
+                encode_block(kind, &ListContent { records: self.annotations(), per_page: 1, order }, order, workers)
             }
             BlockKind::NameIndex => {
                 let globals = order.sequence(Tag::Global);
@@ -91,17 +94,17 @@ impl Encoder<'_> {
         })
     }
 
-    fn push(&self, records: &mut Table, kind: u8, words: impl Iterator<Item = Word>) {
-        records.push(kind, Storage::Uniqued, &words.map(|word| self.order.renumber(word)).collect::<Vec<Word>>());
+    fn push(records: &mut Table, kind: u8, words: impl Iterator<Item = Word>) {
+        records.push(kind, Storage::Uniqued, &words.collect::<Vec<Word>>());
     }
 
     fn roots(&self) -> Table {
         let mut records = Table::default();
         if !self.module.custom_kinds.is_empty() {
-            self.push(&mut records, CUSTOM_KINDS, self.module.custom_kinds.iter().copied());
+            Self::push(&mut records, CUSTOM_KINDS, self.module.custom_kinds.iter().copied());
         }
         for named in &self.module.named_metadata {
-            self.push(&mut records, NAMED_METADATA, [named.name].iter().chain(&named.nodes).copied());
+            Self::push(&mut records, NAMED_METADATA, [named.name].iter().chain(&named.nodes).copied());
         }
         records
     }
@@ -109,7 +112,7 @@ impl Encoder<'_> {
     fn annotations(&self) -> Table {
         let mut records = Table::default();
         for (map, &name) in self.module.annotation_maps.iter().zip(self.order.map_names()) {
-            self.push(
+            Self::push(
                 &mut records,
                 0,
                 std::iter::once(name).chain(map.iter().flat_map(|(key, value)| [key.0, value.0])),

@@ -3,6 +3,7 @@
 //! Things are numbered as they are first named, so that most references are to "the next one".
 
 use crate::ir::body::BodyData;
+use crate::ir::metadata_kinds::fixed_kinds;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{Module, nodes, types};
 
@@ -40,8 +41,6 @@ struct Walk<'m> {
     order: Order,
     /// For each table, how much of its sequence has been looked into.
     visited: [usize; STRINGS],
-    /// The strings that nearly every lazy read needs.
-    early_strings: Vec<u32>,
 }
 
 impl Order {
@@ -59,7 +58,7 @@ impl Order {
         order.spaces[Tag::Wide as usize] = order.spaces[Tag::String as usize];
         order.numbers = vec![0; total];
         order.numbers[0] = 1;
-        let mut walk = Walk { module, order, visited: [0; STRINGS], early_strings: Vec::new() };
+        let mut walk = Walk { module, order, visited: [0; STRINGS] };
         walk.roots();
         walk.hoist();
         walk.order
@@ -155,25 +154,24 @@ impl Walk<'_> {
     fn body(&mut self, body: &BodyData) {
         let order = &mut self.order;
         order.name_all(&body.argument_names);
-        let mut last_location = 0;
+        let mut end = 0;
+        let is_tight =
+            body.insts.iter().all(|inst| std::mem::replace(&mut end, inst.whole_range().end) == inst.start as usize);
+        if is_tight && body.groups.entries.is_empty() {
+            order.name_all(&body.words[..end]);
+        } else {
+            for inst in &body.insts {
+                body.for_each_leaf(&body.words[inst.whole_range()], &mut |word| order.name(word));
+            }
+        }
         for inst in &body.insts {
-            let words = &body.words[inst.whole_range()];
-            if body.groups.entries.is_empty() {
-                order.name_all(words);
-            } else {
-                body.for_each_leaf(words, &mut |word| order.name(word));
-            }
             order.name(inst.ty.0);
-            if inst.location != last_location
-                && let Some(location) = body.location(inst)
-            {
-                order.name_all(&[location.scope, location.inlined_at]);
-                last_location = inst.location;
-            }
-            for kind in body.attachment_words(inst).iter().step_by(2).filter(|kind| !kind.is_null()) {
-                if !self.early_strings.iter().rev().take(16).any(|&index| index as usize == kind.index()) {
-                    self.early_strings.push(kind.index() as u32);
-                }
+            if !body.locations.is_empty() {
+                // Without a branch on whether there is one.
+                let location = &body.locations[inst.location.saturating_sub(1) as usize];
+                let mask = u32::from(inst.location != 0).wrapping_neg();
+                order.name(Word(location.scope.0 & mask));
+                order.name(Word(location.inlined_at.0 & mask));
             }
         }
         body.blocks.iter().for_each(|block| order.name(block.name));
@@ -202,8 +200,16 @@ impl Walk<'_> {
         let files: Vec<u32> = self.order.sequence(Tag::Node).iter().copied().filter(is_file).collect();
         let names =
             files.iter().flat_map(|&file| table.words_of(file as usize).iter().take(nodes::at::File::directory + 1));
-        self.early_strings.extend(names.filter(|name| name.is(Tag::String)).map(|name| name.index() as u32));
+        let mut strings: Vec<u32> = names.filter(|name| name.is(Tag::String)).map(|name| name.index() as u32).collect();
+        let kinds: Vec<&[u8]> = fixed_kinds(self.module.release).collect();
+        let kind_lens = kinds.iter().fold(0u64, |lens, kind| lens | 1 << kind.len().min(63));
+        let is_kind = |&index: &u32| {
+            let string = self.order.string(self.module, index);
+            kind_lens >> string.len().min(63) & 1 == 1
+                && kinds.iter().any(|kind| kind.first() == string.first() && *kind == string)
+        };
+        strings.extend(self.order.sequence(Tag::String).iter().copied().filter(is_kind));
         self.order.move_first(Tag::Node, files);
-        self.order.move_first(Tag::String, self.early_strings.drain(..));
+        self.order.move_first(Tag::String, strings);
     }
 }

@@ -1,165 +1,198 @@
-//! Turning the records of a page into values, and the three uses of those: counting, sampling and writing.
+//! Turning the records of a page into tokens, a run at a time.
+//!
+//! Each stage is a loop of its own. Where a load must wait for the address of every earlier store, as on machines that
+//! guard against speculation, one loop for all would run its iterations one after another.
 
-use super::codes::{Codes, Observation};
-use super::shapes::{Candidate, Census, Shapes};
-use super::steps::{Escaped, Step};
-use crate::bitstream::{BitWriter, golomb_len};
+use super::order::Order;
+use super::patterns::Candidate;
+use super::shapes::{Census, Shapes};
+use super::steps::Token;
 use crate::format::family::{Family, Layout, MAX_SHAPE_WORDS, lane};
-use crate::format::prediction::{NUMBER_ORDER, Registers};
-use crate::ir::word::Word;
+use crate::format::prediction::Registers;
+use crate::format::slot::{Place, RUN, Run};
+use crate::ir::word::{Tag, Word};
 
-/// Where the values of a page go.
-pub(super) trait Sink {
-    /// A sink that takes no values is given each record that could have a shape.
-    const TAKES_VALUES: bool = true;
-
-    fn candidate(&mut self, _shapes: &Shapes, _record: &Candidate) {}
-
-    /// A count at the start of a page.
-    fn golomb(&mut self, _value: u32, _order: u32) {}
-
-    fn number(&mut self, _context: usize, _number: u32) {}
-
-    fn word(&mut self, _context: usize, _word: Word, _registers: &Registers) {}
+/// The words of some records, and how they become the file's.
+#[derive(Clone, Copy)]
+pub(super) struct Pool<'a> {
+    pub(super) words: &'a [Word],
+    pub(super) order: &'a Order,
+    /// The word of each instruction of the function being coded. Never empty.
+    pub(super) instructions: &'a [Word],
 }
 
-impl Sink for Census {
-    const TAKES_VALUES: bool = false;
-
-    fn candidate(&mut self, shapes: &Shapes, record: &Candidate) {
-        shapes.count(record, self);
-    }
-}
-
-pub(super) struct Sampler {
-    pub(super) family: &'static Family,
-    pub(super) is_whole_block: bool,
-    pub(super) samples: Vec<Vec<Observation>>,
-}
-
-impl Sampler {
+impl Pool<'_> {
     #[inline(always)]
-    fn observe(&mut self, context: usize, value: u32, step: Step, escaped_bits: u32) {
-        let (symbol, is_exact) = (step.symbol() as u16, step.is_exact());
-        self.samples[context].push(Observation { value, symbol, is_exact, escaped_bits: escaped_bits as u8 });
+    fn renumber(&self, word: Word) -> Word {
+        let is_instruction = word.is(Tag::Instruction);
+        let local = self.instructions[std::hint::select_unpredictable(is_instruction, word.index(), 0)];
+        std::hint::select_unpredictable(is_instruction, local, self.order.renumber(word))
     }
 }
 
-impl Sink for Sampler {
-    fn number(&mut self, context: usize, number: u32) {
-        self.observe(context, number, Step::of_number(number), golomb_len(number, NUMBER_ORDER));
-    }
-
-    fn word(&mut self, context: usize, word: Word, registers: &Registers) {
-        let escaped =
-            self.is_whole_block.then(|| Escaped::new(word, context, self.family.sorts[context], registers).len());
-        self.observe(context, word.0, Step::to(word, context, registers), escaped.unwrap_or(0));
-    }
+/// A record of the module.
+#[derive(Clone, Copy)]
+pub(super) struct Stored {
+    pub(super) kind: u16,
+    /// The number of its shape, once that is looked for.
+    pub(super) shape: u16,
+    pub(super) extra: u32,
+    pub(super) start: u32,
+    /// With an instruction's attachments and name.
+    pub(super) len: u32,
+    /// Null but for an instruction.
+    pub(super) ty: Word,
+    pub(super) place: Place,
 }
 
-pub(super) struct Writer<'c> {
-    pub(super) family: &'static Family,
-    pub(super) codes: &'c Codes,
-    pub(super) out: BitWriter,
-}
-
-impl Writer<'_> {
-    #[cold]
-    #[inline(never)]
-    fn escape(&mut self, context: usize, word: Word, registers: &Registers) {
-        Escaped::new(word, context, self.family.sorts[context], registers).write(&mut self.out);
-    }
-}
-
-impl Sink for Writer<'_> {
-    fn golomb(&mut self, value: u32, order: u32) {
-        self.out.write_golomb(value, order);
-    }
-
-    #[inline]
-    fn number(&mut self, context: usize, number: u32) {
-        if !self.codes.write(&mut self.out, context, number, Step::of_number(number)) {
-            self.out.write_golomb(number, NUMBER_ORDER);
-        }
-    }
+impl Stored {
+    const NO_SHAPE: u16 = u16::MAX;
 
     #[inline(always)]
-    fn word(&mut self, context: usize, word: Word, registers: &Registers) {
-        if !self.codes.write(&mut self.out, context, word.0, Step::to(word, context, registers)) {
-            self.escape(context, word, registers);
-        }
+    pub(super) fn new(kind: usize, extra: u32, start: u32, len: u32) -> Self {
+        Self { kind: kind as u16, shape: Self::NO_SHAPE, extra, start, len, ty: Word::NULL, place: Place::default() }
+    }
+
+    /// Calls `visit` if the record is small enough to have a shape.
+    #[inline(always)]
+    fn as_candidate<R>(&self, pool: &[Word], visit: impl FnOnce(&Candidate<'_>) -> Option<R>) -> Option<R> {
+        let (rest, len) = (&pool[self.start as usize..], self.len as usize);
+        let padded: [Word; MAX_SHAPE_WORDS];
+        let words = match rest.first_chunk() {
+            _ if !Candidate::fits(self.extra, len) => return None,
+            Some(words) => words,
+            None => {
+                padded = std::array::from_fn(|at| rest.get(at).copied().unwrap_or_default());
+                &padded
+            }
+        };
+        visit(&Candidate::new(self.kind.into(), self.extra, len, self.ty, words))
     }
 }
 
-/// The encoder's side of `PageState`.
-pub(super) struct PageCoder<'a, S> {
+/// What becomes of a page's records.
+pub(super) enum Purpose<'a> {
+    Counting(&'a mut Census),
+    Coding(&'a Shapes),
+}
+
+/// The encoder's side of `PageState` and `RecordReader`.
+pub(super) struct PageCoder<'a> {
     pub(super) family: &'static Family,
-    pub(super) sink: &'a mut S,
     pub(super) registers: Registers,
-    /// The kind of the previous record.
-    pub(super) previous: usize,
-    shapes: &'a Shapes,
-    candidate: Candidate,
+    pub(super) tokens: Vec<Token>,
+    purpose: Purpose<'a>,
+    run: Box<Run>,
+    gathered: Vec<Word>,
 }
 
-impl<'a, S: Sink> PageCoder<'a, S> {
-    pub(super) fn new(family: &'static Family, shapes: &'a Shapes, sink: &'a mut S) -> Self {
-        Self { family, sink, registers: Registers::new(), previous: 0, shapes, candidate: Candidate::new() }
+impl<'a> PageCoder<'a> {
+    pub(super) fn new(family: &'static Family, purpose: Purpose<'a>) -> Self {
+        Self {
+            family,
+            registers: Registers::new(),
+            tokens: Vec::new(),
+            purpose,
+            run: Box::new(Run::new()),
+            gathered: Vec::new(),
+        }
+    }
+
+    pub(super) fn enter_page(&mut self) {
+        self.registers = Registers::new();
+        self.tokens.clear();
+    }
+
+    pub(super) fn is_coding(&self) -> bool {
+        matches!(self.purpose, Purpose::Coding(_))
     }
 
     #[inline]
+    pub(super) fn number(&mut self, context: usize, number: u32) {
+        self.tokens.push(Token::number(context, number));
+    }
+
+    /// A word of the file.
+    #[inline(never)]
     pub(super) fn word(&mut self, context: usize, word: Word) {
-        self.sink.word(context, word, &self.registers);
-        self.registers.remember(context, word);
+        self.tokens.push(Token::word(context, word, &mut self.registers));
     }
 
-    /// The layout of a record whose first `record_len` words are its fields and tail.
-    #[inline]
-    pub(super) fn layout(&self, kind: usize, extra: u32, record: &[Word]) -> Layout {
-        let schema = self.family.schemas[kind];
-        let Some(tail) = &schema.tail else { return Layout { kind, extra, fields: record.len() as u32, tail: 0 } };
-        let (fields, rest) = record.split_at(schema.fields.len());
-        let fields = fields.iter().rposition(|word| !word.is_null()).map_or(0, |last| last as u32 + 1);
-        Layout { kind, extra, fields, tail: rest.len() as u32 / tail.sorts.len() as u32 }
-    }
-
-    #[inline]
-    pub(super) fn record(&mut self, layout: Layout, words: &[Word]) {
-        let context = self.family.context(std::mem::replace(&mut self.previous, layout.kind), lane::NEXT_SHAPE);
-        if words.len() <= MAX_SHAPE_WORDS {
-            self.candidate.fill(self.family, layout, words);
-            if !S::TAKES_VALUES {
-                return self.sink.candidate(self.shapes, &self.candidate);
+    /// Codes a sequence of records, most of which have at most `USUAL` words.
+    #[inline(never)]
+    pub(super) fn records<const USUAL: usize>(&mut self, mut records: &mut [Stored], pool: Pool<'_>) {
+        let shapes = match &mut self.purpose {
+            Purpose::Coding(shapes) => *shapes,
+            Purpose::Counting(census) => {
+                return records
+                    .iter()
+                    .for_each(|record| _ = record.as_candidate(pool.words, |found| Some(census.count(found))));
             }
-            if let Some(mut shape) = self.shapes.find(&self.candidate) {
-                self.sink.number(context, shape.number);
-                while shape.slots != 0 {
-                    let slot = shape.slots.trailing_zeros() as usize % 32;
-                    self.word(self.candidate.contexts[slot].into(), self.candidate.words[slot]);
-                    shape.slots &= shape.slots - 1;
-                }
-                return;
+        };
+        for record in &mut *records {
+            let found = record.as_candidate(
+                pool.words,
+                #[inline(always)]
+                |candidate| shapes.find::<USUAL>(candidate),
+            );
+            record.shape = found.unwrap_or(Stored::NO_SHAPE);
+        }
+        let (family, mut context) = (self.family, lane::NEXT_SHAPE);
+        while !records.is_empty() {
+            let shaped = records.iter().take(RUN).take_while(|record| record.shape != Stored::NO_SHAPE).count();
+            let len = records.len().min(RUN).min(shaped + 1);
+            let run;
+            (run, records) = records.split_at_mut(len);
+            self.tokens.extend(run.iter().map(|record| {
+                let open = (shapes.len() + usize::from(record.kind) - family.first_kind()) as u32;
+                let number = if record.shape == Stored::NO_SHAPE { open } else { record.shape.into() };
+                Token::number(
+                    std::mem::replace(&mut context, family.context(record.kind.into(), lane::NEXT_SHAPE)),
+                    number,
+                )
+            }));
+            self.slots(&run[..shaped], shapes, pool);
+            if let Some(open) = run.get(shaped) {
+                self.registers.move_to(open.place);
+                self.open_record(open, pool);
             }
         }
-        self.sink.number(context, (self.shapes.len() + layout.kind - self.family.first_kind()) as u32);
-        self.open_record(layout, words);
     }
 
     #[inline(never)]
-    pub(super) fn open_record(&mut self, layout: Layout, words: &[Word]) {
-        if !S::TAKES_VALUES {
-            return;
-        }
-        let (family, schema) = (self.family, self.family.schemas[layout.kind]);
-        for (is_stored, lane, count) in [
-            (family.has_extra(layout.kind), lane::EXTRA, layout.extra),
-            (!schema.fields.is_empty(), lane::FIELD_COUNT, layout.fields),
-            (schema.tail.is_some(), lane::TAIL_COUNT, layout.tail),
-        ] {
-            if is_stored {
-                self.sink.number(family.context(layout.kind, lane), count);
+    fn slots(&mut self, run: &[Stored], shapes: &Shapes, pool: Pool<'_>) {
+        let add = |len: usize, (at, record): (usize, &Stored)| {
+            self.run.add(len, at, &shapes.slots, shapes.slots_of(record.shape))
+        };
+        let len = run.iter().enumerate().fold(0, add);
+        let (slots, registers) = (self.run.first(len), &mut self.registers);
+        self.gathered.clear();
+        self.gathered.extend(
+            slots.iter().map(|slot| pool.renumber(pool.words[run[slot.record()].start as usize + slot.position()])),
+        );
+        self.tokens.extend(slots.iter().zip(&self.gathered).map(
+            #[inline(always)]
+            |(slot, &word)| {
+                registers.move_to(run[slot.record()].place);
+                Token::word(slot.context(), word, registers)
+            },
+        ));
+    }
+
+    /// Codes a record without a shape.
+    #[inline(never)]
+    pub(super) fn open_record(&mut self, record: &Stored, pool: Pool<'_>) {
+        let (family, kind) = (self.family, usize::from(record.kind));
+        let words = &pool.words[record.start as usize..][..record.len as usize];
+        let record_len = words.len() - if family.is_instruction(kind) { record.extra as usize } else { 0 };
+        let layout = Layout::of(family, kind, record.extra, &words[..record_len]);
+        for (lane, count) in family.layout_lanes(kind).into_iter().zip([layout.extra, layout.fields, layout.tail]) {
+            if let Some(lane) = lane {
+                self.number(family.context(kind, lane), count);
             }
         }
-        layout.for_each_word(family, |position, context| self.word(context, words[position]));
+        layout.for_each_word(family, |at, context| {
+            self.word(context, pool.renumber(*words.get(at).unwrap_or(&record.ty)))
+        });
     }
 }

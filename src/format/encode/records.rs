@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::block::{Content, Plan};
 use super::order::Order;
-use super::page::{PageCoder, Sink};
+use super::page::{PageCoder, Pool, Stored};
 use crate::format::decode::implicit_records;
-use crate::format::prediction::register;
 use crate::ir::table::{Storage, Table};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{GlobalId, Module};
@@ -14,6 +13,22 @@ use crate::ir::{GlobalId, Module};
 fn plan(count: usize, per_page: usize) -> Vec<Plan> {
     let pages = (0..count).step_by(per_page).map(|first| first..count.min(first + per_page));
     pages.map(|items| Plan { records: items.len(), items }).collect()
+}
+
+/// Codes records of a table, each given by its index and its `extra` number. Returns how many words they have.
+fn code_page(
+    table: &Table,
+    records: impl Iterator<Item = (usize, bool)>,
+    order: &Order,
+    coder: &mut PageCoder<'_>,
+) -> u32 {
+    let stored = |(index, extra): (usize, bool)| {
+        let entry = table.entries[index];
+        Stored::new(entry.kind.into(), extra.into(), entry.range().start as u32, entry.len)
+    };
+    let mut records: Vec<Stored> = records.map(stored).collect();
+    coder.records::<16>(&mut records, Pool { words: &table.words, order, instructions: &[Word::NULL] });
+    records.iter().map(|record| record.len).sum()
 }
 
 /// One of a module's tables.
@@ -30,51 +45,43 @@ impl TableContent<'_> {
 }
 
 impl Content for TableContent<'_> {
-    type Scratch = Vec<Word>;
+    type Scratch = ();
 
     fn pages(&self) -> Vec<Plan> {
-        plan(self.stored().len(), if self.tag == Tag::Global { 128 } else { 384 })
+        plan(self.stored().len(), if self.tag == Tag::Global { 128 } else { 256 })
     }
 
-    fn code<S: Sink>(&self, items: Range<usize>, _: usize, mut coder: PageCoder<'_, S>, words: &mut Vec<Word>) {
-        let first = items.start + implicit_records(Some(self.tag));
-        let (table, indexes) = (self.module.table(self.tag), &self.stored()[items]);
-        coder.sink.golomb(indexes.iter().map(|&index| table.entries[index as usize].len).sum(), 4);
-        coder.registers.set(register::HERE, Word::new(self.tag, first).0);
-        for &index in indexes {
-            let entry = table.entries[index as usize];
-            let extra = match self.tag {
-                Tag::Node => entry.storage == Storage::Distinct,
-                Tag::Global => self.module.body_data(GlobalId::at(index as usize)).is_some(),
-                _ => false,
-            };
-            words.clear();
-            words.extend(table.words[entry.range()].iter().map(|&word| self.order.renumber(word)));
-            coder.record(coder.layout(entry.kind.into(), extra.into(), words), words);
-            coder.registers.advance(register::HERE, true);
-        }
+    fn code(&self, items: Range<usize>, _: usize, coder: &mut PageCoder<'_>, (): &mut ()) -> u32 {
+        let table = self.module.table(self.tag);
+        let extra = |index: usize| match self.tag {
+            Tag::Node => table.entries[index].storage == Storage::Distinct,
+            Tag::Global => self.module.body_data(GlobalId::at(index)).is_some(),
+            _ => false,
+        };
+        code_page(
+            table,
+            self.stored()[items].iter().map(|&index| (index as usize, extra(index as usize))),
+            self.order,
+            coder,
+        )
     }
 }
 
-/// Records that no word names, already in the file's numbering.
-pub(super) struct ListContent {
+/// Records that no word names.
+pub(super) struct ListContent<'m> {
     pub(super) records: Table,
     pub(super) per_page: usize,
+    pub(super) order: &'m Order,
 }
 
-impl Content for ListContent {
+impl Content for ListContent<'_> {
     type Scratch = ();
 
     fn pages(&self) -> Vec<Plan> {
         plan(self.records.len(), self.per_page)
     }
 
-    fn code<S: Sink>(&self, items: Range<usize>, _: usize, mut coder: PageCoder<'_, S>, (): &mut ()) {
-        coder.sink.golomb(self.records.entries[items.clone()].iter().map(|entry| entry.len).sum(), 4);
-        for index in items {
-            let words = self.records.words_of(index);
-            coder.record(coder.layout(self.records.entries[index].kind.into(), 0, words), words);
-            coder.registers.advance(register::HERE, true);
-        }
+    fn code(&self, items: Range<usize>, _: usize, coder: &mut PageCoder<'_>, (): &mut ()) -> u32 {
+        code_page(&self.records, items.map(|index| (index, false)), self.order, coder)
     }
 }

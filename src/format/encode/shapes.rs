@@ -3,195 +3,128 @@
 use foldhash::HashMap;
 
 use super::codes::write_literal;
+use super::order::Order;
+use super::patterns::{Candidate, Key, Level, Patterns, SLOT};
 use crate::bitstream::BitWriter;
-use crate::format::container::BlockKind;
-use crate::format::family::{Family, Layout, MAX_SHAPE_WORDS, lane};
-use crate::ir::field::{CONSTANT_TAGS, Sort};
-use crate::ir::word::{Tag, Word};
+use crate::format::family::{Family, MAX_SHAPE_WORDS};
+use crate::format::slot::{Slot, SlotRange};
+use crate::ir::word::Word;
 
 /// A lazy reader parses them all, so they are few.
-const MAX_SPECIFIC: usize = 512;
-const MAX_GENERAL: usize = 384;
+const MAX_SPECIFIC: usize = 320;
+const MAX_GENERAL: usize = 256;
 
-/// In a key, a word that the shape leaves open. No word has these top bits.
-const SLOT: u32 = u32::MAX;
-const INTS: u32 = 0xff;
-
-/// The tags, by a word's top five bits, that are part of a shape in one context. Null always is.
-#[derive(Clone, Copy)]
-struct Policy {
-    /// For the shapes that are tried first.
-    specific: u32,
-    /// For those that take what is left.
-    general: u32,
+/// How often each specific shape occurs.
+pub(super) struct Census {
+    patterns: Patterns,
+    counts: HashMap<Key, u32>,
 }
 
-impl Policy {
-    fn of(family: &Family, context: usize) -> Self {
-        let (kind, lane) = family.kind_and_lane(context);
-        let (schema, sort) = (family.schemas[kind], family.sorts[context]);
-        let name = lane.checked_sub(lane::FIELD).map_or(schema.name_at(usize::MAX), |field| schema.fields[field].name);
-        let any = sort.tags() & !Tag::Wide.bit();
-        let (specific, general) = match (family.block, lane, sort, name) {
-            (_, lane::TYPE | lane::ATTACHMENT_KIND, ..) => (any, any),
-            (_, lane::ATTACHMENT_NODE, ..) => (any, 0),
-            (_, lane::NAME, ..) => (0, 0),
-            (_, _, Sort::Bool | Sort::Align | Sort::Named(_) | Sort::OptionalU32, _) => (INTS, INTS),
-            (BlockKind::Functions, _, _, "arguments" | "incoming" | "cases") => (0, 0),
-            (BlockKind::Functions, _, Sort::Reference { .. }, "expression" | "address_expression") => (any, 0),
-            (BlockKind::Functions, ..) => {
-                (INTS | any & (CONSTANT_TAGS | Tag::Type.bit() | Tag::AttributeList.bit() | Tag::String.bit()), 0)
-            }
-            _ => match (family.tag, name) {
-                (Some(Tag::Node), "align" | "arg") => (INTS, INTS),
-                (Some(Tag::Node), "size" | "unit") => (any, 0),
-                (Some(Tag::Global), "ty") => (any, any),
-                (Some(Tag::Global), "all_attachments") => (Tag::String.bit(), Tag::String.bit()),
-                (Some(Tag::Global), "attributes" | "personality") | (Some(Tag::Constant), "ty") => (any, 0),
-                _ => (0, 0),
-            },
-        };
-        Self { specific, general }
-    }
-}
-
-/// A record that is small enough to have a shape: the words that are in the file, and their contexts.
-pub(super) struct Candidate {
-    pub(super) words: [Word; MAX_SHAPE_WORDS + 8],
-    pub(super) contexts: [u16; MAX_SHAPE_WORDS + 8],
-    len: usize,
-    layout: u32,
-}
-
-type Key = [u32; MAX_SHAPE_WORDS + 1];
-
-fn unpack_layout(packed: u32) -> Layout {
-    let [kind, extra, fields, tail] = packed.to_le_bytes().map(u32::from);
-    Layout { kind: kind as usize, extra, fields, tail }
-}
-
-impl Candidate {
-    pub(super) fn new() -> Self {
-        Self { words: [Word::NULL; MAX_SHAPE_WORDS + 8], contexts: [0; MAX_SHAPE_WORDS + 8], len: 0, layout: 0 }
+impl Census {
+    pub(super) fn new(family: &'static Family) -> Self {
+        Self { patterns: Patterns::new(family), counts: HashMap::default() }
     }
 
-    #[inline(always)]
-    pub(super) fn fill(&mut self, family: &Family, layout: Layout, words: &[Word]) {
-        let mut len = 0;
-        layout.for_each_word(family, |position, context| {
-            (self.words[len % 32], self.contexts[len % 32]) = (words[position], context as u16);
-            len += 1;
-        });
-        self.len = len;
-        self.layout = layout.kind as u32 | layout.extra << 8 | layout.fields << 16 | layout.tail << 24;
+    pub(super) fn count(&mut self, record: &Candidate<'_>) {
+        *self.counts.entry(self.patterns.learn(record).key(Level::Specific, record)).or_default() += 1;
     }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Chosen {
-    pub(super) number: u32,
-    /// A bit for each of the candidate's words that the shape leaves open.
-    pub(super) slots: u32,
 }
 
 pub(super) struct Shapes {
-    family: &'static Family,
-    policies: Vec<Policy>,
-    by_key: HashMap<Box<[u32]>, Chosen>,
-    /// Whether any shape of a kind is specific, and so worth looking for.
-    has_specific: Vec<bool>,
+    patterns: Patterns,
+    /// By number.
+    keys: Vec<Key>,
+    ranges: Vec<SlotRange>,
+    /// One more than a shape's number, at its key's hash or soon after.
+    table: Vec<u16>,
+    pub(super) slots: Vec<Slot>,
 }
 
-/// How often each specific shape occurs.
-pub(super) type Census = HashMap<Box<[u32]>, u32>;
-
 impl Shapes {
-    pub(super) fn none(family: &'static Family) -> Self {
-        let policies = (0..family.sorts.len()).map(|context| Policy::of(family, context)).collect();
-        Self { family, policies, by_key: HashMap::default(), has_specific: vec![false; family.schemas.len()] }
-    }
-
     pub(super) fn len(&self) -> usize {
-        self.by_key.len()
+        self.keys.len()
     }
 
     #[inline(always)]
-    fn key<'k>(&self, record: &Candidate, tags: impl Fn(&Policy) -> u32, key: &'k mut Key) -> &'k [u32] {
-        key[0] = record.layout;
-        let words = record.words[..record.len].iter().zip(&record.contexts);
-        for (slot, (word, &context)) in key[1..].iter_mut().zip(words) {
-            let is_fixed =
-                (tags(&self.policies[usize::from(context)]) >> (word.0 >> Word::INDEX_BITS) & 1 != 0) | word.is_null();
-            *slot = std::hint::select_unpredictable(is_fixed, word.0, SLOT);
-        }
-        &key[..=record.len]
-    }
-
-    pub(super) fn count(&self, record: &Candidate, census: &mut Census) {
-        let mut key = Key::default();
-        let key = self.key(record, |policy| policy.specific, &mut key);
-        match census.get_mut(key) {
-            Some(count) => *count += 1,
-            None => drop(census.insert(key.into(), 1)),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn find(&self, record: &Candidate) -> Option<Chosen> {
-        let mut key = Key::default();
-        if self.has_specific[record.layout as usize & 0xff]
-            && let Some(&chosen) = self.by_key.get(self.key(record, |policy| policy.specific, &mut key))
-        {
-            return Some(chosen);
-        }
-        self.by_key.get(self.key(record, |policy| policy.general, &mut key)).copied()
-    }
-
-    fn generalise(&self, key: &[u32]) -> Box<[u32]> {
-        let mut general: Box<[u32]> = key.into();
-        let mut words = general[1..].iter_mut();
-        unpack_layout(key[0]).for_each_word(self.family, |_, context| {
-            if let Some(word) = words.next().filter(|word| **word != 0)
-                && self.policies[context].general >> (*word >> Word::INDEX_BITS) & 1 == 0
-            {
-                *word = SLOT;
+    fn find_within<const N: usize>(&self, record: &Candidate<'_>) -> Option<u16> {
+        let pattern = self.patterns.get(record)?;
+        for &level in pattern.levels() {
+            let words = pattern.fixed_words::<N>(level, record.words);
+            let mut at = Key::hash_of(record.head, &words);
+            while let Some(number) = usize::from(self.table[at & (self.table.len() - 1)]).checked_sub(1) {
+                if self.keys[number].matches(record.head, &words) {
+                    return Some(number as u16);
+                }
+                at += 1;
             }
-        });
-        general
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub(super) fn slots_of(&self, shape: u16) -> SlotRange {
+        self.ranges[usize::from(shape)]
+    }
+
+    /// The number of a record's shape.
+    #[inline(always)]
+    pub(super) fn find<const USUAL: usize>(&self, record: &Candidate<'_>) -> Option<u16> {
+        if record.len() <= USUAL {
+            self.find_within::<USUAL>(record)
+        } else {
+            self.find_within::<MAX_SHAPE_WORDS>(record)
+        }
     }
 
     /// Keeps the shapes that pay for themselves, and writes them as the first part of a codebook.
-    pub(super) fn choose(&mut self, census: Census, out: &mut BitWriter) {
-        fn most_frequent(counts: Census, least: u32, most: usize) -> [Vec<(Box<[u32]>, u32)>; 2] {
+    pub(super) fn choose(census: Census, order: &Order, out: &mut BitWriter) -> Self {
+        let Census { mut patterns, counts } = census;
+        let most_frequent = |counts: HashMap<Key, u32>, least: u32, most: usize| {
             let (mut kept, mut rest): (Vec<_>, Vec<_>) = counts.into_iter().partition(|entry| entry.1 >= least);
-            kept.sort_unstable_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+            // By the file's words, since the module's ids are not content.
+            kept.sort_by_cached_key(|(key, count)| (std::cmp::Reverse(*count), key.renumbered(order)));
             rest.extend(kept.drain(most.min(kept.len())..));
-            [kept, rest]
-        }
-
-        let [specific, rest] = most_frequent(census, 6, MAX_SPECIFIC);
-        let mut general = Census::default();
-        rest.into_iter().for_each(|(key, count)| *general.entry(self.generalise(&key)).or_default() += count);
-        let mut all: Census = most_frequent(general, 2, MAX_GENERAL).into_iter().take(1).flatten().collect();
+            (kept, rest)
+        };
+        let (specific, rest) = most_frequent(counts, 4, MAX_SPECIFIC);
+        let mut general: HashMap<Key, u32> = HashMap::default();
+        rest.into_iter().for_each(|(key, count)| *general.entry(patterns.generalise(&key)).or_default() += count);
+        let mut all: HashMap<Key, u32> = most_frequent(general, 2, MAX_GENERAL).0.into_iter().collect();
         for (key, count) in specific {
-            self.has_specific[key[0] as usize & 0xff] |= self.generalise(&key) != key;
+            patterns.note_specific(&key);
             *all.entry(key).or_default() += count;
         }
-        let [all, _] = most_frequent(all, 0, usize::MAX);
+        let all = most_frequent(all, 0, usize::MAX).0;
 
         out.write_golomb(all.len() as u32, 0);
-        for (number, (key, _)) in (0..).zip(all) {
-            let layout = unpack_layout(key[0]);
-            out.write_golomb((layout.kind - self.family.first_kind()) as u32, 3);
-            [(layout.extra, 0), (layout.fields, 1), (layout.tail, 0)]
-                .into_iter()
-                .for_each(|(n, order)| out.write_golomb(n, order));
-            let mut slots = 0;
-            for (position, &word) in key[1..].iter().enumerate() {
-                out.write((word != SLOT).into(), 1);
-                if word == SLOT { slots |= 1 << position } else { write_literal(out, word) }
-            }
-            self.by_key.insert(key, Chosen { number, slots });
+        let table = vec![0; (8 * all.len()).next_power_of_two()];
+        let mut shapes =
+            Self { patterns, keys: Vec::with_capacity(all.len()), ranges: Vec::new(), table, slots: Vec::new() };
+        all.into_iter().for_each(|(key, _)| shapes.add(key, order, out));
+        shapes.slots.extend([Slot::default(); MAX_SHAPE_WORDS]);
+        shapes
+    }
+
+    fn add(&mut self, key: Key, order: &Order, out: &mut BitWriter) {
+        let (family, stored, start) = (self.patterns.family, key.renumbered(order), self.slots.len());
+        let layout = key.layout(family);
+        out.write_golomb((layout.kind - family.first_kind()) as u32, 3);
+        for (count, order) in [(layout.extra, 0), (layout.fields, 1), (layout.tail, 0)] {
+            out.write_golomb(count, order);
         }
+        layout.for_each_word(family, |position, context| {
+            let word = if position == key.len() { stored.ty() } else { Word(stored.words[position]) };
+            out.write((word.0 != SLOT).into(), 1);
+            if word.0 == SLOT {
+                self.slots.push(Slot::new(context, position, false))
+            } else {
+                write_literal(out, word.0)
+            }
+        });
+        let mask = self.table.len() - 1;
+        let free = (key.hash()..).find(|at| self.table[at & mask] == 0).expect("the table is mostly empty");
+        self.keys.push(key);
+        self.ranges.push(SlotRange { start: start as u32, len: (self.slots.len() - start) as u32 });
+        self.table[free & mask] = self.keys.len() as u16;
     }
 }

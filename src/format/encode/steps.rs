@@ -1,106 +1,111 @@
-//! The two ways to give a word: as a step from a register, or escaped.
+//! Tokens: the values of a page, each as a step from the register that predicts it best.
 
 use crate::bitstream::{BitWriter, golomb_len};
-use crate::format::prediction::{self, BUCKETS, ESCAPE_ORDER, Registers, base, bucket_of, class, register, zigzag};
-use crate::ir::field::Sort;
+use crate::format::prediction::{
+    self, BASE_ORDER, BUCKETS, NUMBER_ORDER, Registers, STEP_ORDER, base, bucket_of, class, register, zigzag,
+};
 use crate::ir::word::{Tag, Word};
 
-/// A value as a base and a distance from it.
+/// A base that is tried for words of some tag.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
-    pub(super) base: u32,
-    pub(super) distance: u32,
+struct Origin {
+    offset: u32,
+    register: u16,
+    base: u8,
 }
 
-impl Step {
-    #[inline(always)]
-    pub(super) fn of_number(number: u32) -> Self {
-        Self { base: base::FIRST, distance: number }
+/// By a word's top five bits: the two bases that predict it best, after its context's previous word.
+const ORIGINS: [[Origin; 2]; 32] = {
+    const fn origin(base: u32) -> Origin {
+        let (register, offset) = prediction::base_source(base, 0);
+        Origin { offset, register: register as u16, base: base as u8 }
     }
 
-    /// The shortest step to a word. Ties, and near ones, go to the bases that predict best.
-    #[inline(always)]
-    pub(super) fn to(word: Word, context: usize, registers: &Registers) -> Self {
-        let tag = word.tag();
-        let (bases, top) = (3 * class(tag), if word.is_int() { 0 } else { tag as usize });
-        let (near_base, near) =
-            if tag == Tag::Block { (base::BLOCK, register::BLOCK) } else { (base::HERE, register::HERE) };
-        let is_local = (tag == Tag::Block) | (tag == Tag::Instruction);
-        // Each is ranked by its size times a weight, and carries its base and step along.
-        let rank = |origin: u32, base: u32, weight: u64, bias: u64| {
-            let distance = word.0.wrapping_sub(origin);
-            let size = (u64::from(zigzag(distance)) * weight + bias).min((1 << 26) - 1);
-            size << 38 | u64::from(base) << 32 | u64::from(distance)
+    let mut origins = [[origin(base::FIRST), origin(base::LATEST)]; 32];
+    let mut index = 1;
+    while index < Tag::ALL.len() {
+        let (tag, bases) = (Tag::ALL[index], 3 * class(Tag::ALL[index]));
+        let (first, next, latest) =
+            (origin(base::FIRST + bases), origin(base::NEXT + bases), origin(base::LATEST + bases));
+        origins[tag as usize] = match tag {
+            Tag::Instruction => [origin(base::HERE), first],
+            Tag::Block => [origin(base::BLOCK), next],
+            Tag::Argument => [first, first],
+            Tag::Node | Tag::String => [next, latest],
+            _ => [next, first],
         };
-        let far = |is_far: bool| u64::from(is_far) << 26;
-        let best = rank((top as u32) << Word::INDEX_BITS, base::FIRST + bases, 2, 5)
-            .min(rank(registers.get(register::PREVIOUS + context), base::PREVIOUS, 4, 1 + 12 * u64::from(is_local)))
-            .min(rank(
-                registers.get(register::HIGHEST + top) + 1,
-                base::NEXT + bases,
-                2,
-                far((top == 0) | (tag == Tag::Instruction)),
-            ))
-            .min(rank(registers.get(register::LATEST + top), base::LATEST + bases, 6, 3 + 12 * u64::from(is_local)))
-            .min(rank(registers.get(near), near_base, 2, 2));
-        Self { base: (best >> 32) as u32 & 63, distance: best as u32 }
+        index += 1;
+    }
+    origins
+};
+
+/// A value in its context, with a base and its distance from that.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Token {
+    pub(super) value: u32,
+    pub(super) distance: u32,
+    pub(super) context: u16,
+    pub(super) base: u8,
+    is_word: bool,
+}
+
+impl Token {
+    #[inline(always)]
+    pub(super) fn number(context: usize, number: u32) -> Self {
+        Self { value: number, distance: number, context: context as u16, base: base::FIRST as u8, is_word: false }
+    }
+
+    /// Takes the shortest step to a word, and remembers it. Near ties go to the bases that predict best.
+    #[inline(always)]
+    pub(super) fn word(context: usize, word: Word, registers: &mut Registers) -> Self {
+        // A size over the base and the distance, so that the least one carries those along.
+        let rank = |base: u32, from: u32, shift: u32, bias: u32| {
+            let distance = word.0.wrapping_sub(from);
+            let size = u64::from(distance ^ (distance >> 31).wrapping_neg()).min(1 << 22);
+            ((size << shift) + u64::from(bias)) << 38 | u64::from(base) << 32 | u64::from(distance)
+        };
+        let from = |origin: Origin| registers.get(origin.register.into()).wrapping_add(origin.offset);
+        let [likely, other] = ORIGINS[(word.0 >> Word::INDEX_BITS) as usize];
+        let is_local = word.0 >= Word::new(Tag::Instruction, 0).0;
+        let best = rank(likely.base.into(), from(likely), 0, 0)
+            .min(rank(base::PREVIOUS, registers.get(register::PREVIOUS + context), 1, 8 * u32::from(is_local)))
+            .min(rank(other.base.into(), from(other), 2, 2));
+        registers.remember(context, word);
+        Self {
+            value: word.0,
+            distance: best as u32,
+            context: context as u16,
+            base: (best >> 32) as u8 % 64,
+            is_word: true,
+        }
     }
 
     /// The base and bucket as one number.
     #[inline(always)]
-    pub(super) fn symbol(self) -> u32 {
-        self.base * BUCKETS + bucket_of(self.distance)
+    pub(super) fn symbol(&self) -> usize {
+        (u32::from(self.base) * BUCKETS + bucket_of(self.distance)) as usize
     }
 
     /// Whether a register holds the very value, so that no literal would say it better.
     #[inline(always)]
-    pub(super) fn is_exact(self) -> bool {
+    pub(super) fn is_exact(&self) -> bool {
         self.distance == 0
     }
-}
 
-/// An escaped word: some flags, and perhaps a Golomb code.
-pub(super) struct Escaped {
-    flags: u64,
-    flag_count: u32,
-    golomb: Option<(u32, u32)>,
-}
-
-impl Escaped {
-    pub(super) fn new(word: Word, context: usize, sort: Sort, registers: &Registers) -> Self {
-        if word.0 == registers.get(register::PREVIOUS + context) {
-            return Self { flags: 1, flag_count: 1, golomb: None };
+    pub(super) fn escaped_len(&self) -> u32 {
+        if self.is_word {
+            golomb_len(self.base.into(), BASE_ORDER) + golomb_len(zigzag(self.distance), STEP_ORDER)
+        } else {
+            golomb_len(self.value, NUMBER_ORDER)
         }
-        let (tag, mut tags) =
-            (word.tag(), prediction::escape_order(sort.tags() | sort.max_int().map_or(0, |_| Tag::Int.bit())));
-        let passed = tags.position(|other| other == tag).expect("a module's words fit their sorts") as u32;
-        let mut escaped = Self { flags: 0, flag_count: 1 + passed, golomb: None };
-        if tags.next().is_some() {
-            escaped.push(true);
-        }
-        if (tag, sort.max_int()) != (Tag::Int, Some(0)) {
-            let step = (zigzag(word.0.wrapping_sub(prediction::escape_origin(registers, context, tag))), 0);
-            let whole = (if word.is_int() { word.0 } else { word.index() as u32 }, ESCAPE_ORDER);
-            let is_step = golomb_len(step.0, step.1) < golomb_len(whole.0, whole.1);
-            escaped.push(is_step);
-            escaped.golomb = Some(if is_step { step } else { whole });
-        }
-        escaped
     }
 
-    fn push(&mut self, flag: bool) {
-        self.flags |= u64::from(flag) << self.flag_count;
-        self.flag_count += 1;
-    }
-
-    pub(super) fn len(&self) -> u32 {
-        self.flag_count + self.golomb.map_or(0, |(value, order)| golomb_len(value, order))
-    }
-
-    pub(super) fn write(&self, out: &mut BitWriter) {
-        out.write(self.flags, self.flag_count);
-        if let Some((value, order)) = self.golomb {
-            out.write_golomb(value, order);
+    pub(super) fn write_escaped(&self, out: &mut BitWriter) {
+        if self.is_word {
+            out.write_golomb(self.base.into(), BASE_ORDER);
+            out.write_golomb(zigzag(self.distance), STEP_ORDER);
+        } else {
+            out.write_golomb(self.value, NUMBER_ORDER);
         }
     }
 }

@@ -1,0 +1,210 @@
+//! Which words of a record belong in its shape, worked out for all its words at once.
+
+use std::ops::Range;
+
+use super::order::Order;
+use crate::format::container::BlockKind;
+use crate::format::family::{Family, Layout, MAX_SHAPE_WORDS, lane};
+use crate::ir::field::Sort;
+use crate::ir::word::{Tag, Word};
+
+/// In a key, a word that the shape leaves open or that is past the end. No word has these top bits.
+pub(super) const SLOT: u32 = u32::MAX;
+/// A record with a larger `extra` gets no shape.
+const EXTRAS: usize = 16;
+
+#[derive(Clone, Copy)]
+pub(super) enum Level {
+    /// Tried first: with the constants, callee, attributes and the like.
+    Specific,
+    /// For the records that are left.
+    General,
+}
+
+const NOTHING: Range<u32> = 0..0;
+const INTS: Range<u32> = 0..Word::INT_LIMIT;
+const CONSTANTS: Range<u32> = Word::new(Tag::Constant, 0).0..Word::new(Tag::Node, 0).0;
+const REFERENCES: Range<u32> = Word::new(Tag::String, 0).0..Word::new(Tag::Instruction, 0).0;
+
+/// The words that are part of a shape in one context, at each level. Null always is.
+fn fixed_ranges(family: &Family, context: usize) -> [Range<u32>; 2] {
+    let (kind, lane) = family.kind_and_lane(context);
+    let (schema, sort) = (family.schemas[kind], family.sorts[context]);
+    let name = schema.name_at(lane.checked_sub(lane::FIELD).unwrap_or(usize::MAX));
+    match (family.block, lane, sort, name) {
+        (_, lane::ATTACHMENT_KIND, ..) => [REFERENCES, REFERENCES],
+        (_, lane::ATTACHMENT_NODE, ..) => [REFERENCES, NOTHING],
+        (_, lane::NAME, ..) => [NOTHING, NOTHING],
+        (_, _, Sort::Bool | Sort::Align | Sort::Named(_) | Sort::OptionalU32, _) => [INTS, INTS],
+        (BlockKind::Functions, _, _, "arguments" | "incoming" | "cases" | "variable") => [NOTHING, NOTHING],
+        (BlockKind::Functions, _, _, "expression" | "address_expression") => [REFERENCES, NOTHING],
+        (BlockKind::Functions, _, Sort::U32, _) => [INTS, NOTHING],
+        (BlockKind::Functions, ..) if sort.tags() & Tag::Constant.bit() != 0 => [CONSTANTS, NOTHING],
+        (BlockKind::Functions, ..) if sort.tags() & Tag::Node.bit() == 0 => [REFERENCES, NOTHING],
+        _ => match (family.tag, name, sort) {
+            (Some(Tag::Node), "align" | "arg", _) => [INTS, INTS],
+            (Some(Tag::Node), "unit", _) | (Some(Tag::Global), "ty", _) => [REFERENCES, REFERENCES],
+            (Some(Tag::Global), "all_attachments", Sort::Bytes) => [REFERENCES, REFERENCES],
+            (Some(Tag::Global), "attributes" | "personality", _) | (Some(Tag::Constant), "ty", _) => {
+                [REFERENCES, NOTHING]
+            }
+            _ => [NOTHING, NOTHING],
+        },
+    }
+}
+
+/// A record that is small enough to have a shape. Its words are the module's, and go on with whatever follows.
+pub(super) struct Candidate<'w> {
+    /// The length of the words, the `extra` number, the kind, and an instruction's type.
+    pub(super) head: u64,
+    pub(super) words: &'w [Word; MAX_SHAPE_WORDS],
+}
+
+impl<'w> Candidate<'w> {
+    #[inline(always)]
+    pub(super) fn fits(extra: u32, len: usize) -> bool {
+        (len < MAX_SHAPE_WORDS) & ((extra as usize) < EXTRAS)
+    }
+
+    #[inline(always)]
+    pub(super) fn new(kind: usize, extra: u32, len: usize, ty: Word, words: &'w [Word; MAX_SHAPE_WORDS]) -> Self {
+        Self { head: ((kind * EXTRAS + extra as usize) * 32 + len) as u64 | u64::from(ty.0) << 32, words }
+    }
+
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.head as usize % 32
+    }
+}
+
+/// A shape, as what records are matched against.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Key {
+    head: u64,
+    pub(super) words: [u32; MAX_SHAPE_WORDS],
+}
+
+impl Key {
+    /// Words of `SLOT` add nothing, so the hash does not depend on how many are looked at.
+    #[inline(always)]
+    pub(super) fn hash_of<const N: usize>(head: u64, words: &[u32; N]) -> usize {
+        let pairs = words.as_chunks::<2>().0.iter().map(|pair| !(u64::from(pair[0]) | u64::from(pair[1]) << 32));
+        let sum = pairs.zip(1..).fold(head, |sum, (pair, at)| sum.wrapping_add(pair.rotate_left(5 * at)));
+        ((sum ^ sum >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44) as usize
+    }
+
+    pub(super) fn hash(&self) -> usize {
+        Self::hash_of(self.head, &self.words)
+    }
+
+    #[inline(always)]
+    pub(super) fn matches<const N: usize>(&self, head: u64, words: &[u32; N]) -> bool {
+        (self.head == head) & (words.iter().zip(&self.words).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.head as usize % 32
+    }
+
+    pub(super) fn ty(&self) -> Word {
+        Word((self.head >> 32) as u32)
+    }
+
+    pub(super) fn renumbered(&self, order: &Order) -> Self {
+        let head = u64::from(self.head as u32) | u64::from(order.renumber(self.ty()).0) << 32;
+        Self { head, words: self.words.map(|word| order.renumber(Word(word)).0) }
+    }
+
+    pub(super) fn layout(&self, family: &Family) -> Layout {
+        let (kind, extra) = (self.head as u32 as usize / 32 / EXTRAS, (self.head as usize / 32 % EXTRAS) as u32);
+        let record_len = self.len() - if family.is_instruction(kind) { extra as usize } else { 0 };
+        Layout::of(family, kind, extra, &self.words.map(Word)[..record_len])
+    }
+}
+
+/// For one kind, `extra` and length: the range of words that is fixed at each position and level.
+pub(super) struct Pattern {
+    starts: [[u32; MAX_SHAPE_WORDS]; 2],
+    /// With the top bit flipped, since vector units compare signed numbers.
+    lens: [[i32; MAX_SHAPE_WORDS]; 2],
+    /// `SLOT` past the end, else zero.
+    padding: [u32; MAX_SHAPE_WORDS],
+    has_specific: bool,
+}
+
+impl Pattern {
+    #[inline(always)]
+    pub(super) fn levels(&self) -> &'static [Level] {
+        &[Level::Specific, Level::General][usize::from(!self.has_specific)..]
+    }
+
+    #[inline(always)]
+    pub(super) fn fixed_words<const N: usize>(&self, level: Level, words: &[Word; MAX_SHAPE_WORDS]) -> [u32; N] {
+        let (starts, lens) = (&self.starts[level as usize], &self.lens[level as usize]);
+        let mut fixed = [0; N];
+        for at in 0..N {
+            let word = words[at].0;
+            let is_open = ((word.wrapping_sub(starts[at]) ^ 1 << 31) as i32 >= lens[at]) & (word != 0);
+            fixed[at] = word | u32::from(is_open).wrapping_neg() | self.padding[at];
+        }
+        fixed
+    }
+
+    pub(super) fn key(&self, level: Level, record: &Candidate<'_>) -> Key {
+        Key { head: record.head, words: self.fixed_words(level, record.words) }
+    }
+}
+
+/// The patterns of the layouts that a sample had.
+pub(super) struct Patterns {
+    pub(super) family: &'static Family,
+    /// By the low half of a head: one more than the position in `patterns`.
+    positions: Vec<u16>,
+    patterns: Vec<Pattern>,
+}
+
+impl Patterns {
+    pub(super) fn new(family: &'static Family) -> Self {
+        Self { family, positions: vec![0; family.schemas.len() * EXTRAS * 32], patterns: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn position(&self, head: u64) -> usize {
+        self.positions.get(head as u32 as usize).map_or(0, |&position| usize::from(position)).wrapping_sub(1)
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, record: &Candidate<'_>) -> Option<&Pattern> {
+        self.patterns.get(self.position(record.head))
+    }
+
+    pub(super) fn learn(&mut self, record: &Candidate<'_>) -> &Pattern {
+        if self.get(record).is_none() {
+            let (starts, lens) = ([[0; MAX_SHAPE_WORDS]; 2], [[i32::MIN; MAX_SHAPE_WORDS]; 2]);
+            let mut pattern = Pattern { starts, lens, padding: [SLOT; MAX_SHAPE_WORDS], has_specific: false };
+            pattern.padding[..record.len()].fill(0);
+            // With every word open, the layout has all its fields.
+            let layout = Key { head: record.head, words: [SLOT; MAX_SHAPE_WORDS] }.layout(self.family);
+            layout.for_each_word(self.family, |position, context| {
+                for (level, range) in fixed_ranges(self.family, context).into_iter().enumerate() {
+                    pattern.starts[level][position] = range.start;
+                    pattern.lens[level][position] = ((range.end - range.start) ^ 1 << 31) as i32;
+                }
+            });
+            self.patterns.push(pattern);
+            self.positions[record.head as u32 as usize] = self.patterns.len() as u16;
+        }
+        &self.patterns[self.position(record.head)]
+    }
+
+    pub(super) fn generalise(&self, key: &Key) -> Key {
+        self.patterns[self.position(key.head)]
+            .key(Level::General, &Candidate { head: key.head, words: &key.words.map(Word) })
+    }
+
+    /// Has records of a key's layout look for a specific shape, if the key is one.
+    pub(super) fn note_specific(&mut self, key: &Key) {
+        let position = self.position(key.head);
+        self.patterns[position].has_specific |= self.generalise(key) != *key;
+    }
+}
