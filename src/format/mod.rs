@@ -11,6 +11,7 @@ mod prediction;
 mod reader;
 mod slot;
 mod strings;
+mod wide_cpu;
 
 #[allow(unused_imports)]
 pub(crate) use container::repair_checksums;

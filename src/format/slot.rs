@@ -4,6 +4,8 @@
 //! list of slots, in a loop with no branch that depends on the data.
 
 use super::family::{MAX_CONTEXTS, MAX_SHAPE_WORDS};
+use crate::ir::instructions::Kind;
+use crate::ir::word::{Tag, TypeId, Word};
 
 /// The most records in a run. One without a shape ends a run early.
 pub(super) const RUN: usize = 64;
@@ -41,38 +43,50 @@ impl Slot {
     }
 }
 
-/// Where the slots of a shape are in a list that ends in `MAX_SHAPE_WORDS` of padding.
+/// The slots of a shape.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct SlotRange {
-    pub(super) start: u32,
-    pub(super) len: u32,
+#[repr(C)]
+pub(super) struct Slots {
+    len: u32,
+    list: [Slot; MAX_SHAPE_WORDS],
 }
+
+impl Slots {
+    #[inline(always)]
+    pub(super) fn push(&mut self, slot: Slot) {
+        self.list[self.len as usize] = slot;
+        self.len += 1;
+    }
+}
+
+const RUN_SLOTS: usize = (RUN * MAX_SHAPE_WORDS).next_power_of_two();
 
 /// The slots of the run so far.
 pub(super) struct Run {
-    slots: [Slot; RUN * MAX_SHAPE_WORDS],
+    slots: [Slot; RUN_SLOTS + MAX_SHAPE_WORDS],
 }
 
 impl Run {
     pub(super) fn new() -> Self {
-        Self { slots: [Slot::default(); RUN * MAX_SHAPE_WORDS] }
+        Self { slots: [Slot::default(); RUN_SLOTS + MAX_SHAPE_WORDS] }
     }
 
-    /// Puts the slots of a record after the first `len`, and returns the new length.
+    /// Puts the slots of a record after the first `len`, and returns the new length. `FEW` says that most records
+    /// have at most eight.
     #[inline(always)]
-    pub(super) fn add(&mut self, len: usize, record: usize, all: &[Slot], range: SlotRange) -> usize {
-        #[inline(always)]
-        fn copy<const N: usize>(to: &mut [Slot], from: &[Slot], record: usize) {
-            let from: [Slot; N] = *from.first_chunk().expect("the list is padded");
-            to[..N].copy_from_slice(&from.map(|slot| Slot(slot.0 | (record as u32) << 16)));
+    pub(super) fn add<const FEW: bool>(&mut self, len: usize, record: usize, slots: &Slots) -> usize {
+        let to = &mut self.slots[len % RUN_SLOTS..][..MAX_SHAPE_WORDS];
+        let mut copy = |range: std::ops::Range<usize>| {
+            for at in range {
+                to[at] = Slot(slots.list[at].0 | (record as u32) << 16);
+            }
+        };
+        let usual = if FEW { 8 } else { 16 };
+        copy(0..usual);
+        if slots.len as usize > usual {
+            copy(usual..MAX_SHAPE_WORDS);
         }
-
-        let (to, from) = (&mut self.slots[len..][..MAX_SHAPE_WORDS], &all[range.start as usize..][..MAX_SHAPE_WORDS]);
-        copy::<8>(to, from, record);
-        if range.len > 8 {
-            copy::<{ MAX_SHAPE_WORDS - 8 }>(&mut to[8..], &from[8..], record);
-        }
-        len + range.len as usize
+        len + slots.len as usize
     }
 
     #[inline(always)]
@@ -89,14 +103,17 @@ pub(super) struct Place {
 }
 
 impl Place {
-    pub(super) const FUNCTION_START: Self = {
-        use crate::ir::word::{Tag, Word};
-        Self { here: Word::new(Tag::Instruction, 0).0, block: Word::new(Tag::Block, 0).0 }
-    };
+    pub(super) const FUNCTION_START: Self =
+        Self { here: Word::new(Tag::Instruction, 0).0, block: Word::new(Tag::Block, 0).0 };
+
+    /// How far an instruction moves the place.
+    #[inline(always)]
+    pub(super) fn advance_of(kind: Kind, ty: TypeId) -> Self {
+        Self { here: (ty != TypeId::VOID).into(), block: kind.is_terminator().into() }
+    }
 
     #[inline(always)]
-    pub(super) fn advance(&mut self, has_result: bool, is_terminator: bool) {
-        self.here += u32::from(has_result);
-        self.block += u32::from(is_terminator);
+    pub(super) fn after(self, advance: Self) -> Self {
+        Self { here: self.here + advance.here, block: self.block + advance.block }
     }
 }

@@ -131,19 +131,20 @@ impl Module {
 
     /// Checks each word by itself. A decoder that checks words as it makes them needs only `check_graph`.
     pub(crate) fn check_words(&self) -> Result<()> {
-        self.check_pools(|_| true)
+        self.check_pools(&Tag::TABLES, |_| true)
     }
 
-    /// As `check_words`, but quickly passes over what does not hold a string.
+    /// As `check_words`, but quickly passes over what does not hold a string, and over nodes, which may hold any.
     pub(crate) fn check_uses_of(&self, string: Word) -> Result<()> {
-        self.check_pools(|words| {
+        let tags: Vec<Tag> = Tag::TABLES.into_iter().filter(|&tag| tag != Tag::Node).collect();
+        self.check_pools(&tags, |words| {
             words.chunks(256).any(|chunk| chunk.iter().fold(false, |found, &word| found | (word == string)))
         })
     }
 
-    fn check_pools(&self, is_suspect: impl Fn(&[Word]) -> bool) -> Result<()> {
+    fn check_pools(&self, tags: &[Tag], is_suspect: impl Fn(&[Word]) -> bool) -> Result<()> {
         let checker = WordChecker { module: self, body: None };
-        let tags = Tag::TABLES.into_iter().filter(|&tag| is_suspect(&self.table(tag).words));
+        let tags = tags.iter().copied().filter(|&tag| is_suspect(&self.table(tag).words));
         for word in tags.flat_map(|tag| self.live(tag)).filter(|&word| is_suspect(self.record(word).words)) {
             let (tag, record) = (word.tag(), self.record(word));
             let is_stored_right = fixed_storage(tag, record.kind).is_none_or(|storage| storage == record.storage);

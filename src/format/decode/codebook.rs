@@ -5,20 +5,22 @@ use crate::bitstream::{BitCursor, CodeSpace};
 use crate::error::{Result, bail, ensure, error};
 use crate::format::family::{Family, Layout, MAX_SHAPE_WORDS, lane};
 use crate::format::prediction::{self, BUCKET_RANGES, MAX_CODE_LENGTH, MAX_SYMBOLS, base, register};
-use crate::format::slot::{Slot, SlotRange};
+use crate::format::slot::{Place, Slot, Slots};
 use crate::ir::field::Sort;
+use crate::ir::instructions;
 use crate::ir::word::{Tag, TypeId, Word};
 
 /// Where a prefix code is in a codebook's tables. The default escapes every value.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Code {
-    pub(super) table: u32,
-    pub(super) symbols: u32,
-    pub(super) mask: u32,
+    table: u32,
+    symbols: u32,
+    mask: u32,
 }
 
 /// A context's code, and the words that need no closer look in it.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 pub(super) struct Context {
     pub(super) code: Code,
     /// By a word's top five bits.
@@ -31,13 +33,12 @@ pub(super) struct Context {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SymbolData {
     pub(super) offset: u32,
-    pub(super) mask: u32,
     pub(super) register: u16,
     pub(super) length: u8,
 }
 
 /// An entry of a look-up table has the bits to consume below this, and the symbol above.
-pub(super) const SYMBOL_SHIFT: u32 = 6;
+const SYMBOL_SHIFT: u32 = 6;
 
 /// What a record's layout says of it.
 #[derive(Clone, Copy, Debug)]
@@ -45,54 +46,90 @@ pub(super) struct Form {
     pub(super) record_len: u32,
     pub(super) whole_len: u32,
     pub(super) extra: u32,
-    /// Of an instruction.
-    pub(super) ty: TypeId,
     /// Counted from the family's first kind.
     pub(super) kind: u8,
+    /// The rest is only for an instruction.
+    pub(super) instruction: instructions::Kind,
+    pub(super) ty: TypeId,
+    pub(super) advance: Place,
 }
 
 impl Form {
-    pub(super) fn of(layout: Layout, family: &Family) -> Self {
+    #[inline]
+    pub(super) fn of(layout: Layout, ty: TypeId, family: &Family) -> Self {
         let (record_len, whole_len) = (layout.record_len(family) as u32, layout.whole_len(family) as u32);
         let kind = layout.kind.wrapping_sub(family.first_kind()) as u8;
-        Self { record_len, whole_len, extra: layout.extra, ty: TypeId::VOID, kind }
+        let instruction = instructions::Kind::of(if family.is_instruction(layout.kind) { kind } else { 0 });
+        Self {
+            record_len,
+            whole_len,
+            extra: layout.extra,
+            kind,
+            instruction,
+            ty,
+            advance: Place::advance_of(instruction, ty),
+        }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(super) struct Shape {
+    pub(super) template: [Word; MAX_SHAPE_WORDS],
     pub(super) form: Form,
-    pub(super) template: u32,
-    pub(super) slots: SlotRange,
-    /// The code of the next record's shape.
-    pub(super) next: Code,
+    pub(super) slots: Slots,
 }
 
 #[derive(Debug)]
 pub(crate) struct Codebook {
     pub(super) family: &'static Family,
     pub(super) contexts: Vec<Context>,
-    pub(super) entries: Vec<u16>,
-    pub(super) symbols: Vec<SymbolData>,
+    entries: Vec<u16>,
+    symbols: Vec<SymbolData>,
     pub(super) shapes: Vec<Shape>,
-    /// Padded, so that every template can be copied at the largest size.
-    pub(super) templates: Vec<Word>,
-    pub(super) slots: Vec<Slot>,
+    /// By shape: the code of the next record's shape.
+    pub(super) next_codes: Vec<Code>,
 }
 
 const MAX_SHAPES: u32 = 4096;
-const ESCAPE: SymbolData = SymbolData { offset: 0, mask: 0, register: register::ESCAPE as u16, length: 0 };
+const ESCAPE: SymbolData = SymbolData { offset: 0, register: register::ESCAPE as u16, length: 0 };
+
+/// The look-up tables of a codebook.
+#[derive(Clone, Copy)]
+pub(super) struct Tables<'a> {
+    entries: &'a [u16],
+    symbols: &'a [SymbolData],
+}
+
+impl<'a> Tables<'a> {
+    #[inline(always)]
+    pub(super) fn of(book: &'a Codebook) -> Self {
+        Self { entries: &book.entries, symbols: &book.symbols }
+    }
+
+    /// The symbol whose code the bits start with, and the number of bits that it takes with those after its code.
+    #[inline(always)]
+    pub(super) fn look_up(&self, code: &Code, bits: u64) -> (&'a SymbolData, u32) {
+        let entry = u32::from(self.entries[(code.table + (bits as u32 & code.mask)) as usize]);
+        (&self.symbols[(code.symbols + (entry >> SYMBOL_SHIFT)) as usize], entry % (1 << SYMBOL_SHIFT))
+    }
+}
 
 impl Context {
     #[inline]
     fn without_code(sort: Sort) -> Self {
         let plain_below = sort.max_int().map_or(0, |max| max.min(u64::from(Word::INT_LIMIT) - 1) as u32 + 1);
-        Self { plain_tags: sort.tags() & !(Tag::Wide.bit() | Tag::Group.bit()), plain_below, code: Code::default() }
+        let ints = if plain_below == Word::INT_LIMIT { (Tag::Int.bit() << 1) - 1 } else { 0 };
+        Self {
+            plain_tags: sort.tags() & !(Tag::Wide.bit() | Tag::Group.bit()) | ints,
+            plain_below,
+            code: Code::default(),
+        }
     }
 
     #[inline(always)]
     pub(super) fn is_plain(&self, word: Word) -> bool {
-        (self.plain_tags >> (word.0 >> Word::INDEX_BITS) & 1 != 0) | (word.0 < self.plain_below)
+        self.plain_tags >> (word.0 >> Word::INDEX_BITS) & 1 != 0 || word.0 < self.plain_below
     }
 }
 
@@ -112,8 +149,7 @@ impl Codebook {
             entries: Vec::with_capacity(4 * room.min(1 << 16) + 1),
             symbols: Vec::with_capacity(room.min(1 << 16) + 1),
             shapes: Vec::new(),
-            templates: Vec::new(),
-            slots: Vec::new(),
+            next_codes: Vec::new(),
         };
         book.entries.push(0);
         book.symbols.push(ESCAPE);
@@ -122,12 +158,8 @@ impl Codebook {
             let read = book.read_shapes(&mut cursor, counts).and_then(|()| book.read_codes(&mut cursor));
             super::check_end(&cursor, read)?;
         }
-        book.templates.extend([Word::NULL; MAX_SHAPE_WORDS]);
-        book.slots.extend([Slot::default(); MAX_SHAPE_WORDS]);
-        for shape in &mut book.shapes {
-            let kind = family.first_kind() + usize::from(shape.form.kind);
-            shape.next = book.contexts[family.context(kind, lane::NEXT_SHAPE)].code;
-        }
+        let next = |shape: &Shape| family.context(family.first_kind() + usize::from(shape.form.kind), lane::NEXT_SHAPE);
+        book.next_codes = book.shapes.iter().map(|shape| book.contexts[next(shape)].code).collect();
         Ok(book)
     }
 
@@ -135,8 +167,6 @@ impl Codebook {
         let (count, family) = (cursor.read_golomb(0), self.family);
         ensure!(count <= MAX_SHAPES, Malformed, "a codebook has {count} shapes, and may have {MAX_SHAPES}");
         self.shapes.reserve(count as usize);
-        self.templates.reserve(8 * count as usize + MAX_SHAPE_WORDS);
-        self.slots.reserve(3 * count as usize);
         for _ in 0..count {
             let kind = family.first_kind().saturating_add(cursor.read_golomb(3) as usize);
             let [extra, fields, tail] = [0, 1, 0].map(|order| cursor.read_golomb(order));
@@ -149,8 +179,8 @@ impl Codebook {
 
     #[inline]
     fn read_shape(&mut self, outer: &mut BitCursor<'_>, layout: Layout, counts: &Counts) -> Result<()> {
-        let (family, mut cursor, mut form) = (self.family, *outer, Form::of(layout, self.family));
-        let (len, first_slot, required) = (form.whole_len as usize, self.slots.len(), layout.required_position(family));
+        let (family, mut cursor, mut slots) = (self.family, *outer, Slots::default());
+        let (len, required) = (layout.whole_len(family), layout.required_position(family));
         ensure!(len < MAX_SHAPE_WORDS, Malformed, "a shape has {len} words");
         let (mut words, mut fits) = ([Word::NULL; MAX_SHAPE_WORDS], true);
         layout.for_each_word(
@@ -166,16 +196,13 @@ impl Codebook {
                 } else {
                     // An instruction's type, which is last, is never left open.
                     fits &= position < len;
-                    self.slots.push(Slot::new(context, position, is_required));
+                    slots.push(Slot::new(context, position, is_required));
                 }
             },
         );
         *outer = cursor;
         ensure!(fits, Malformed, "a shape of a {} holds a word that does not fit", family.schemas[layout.kind].name);
-        form.ty = TypeId(words[len]);
-        let slots = SlotRange { start: first_slot as u32, len: (self.slots.len() - first_slot) as u32 };
-        self.shapes.push(Shape { form, template: self.templates.len() as u32, slots, next: Code::default() });
-        self.templates.extend_from_slice(&words[..len]);
+        self.shapes.push(Shape { template: words, form: Form::of(layout, TypeId(words[len]), family), slots });
         Ok(())
     }
 
@@ -218,8 +245,7 @@ impl Codebook {
                 let code = code.ok_or_else(|| error!(Malformed, "a code has too many symbols"))?;
                 self.entries[table + usize::from(code)] =
                     ((symbol as u32) << SYMBOL_SHIFT | (length + extra_bits)) as u16;
-                let mask = (1 << extra_bits) - 1;
-                self.symbols.push(SymbolData { offset, mask, register: register as u16, length: length as u8 });
+                self.symbols.push(SymbolData { offset, register: register as u16, length: length as u8 });
             }
             if space.is_full() {
                 let (table, symbols, mask) = (table as u32, symbols as u32, (1 << length) - 1);

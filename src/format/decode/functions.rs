@@ -12,9 +12,9 @@ use crate::format::family::{function_kind, has, header};
 use crate::format::prediction::PAGE_COUNT_ORDER;
 use crate::format::slot::Place;
 use crate::ir::body::{BlockData, BodyData, InstData};
+use crate::ir::groups;
 use crate::ir::table::{Entry, Storage, Table};
 use crate::ir::word::{Tag, TypeId, Word};
-use crate::ir::{groups, instructions};
 use crate::limits::Budget;
 
 /// Buffers that one thread keeps from function to function, so that each body is allocated once, at its size.
@@ -153,28 +153,28 @@ impl FunctionReader<'_, '_> {
     #[inline(never)]
     fn instructions(&mut self, count: usize, insts: &mut Vec<InstData>) -> Result<usize> {
         let FunctionScratch { records, blocks, .. } = &mut *self.scratch;
-        let mut read: Vec<InstData> = Vec::with_capacity(count);
         records.clear();
-        let end = records.read::<true>(
-            &mut self.state,
-            &mut self.cursor,
-            count,
-            #[inline(always)]
-            |form, start| {
-                let (attachments, is_named) = ((form.extra >> 1) as u16, form.extra & 1 == 1);
-                let (len, ty, kind) = (form.record_len, form.ty, instructions::Kind::of(form.kind));
-                read.push(InstData { start: start as u32, len, ty, location: 0, attachments, is_named, kind });
-            },
-        )?;
+        insts.reserve_exact(count);
+        let end = records.read::<true, _>((&mut self.state, &mut self.cursor), count, insts, |form, start| {
+            let (attachments, is_named) = ((form.extra >> 1) as u16, form.extra & 1 == 1);
+            InstData {
+                start,
+                len: form.record_len,
+                ty: form.ty,
+                location: 0,
+                attachments,
+                is_named,
+                kind: form.instruction,
+            }
+        })?;
         // One spare, so that every instruction may write its end without a branch.
         let (mut block, block_count) = (0, (end.block - Place::FUNCTION_START.block) as usize);
         blocks.resize(block_count + 1, BlockData::default());
-        for (end, inst) in (1..).zip(&read) {
+        for (end, inst) in (1..).zip(&*insts) {
             blocks[block].end = end;
             block += usize::from(inst.kind.is_terminator());
         }
         blocks.truncate(block_count);
-        *insts = read;
         Ok((end.here - Place::FUNCTION_START.here) as usize)
     }
 
@@ -207,7 +207,7 @@ impl FunctionReader<'_, '_> {
     fn renumber(&mut self, body: &mut BodyData, values: usize) {
         let FunctionScratch { records, numbering, .. } = &mut *self.scratch;
         let (mut next_value, mut next_void) = (0, values);
-        numbering.resize(body.insts.len().max(1), Word::NULL);
+        numbering.resize(body.insts.len(), Word::NULL);
         for (position, inst) in body.insts.iter().enumerate() {
             let is_value = inst.ty != TypeId::VOID;
             numbering[std::hint::select_unpredictable(is_value, next_value, next_void)] =
@@ -215,13 +215,10 @@ impl FunctionReader<'_, '_> {
             next_value += usize::from(is_value);
             next_void += usize::from(!is_value);
         }
-        let numbering = &numbering[..];
-        let renumber = |&word: &Word| {
-            let is_instruction = word.is(Tag::Instruction);
-            let renumbered = numbering[std::hint::select_unpredictable(is_instruction, word.index(), 0)];
-            std::hint::select_unpredictable(is_instruction, renumbered, word)
-        };
-        body.words = records.words().iter().map(renumber).collect();
-        body.groups.words.iter_mut().for_each(|word| *word = renumber(word));
+        records.renumber(numbering);
+        body.words = records.words().to_vec();
+        for word in body.groups.words.iter_mut().filter(|word| word.is(Tag::Instruction)) {
+            *word = numbering[word.index()];
+        }
     }
 }

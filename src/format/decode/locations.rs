@@ -5,6 +5,7 @@ use crate::bitstream::BitCursor;
 use crate::error::{Result, ensure, error};
 use crate::format::family::{function_kind, lane, location, mode};
 use crate::format::prediction::unzigzag;
+use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::DebugLoc;
 use crate::ir::body::InstData;
 use crate::ir::word::{NodeId, Word};
@@ -36,6 +37,20 @@ impl LocationReader {
         cursor: &mut BitCursor<'_>,
         insts: &mut [InstData],
     ) -> Result<&[DebugLoc]> {
+        on_best_cpu(
+            #[inline(always)]
+            || self.read_all(state, cursor, insts),
+        )?;
+        Ok(&self.list[1..])
+    }
+
+    #[inline(always)]
+    fn read_all(
+        &mut self,
+        state: &mut PageState<'_>,
+        cursor: &mut BitCursor<'_>,
+        insts: &mut [InstData],
+    ) -> Result<()> {
         let (family, mut input, list) = (state.book.family, Symbols::new(*cursor, state.book), &mut self.list);
         // The modes come first, so that a branch on one does not wait for its decoding.
         for inst in &mut *insts {
@@ -66,7 +81,7 @@ impl LocationReader {
         }
         cursor.seek(input.cursor.position());
         self.line = list[current].line;
-        Ok(&self.list[1..])
+        Ok(())
     }
 }
 

@@ -11,8 +11,8 @@ mod runs;
 pub(super) use codebook::Codebook;
 pub(super) use functions::{Bodies, FunctionScratch, decode_functions};
 pub(super) use load::load;
+use records::RecordScratch;
 pub(super) use records::{BLANK, RecordPage, implicit_records};
-use runs::RecordReader;
 
 use super::container::{BlockKind, Directory, Extent, Source};
 use super::family::Family;
@@ -137,7 +137,7 @@ impl<'a> File<'a> {
             let mut table = Table { entries: vec![BLANK; page.items], words: vec![Word::NULL; sized.words] };
             let (place, out) =
                 ((page.first + implicit_records(book.family.tag), 0), (&mut table.entries[..], &mut table.words[..]));
-            let findings = sized.decode((book, &self.counts), place, out, &mut RecordReader::default())?;
+            let findings = sized.decode((book, &self.counts), place, out, &mut RecordScratch::default())?;
             Ok((table, findings))
         })
     }

@@ -1,7 +1,7 @@
 //! Reading the numbers and words of one page.
 
 use super::Counts;
-use super::codebook::{Code, Codebook, Context, SYMBOL_SHIFT, SymbolData};
+use super::codebook::{Code, Codebook, Context, Tables};
 use crate::bitstream::BitCursor;
 use crate::error::{Result, bail, ensure};
 use crate::format::prediction::{self, BASE_ORDER, NUMBER_ORDER, Registers, STEP_ORDER, base, register};
@@ -15,25 +15,22 @@ pub(super) struct Symbols<'a> {
     pub(super) cursor: BitCursor<'a>,
     /// At least `MAX_CODE_LENGTH` bits from the cursor on.
     ahead: u64,
-    entries: &'a [u16],
-    symbols: &'a [SymbolData],
+    tables: Tables<'a>,
 }
 
 impl<'a> Symbols<'a> {
     #[inline(always)]
     pub(super) fn new(cursor: BitCursor<'a>, book: &'a Codebook) -> Self {
-        Self { cursor, ahead: cursor.peek(), entries: &book.entries, symbols: &book.symbols }
+        Self { cursor, ahead: cursor.peek(), tables: Tables::of(book) }
     }
 
     /// The next symbol's register, and what to add to it.
     #[inline(always)]
     fn next(&mut self, code: &Code) -> (usize, u32) {
-        let entry = u32::from(self.entries[code.table as usize + (self.ahead as u32 & code.mask) as usize]);
-        let (bits, consumed) = (self.cursor.peek(), entry % (1 << SYMBOL_SHIFT));
+        let ((symbol, consumed), bits) = (self.tables.look_up(code, self.ahead), self.cursor.peek());
         self.ahead = bits >> consumed;
         self.cursor.skip(consumed);
-        let symbol = &self.symbols[code.symbols as usize + (entry >> SYMBOL_SHIFT) as usize];
-        let extra = (bits >> (symbol.length % 64)) as u32 & symbol.mask;
+        let extra = ((bits & !(u64::MAX << consumed)) >> (symbol.length % 64)) as u32;
         (symbol.register.into(), symbol.offset.wrapping_add(extra))
     }
 
@@ -45,7 +42,7 @@ impl<'a> Symbols<'a> {
 
     /// A word's register, and its step from that.
     #[inline(always)]
-    pub(super) fn step(&mut self, code: &Code, context: usize) -> Step {
+    fn step(&mut self, code: &Code, context: usize) -> Step {
         let (register, distance) = self.next(code);
         if register != register::ESCAPE {
             return Step { register: register as u32, distance };
@@ -74,8 +71,7 @@ fn escaped_number(mut cursor: BitCursor<'_>) -> (u32, u64) {
     (cursor.read_golomb(NUMBER_ORDER), cursor.position())
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Step {
+struct Step {
     register: u32,
     distance: u32,
 }
@@ -112,17 +108,17 @@ impl<'b> PageState<'b> {
 
     #[inline(always)]
     pub(super) fn word(&mut self, input: &mut Symbols<'_>, context: usize) -> Word {
-        let rules = &self.book.contexts[context];
-        self.take_step(input.step(&rules.code, context), rules, context)
+        let book = self.book;
+        self.word_under(input, &book.contexts[context], context)
     }
 
     /// The word is not to be trusted until `unusual` and the registers' reach are checked.
     #[inline(always)]
-    pub(super) fn take_step(&mut self, step: Step, rules: &Context, context: usize) -> Word {
+    pub(super) fn word_under(&mut self, input: &mut Symbols<'_>, rules: &Context, context: usize) -> Word {
+        let step = input.step(&rules.code, context);
         let word = Word(self.registers.get(step.register as usize).wrapping_add(step.distance));
-        let is_plain = rules.is_plain(word);
         self.registers.remember(context, word);
-        if !is_plain {
+        if !rules.is_plain(word) {
             self.set_aside(word, context);
         }
         word

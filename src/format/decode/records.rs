@@ -34,6 +34,12 @@ pub(crate) struct Findings {
     pub(crate) defined: Vec<usize>,
 }
 
+#[derive(Default)]
+pub(crate) struct RecordScratch {
+    reader: RecordReader,
+    listed: Vec<Entry>,
+}
+
 impl<'a> RecordPage<'a> {
     pub(crate) fn new(page: &'a [u8], items: usize) -> Result<Self> {
         let mut cursor = BitCursor::new(page);
@@ -49,26 +55,19 @@ impl<'a> RecordPage<'a> {
         (book, counts): (&Codebook, &Counts),
         (first, start): (usize, u32),
         (entries, words): (&mut [Entry], &mut [Word]),
-        reader: &mut RecordReader,
+        RecordScratch { reader, listed }: &mut RecordScratch,
     ) -> Result<Findings> {
         let (mut cursor, mut state, tag) = (self.cursor, PageState::new(book), book.family.tag);
-        let mut position = 0;
         reader.clear();
-        let read = reader.read::<false>(
-            &mut state,
-            &mut cursor,
-            entries.len(),
-            #[inline(always)]
-            |form, offset| {
-                let storage = if form.extra == 0 { Storage::Uniqued } else { Storage::Distinct };
-                entries[position] =
-                    Entry { start: start.wrapping_add(offset as u32), len: form.record_len, kind: form.kind, storage };
-                position += 1;
-            },
-        );
+        listed.clear();
+        let read = reader.read::<false, _>((&mut state, &mut cursor), entries.len(), listed, |form, offset| {
+            let storage = if form.extra == 0 { Storage::Uniqued } else { Storage::Distinct };
+            Entry { start: start.wrapping_add(offset), len: form.record_len, kind: form.kind, storage }
+        });
         super::check_end(&cursor, read.map(drop))?;
         let len = reader.words().len();
         ensure!(len == words.len(), Malformed, "a page has {len} words, not {}", words.len());
+        entries.copy_from_slice(listed);
         words.copy_from_slice(reader.words());
         let mut defined: Vec<usize> = Vec::new();
         if let Some(tag) = tag.filter(|&tag| tag != Tag::Node) {

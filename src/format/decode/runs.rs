@@ -1,44 +1,140 @@
 //! Reading a sequence of records, a run at a time.
 
-use super::codebook::Form;
-use super::page::{PageState, Step, Symbols};
+use super::codebook::{Code, Codebook, Form, Shape};
+use super::page::{PageState, Symbols};
 use crate::bitstream::BitCursor;
 use crate::error::{Result, ensure};
 use crate::format::family::{Layout, MAX_SHAPE_WORDS, lane};
 use crate::format::slot::{Place, RUN, Run};
-use crate::ir::instructions;
-use crate::ir::word::{TypeId, Word};
+use crate::format::wide_cpu::on_best_cpu;
+use crate::ir::word::{Tag, TypeId, Word};
+
+/// Room for the words of a run, so that a masked position needs no other check.
+const RUN_WORDS: usize = (RUN * MAX_SHAPE_WORDS).next_power_of_two();
+type RunWords = [Word; RUN_WORDS + 32];
+
+/// The state of one run, at fixed offsets.
+struct RunState {
+    shapes: [u16; RUN],
+    /// For each record, where its words start in the run's, and where it is in its function.
+    starts: [u32; RUN],
+    places: [Place; RUN],
+    slots: Run,
+    /// Where the run's words name an instruction.
+    uses: [u16; RUN_WORDS],
+}
 
 /// The words of the records read so far.
 pub(crate) struct RecordReader {
     /// Longer than `len`, so that a template is copied without a loop.
     words: Vec<Word>,
     len: usize,
-    run: Box<Run>,
-    steps: Vec<Step>,
-    /// For each record of the run, where its words start and where it is in its function.
-    starts: [(usize, Place); RUN],
+    /// The positions of the words that name an instruction.
+    instruction_uses: Vec<u32>,
+    run: Box<RunState>,
 }
 
 impl Default for RecordReader {
     fn default() -> Self {
-        Self {
-            words: Vec::new(),
-            len: 0,
-            run: Box::new(Run::new()),
-            steps: Vec::new(),
-            starts: [Default::default(); RUN],
+        let places = [Place::default(); RUN];
+        let run = RunState { shapes: [0; RUN], starts: [0; RUN], places, slots: Run::new(), uses: [0; RUN_WORDS] };
+        Self { words: Vec::new(), len: 0, instruction_uses: Vec::new(), run: Box::new(run) }
+    }
+}
+
+impl RunState {
+    /// Reads up to `most` shapes. Returns how many, and the number that ended the run early, if one did.
+    #[inline(always)]
+    fn read_shapes(
+        &mut self,
+        book: &Codebook,
+        input: &mut Symbols<'_>,
+        first: &Code,
+        most: usize,
+    ) -> (usize, Option<usize>) {
+        let mut code = first;
+        for (record, shape) in self.shapes.iter_mut().enumerate().take(most) {
+            let number = input.number(code) as usize;
+            let Some(next) = book.next_codes.get(number) else { return (record, Some(number)) };
+            (*shape, code) = (number as u16, next);
         }
+        (most, None)
+    }
+
+    /// Copies the templates and lists the slots. Returns the number of words and of slots.
+    #[inline(always)]
+    fn lay_out<const CODE: bool>(
+        &mut self,
+        book: &Codebook,
+        records: usize,
+        words: &mut RunWords,
+        place: &mut Place,
+    ) -> (usize, usize) {
+        let (mut len, mut slots, shapes) = (0, 0, &book.shapes[..]);
+        for record in 0..records.min(RUN) {
+            let shape: &Shape = &shapes[usize::from(self.shapes[record])];
+            let to = &mut words[len % RUN_WORDS..][..MAX_SHAPE_WORDS];
+            to[..16].copy_from_slice(&shape.template[..16]);
+            if shape.form.whole_len > 16 {
+                to[16..].copy_from_slice(&shape.template[16..]);
+            }
+            slots = self.slots.add::<CODE>(slots, record, &shape.slots);
+            self.starts[record] = len as u32;
+            len += shape.form.whole_len as usize;
+            if CODE {
+                self.places[record] = *place;
+                *place = place.after(shape.form.advance);
+            }
+        }
+        (len, slots)
+    }
+
+    /// Reads the words that the shapes left open. Returns how many name an instruction, if none is a null that a
+    /// record may not end in.
+    #[inline(always)]
+    fn fill<const CODE: bool>(
+        &mut self,
+        state: &mut PageState<'_>,
+        input: &mut Symbols<'_>,
+        slots: usize,
+        words: &mut RunWords,
+    ) -> Option<usize> {
+        let (contexts, mut uses) = (&state.book.contexts[..], 0);
+        for slot in self.slots.first(slots) {
+            if CODE {
+                state.registers.move_to(self.places[slot.record()]);
+            }
+            let word = state.word_under(input, &contexts[slot.context()], slot.context());
+            if word.is_null() && slot.is_required() {
+                return None;
+            }
+            let position = (self.starts[slot.record()] as usize + slot.position()) % RUN_WORDS;
+            words[position] = word;
+            if CODE {
+                self.uses[uses % RUN_WORDS] = position as u16;
+                uses += usize::from(word.is(Tag::Instruction));
+            }
+        }
+        Some(uses)
     }
 }
 
 impl RecordReader {
     pub(super) fn clear(&mut self) {
         self.len = 0;
+        self.instruction_uses.clear();
     }
 
     pub(super) fn words(&self) -> &[Word] {
         &self.words[..self.len]
+    }
+
+    /// Replaces each word that names an instruction by the entry of `numbering` at its index.
+    pub(super) fn renumber(&mut self, numbering: &[Word]) {
+        for &position in &self.instruction_uses {
+            let word = &mut self.words[position as usize];
+            *word = numbering[word.index()];
+        }
     }
 
     #[inline]
@@ -48,58 +144,35 @@ impl RecordReader {
         }
     }
 
-    /// Reads `count` records, which are instructions if `CODE` is set. `each` is told the form of each and where its
-    /// words start, perhaps before they are read. Returns the place after the last.
+    /// Reads `count` records, which are instructions if `CODE` is set. Each adds to `out` what `describe` makes of its
+    /// form and of where its words start. Returns the place after the last.
     #[inline(always)]
-    pub(super) fn read<const CODE: bool>(
+    pub(super) fn read<const CODE: bool, T>(
         &mut self,
-        state: &mut PageState<'_>,
-        cursor: &mut BitCursor<'_>,
-        mut count: usize,
-        mut each: impl FnMut(&Form, usize),
+        (state, cursor): (&mut PageState<'_>, &mut BitCursor<'_>),
+        count: usize,
+        out: &mut Vec<T>,
+        describe: impl Fn(&Form, u32) -> T,
     ) -> Result<Place> {
-        let book = state.book;
+        let (book, end) = (state.book, out.len() + count);
         let (mut code, mut place) = (&book.contexts[lane::NEXT_SHAPE].code, Place::FUNCTION_START);
-        let mut note = |form: &Form, start: usize, place: &mut Place| {
-            each(form, start);
+        while out.len() < end {
+            let start = self.len as u32;
+            let (records, open) = self.read_run::<CODE>(state, cursor, code, RUN.min(end - out.len()), &mut place)?;
+            let shapes = self.run.shapes[..records].iter().map(|&shape| &book.shapes[usize::from(shape)].form);
+            out.extend(shapes.zip(&self.run.starts).map(|(form, offset)| describe(form, start.wrapping_add(*offset))));
             if CODE {
-                place.advance(form.ty != TypeId::VOID, instructions::Kind::of(form.kind).is_terminator());
+                state.registers.move_to(place);
             }
-        };
-        while count > 0 {
-            self.make_room(RUN * MAX_SHAPE_WORDS);
-            let (mut input, mut len, mut slots) = (Symbols::new(*cursor, book), self.len, 0);
-            let (words, mut open_kind): (&mut [Word], Option<usize>) = (&mut self.words, None);
-            for record in 0..count.min(RUN) {
-                count -= 1;
-                let number = input.number(code) as usize;
-                let Some(shape) = book.shapes.get(number) else {
-                    open_kind = Some(book.family.first_kind().saturating_add(number - book.shapes.len()));
-                    break;
-                };
-                let to = &mut words[len..][..MAX_SHAPE_WORDS];
-                let from = &book.templates[shape.template as usize..][..MAX_SHAPE_WORDS];
-                let usual = if CODE { 12 } else { 16 };
-                to[..usual].copy_from_slice(&from[..usual]);
-                if shape.form.whole_len as usize > usual {
-                    to[usual..].copy_from_slice(&from[usual..]);
-                }
-                slots = self.run.add(slots, record, &book.slots, shape.slots);
-                self.starts[record] = (len, place);
-                note(&shape.form, len, &mut place);
-                len += shape.form.whole_len as usize;
-                code = &shape.next;
-            }
-            self.len = len;
-            cursor.seek(input.cursor.position());
-            self.fill_slots::<CODE>(state, cursor, slots)?;
-            if let Some(kind) = open_kind {
-                if CODE {
-                    state.registers.move_to(place);
-                }
+            if let Some(number) = open {
+                let (kind, start) =
+                    (book.family.first_kind().saturating_add(number - book.shapes.len()), self.len as u32);
                 let form = self.read_open(state, cursor, kind)?;
-                note(&form, len, &mut place);
+                out.push(describe(&form, start));
+                place = place.after(form.advance);
                 code = &book.contexts[book.family.context(kind, lane::NEXT_SHAPE)].code;
+            } else {
+                code = &book.next_codes[usize::from(self.run.shapes[records - 1])];
             }
         }
         if CODE {
@@ -108,36 +181,34 @@ impl RecordReader {
         Ok(place)
     }
 
-    /// Symbols are read in one loop and turned into words in another. Where a load must wait for the address of every
-    /// earlier store, as on machines that guard against speculation, one loop for both would overlap nothing.
     #[inline(never)]
-    fn fill_slots<const CODE: bool>(
+    fn read_run<const CODE: bool>(
         &mut self,
         state: &mut PageState<'_>,
         cursor: &mut BitCursor<'_>,
-        slots: usize,
-    ) -> Result<()> {
-        let (contexts, slots, words) = (&state.book.contexts[..], self.run.first(slots), &mut self.words[..]);
-        if self.steps.len() < slots.len() {
-            self.steps.resize(slots.len().next_multiple_of(256), Step::default());
-        }
-        let mut input = Symbols::new(*cursor, state.book);
-        for (step, slot) in self.steps.iter_mut().zip(slots) {
-            *step = input.step(&contexts[slot.context()].code, slot.context());
-        }
-        cursor.seek(input.cursor.position());
-        let mut is_trimmed = true;
-        for (&step, slot) in self.steps.iter().zip(slots) {
-            let (start, place) = self.starts[slot.record()];
-            if CODE {
-                state.registers.move_to(place);
-            }
-            let word = state.take_step(step, &contexts[slot.context()], slot.context());
-            is_trimmed &= !(word.is_null() & slot.is_required());
-            words[start + slot.position()] = word;
-        }
-        ensure!(is_trimmed, Malformed, "a record ends in a null field");
-        Ok(())
+        code: &Code,
+        most: usize,
+        place: &mut Place,
+    ) -> Result<(usize, Option<usize>)> {
+        self.make_room(size_of::<RunWords>() / size_of::<Word>());
+        let (run, words) = (&mut *self.run, self.words[self.len..].first_chunk_mut().expect("there is room"));
+        let (records, open, len, uses) = on_best_cpu(
+            #[inline(always)]
+            || {
+                let (mut input, mut next) = (Symbols::new(*cursor, state.book), *place);
+                let (records, open) = run.read_shapes(state.book, &mut input, code, most);
+                let (len, slots) = run.lay_out::<CODE>(state.book, records, words, &mut next);
+                *place = next;
+                let uses = run.fill::<CODE>(state, &mut input, slots, words);
+                cursor.seek(input.cursor.position());
+                (records, open, len, uses)
+            },
+        );
+        let Some(uses) = uses else { crate::error::bail!(Malformed, "a record ends in a null field") };
+        self.instruction_uses
+            .extend(run.uses[..uses].iter().map(|&position| (self.len as u32).wrapping_add(position.into())));
+        self.len += len;
+        Ok((records, open))
     }
 
     /// Reads a record that has no shape.
@@ -162,8 +233,8 @@ impl RecordReader {
         // Every word takes a bit at least.
         let is_possible = u64::from(layout.tail + layout.extra) <= cursor.bits_left() + 1;
         ensure!(is_possible, Malformed, "a record is longer than its page");
-        let mut form = Form::of(layout, family);
-        self.make_room(form.whole_len as usize + 1);
+        let len = layout.whole_len(family);
+        self.make_room(len + 1);
         let words = &mut self.words[self.len..];
         if schema.tail.is_some() {
             words[layout.fields as usize..schema.fields.len()].fill(Word::NULL);
@@ -176,8 +247,11 @@ impl RecordReader {
         cursor.seek(input.cursor.position());
         let ends_in_null = layout.required_position(family).is_some_and(|last| words[last].is_null());
         ensure!(!ends_in_null, Malformed, "a record ends in a null field");
-        form.ty = TypeId(words[form.whole_len as usize]);
-        self.len += form.whole_len as usize;
-        Ok(form)
+        if family.tag.is_none() {
+            let uses = (self.len..).zip(&words[..len]).filter(|(_, word)| word.is(Tag::Instruction));
+            self.instruction_uses.extend(uses.map(|(position, _)| position as u32));
+        }
+        self.len += len;
+        Ok(Form::of(layout, TypeId(words[len]), family))
     }
 }

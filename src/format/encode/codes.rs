@@ -8,6 +8,7 @@ use super::steps::Token;
 use crate::bitstream::{BitWriter, CodeSpace, code_lengths};
 use crate::format::family::Family;
 use crate::format::prediction::{BUCKET_RANGES, BUCKETS, MAX_CODE_LENGTH, Symbol, base, bucket_of};
+use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::word::Word;
 
 const MAX_LITERALS: usize = 192;
@@ -148,7 +149,7 @@ impl Fitter {
         let (mut escapes, mut trailing_bits) = (u32::from(self.stride > 1), 0);
         for (rank, symbol) in used.into_iter().enumerate() {
             let tally = std::mem::take(&mut self.steps[symbol]);
-            if tally.count >= 2 && rank < MAX_STEPS {
+            if tally.count > u32::from(self.stride == 1) && rank < MAX_STEPS {
                 symbols.push((
                     tally.count,
                     Symbol::Step { base: symbol as u32 / BUCKETS, bucket: symbol as u32 % BUCKETS },
@@ -292,17 +293,36 @@ impl Codes {
 
     #[inline(never)]
     pub(super) fn write(&self, tokens: &[Token], out: &mut BitWriter) {
-        let mut fields = [0; 256];
-        for tokens in tokens.chunks(fields.len()) {
-            // Apart from the writing, whose stores would hold these look-ups back.
-            fields.iter_mut().zip(tokens).for_each(|(field, token)| *field = self.bits(token));
-            for (&field, token) in fields.iter().zip(tokens) {
-                match (field >> 48) as u32 {
-                    width @ ..=48 => out.write(field % (1 << 48), width),
-                    _ => self.escape(token, out),
+        on_best_cpu(
+            #[inline(always)]
+            || {
+                let mut fields = [0; 256];
+                for tokens in tokens.chunks(fields.len()) {
+                    for (field, token) in fields.iter_mut().zip(tokens) {
+                        *field = self.bits(token);
+                    }
+                    let mut written = 0;
+                    while written < tokens.len() {
+                        out.burst(
+                            tokens.len() - written,
+                            #[inline(always)]
+                            |burst| {
+                                for &field in
+                                    fields[written..tokens.len()].iter().take_while(|&&field| field >> 48 <= 48)
+                                {
+                                    burst.write(field % (1 << 48), (field >> 48) as u32);
+                                    written += 1;
+                                }
+                            },
+                        );
+                        if let Some(token) = tokens.get(written) {
+                            self.escape(token, out);
+                            written += 1;
+                        }
+                    }
                 }
-            }
-        }
+            },
+        );
     }
 
     #[cold]

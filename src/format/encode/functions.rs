@@ -112,7 +112,7 @@ impl FunctionContent<'_> {
         coder.number(header::INSTRUCTIONS, body.insts.len() as u32);
         let insts = &body.insts[..body.insts.len().min(most)];
         let end = list_instructions(insts, &mut scratch.records);
-        coder.records::<12>(&mut scratch.records, pool);
+        coder.records(&mut scratch.records, pool);
         coder.registers.move_to(end);
         if coder.is_coding() && flags & has::LOCATIONS != 0 {
             scratch.locations.code(insts, &body.locations, self.order, coder);
@@ -134,7 +134,7 @@ fn list_instructions(insts: &[InstData], records: &mut Vec<Stored>) -> Place {
     records.clear();
     records.extend(insts.iter().map(|inst| {
         let (extra, place) = (2 * u32::from(inst.attachments) + u32::from(inst.is_named), next);
-        next.advance(inst.ty != TypeId::VOID, inst.kind.is_terminator());
+        next = next.after(Place::advance_of(inst.kind, inst.ty));
         let kind = function_kind::INSTRUCTIONS + inst.kind as usize;
         Stored { ty: inst.ty.0, place, ..Stored::new(kind, extra, inst.start, inst.len + extra) }
     }));

@@ -6,6 +6,7 @@ use super::order::Order;
 use super::page::PageCoder;
 use crate::format::family::{function_kind, lane, location, mode};
 use crate::format::prediction::zigzag;
+use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::DebugLoc;
 use crate::ir::body::InstData;
 use crate::ir::word::{NodeId, Word};
@@ -69,6 +70,14 @@ impl LocationCoder {
         order: &Order,
         coder: &mut PageCoder<'_>,
     ) {
+        on_best_cpu(
+            #[inline(always)]
+            || self.code_all(insts, locations, order, coder),
+        );
+    }
+
+    #[inline(always)]
+    fn code_all(&mut self, insts: &[InstData], locations: &[DebugLoc], order: &Order, coder: &mut PageCoder<'_>) {
         self.enter_function();
         self.len = 0;
         let mut last = 0;

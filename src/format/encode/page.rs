@@ -1,7 +1,4 @@
 //! Turning the records of a page into tokens, a run at a time.
-//!
-//! Each stage is a loop of its own. Where a load must wait for the address of every earlier store, as on machines that
-//! guard against speculation, one loop for all would run its iterations one after another.
 
 use super::order::Order;
 use super::patterns::Candidate;
@@ -10,6 +7,7 @@ use super::steps::Token;
 use crate::format::family::{Family, Layout, MAX_SHAPE_WORDS, lane};
 use crate::format::prediction::Registers;
 use crate::format::slot::{Place, RUN, Run};
+use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::word::{Tag, Word};
 
 /// The words of some records, and how they become the file's.
@@ -83,19 +81,11 @@ pub(super) struct PageCoder<'a> {
     pub(super) tokens: Vec<Token>,
     purpose: Purpose<'a>,
     run: Box<Run>,
-    gathered: Vec<Word>,
 }
 
 impl<'a> PageCoder<'a> {
     pub(super) fn new(family: &'static Family, purpose: Purpose<'a>) -> Self {
-        Self {
-            family,
-            registers: Registers::new(),
-            tokens: Vec::new(),
-            purpose,
-            run: Box::new(Run::new()),
-            gathered: Vec::new(),
-        }
+        Self { family, registers: Registers::new(), tokens: Vec::new(), purpose, run: Box::new(Run::new()) }
     }
 
     pub(super) fn enter_page(&mut self) {
@@ -118,9 +108,9 @@ impl<'a> PageCoder<'a> {
         self.tokens.push(Token::word(context, word, &mut self.registers));
     }
 
-    /// Codes a sequence of records, most of which have at most `USUAL` words.
+    /// Codes a sequence of records.
     #[inline(never)]
-    pub(super) fn records<const USUAL: usize>(&mut self, mut records: &mut [Stored], pool: Pool<'_>) {
+    pub(super) fn records(&mut self, mut records: &mut [Stored], pool: Pool<'_>) {
         let shapes = match &mut self.purpose {
             Purpose::Coding(shapes) => *shapes,
             Purpose::Counting(census) => {
@@ -129,14 +119,19 @@ impl<'a> PageCoder<'a> {
                     .for_each(|record| _ = record.as_candidate(pool.words, |found| Some(census.count(found))));
             }
         };
-        for record in &mut *records {
-            let found = record.as_candidate(
-                pool.words,
-                #[inline(always)]
-                |candidate| shapes.find::<USUAL>(candidate),
-            );
-            record.shape = found.unwrap_or(Stored::NO_SHAPE);
-        }
+        on_best_cpu(
+            #[inline(always)]
+            || {
+                for record in &mut *records {
+                    let found = record.as_candidate(
+                        pool.words,
+                        #[inline(always)]
+                        |candidate| shapes.find(candidate),
+                    );
+                    record.shape = found.unwrap_or(Stored::NO_SHAPE);
+                }
+            },
+        );
         let (family, mut context) = (self.family, lane::NEXT_SHAPE);
         while !records.is_empty() {
             let shaped = records.iter().take(RUN).take_while(|record| record.shape != Stored::NO_SHAPE).count();
@@ -161,22 +156,27 @@ impl<'a> PageCoder<'a> {
 
     #[inline(never)]
     fn slots(&mut self, run: &[Stored], shapes: &Shapes, pool: Pool<'_>) {
-        let add = |len: usize, (at, record): (usize, &Stored)| {
-            self.run.add(len, at, &shapes.slots, shapes.slots_of(record.shape))
-        };
-        let len = run.iter().enumerate().fold(0, add);
-        let (slots, registers) = (self.run.first(len), &mut self.registers);
-        self.gathered.clear();
-        self.gathered.extend(
-            slots.iter().map(|slot| pool.renumber(pool.words[run[slot.record()].start as usize + slot.position()])),
-        );
-        self.tokens.extend(slots.iter().zip(&self.gathered).map(
+        let Self { registers, tokens, run: slots, .. } = self;
+        on_best_cpu(
             #[inline(always)]
-            |(slot, &word)| {
-                registers.move_to(run[slot.record()].place);
-                Token::word(slot.context(), word, registers)
+            || {
+                let mut len = 0;
+                for (at, record) in run.iter().enumerate() {
+                    len = slots.add::<false>(len, at, shapes.slots_of(record.shape));
+                }
+                let first = tokens.len();
+                tokens.resize(first + len, Token::default());
+                for (token, slot) in tokens[first..].iter_mut().zip(slots.first(len)) {
+                    let record = &run[slot.record()];
+                    registers.move_to(record.place);
+                    *token = Token::word(
+                        slot.context(),
+                        pool.renumber(pool.words[record.start as usize + slot.position()]),
+                        registers,
+                    );
+                }
             },
-        ));
+        );
     }
 
     /// Codes a record without a shape.

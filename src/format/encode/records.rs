@@ -27,7 +27,7 @@ fn code_page(
         Stored::new(entry.kind.into(), extra.into(), entry.range().start as u32, entry.len)
     };
     let mut records: Vec<Stored> = records.map(stored).collect();
-    coder.records::<16>(&mut records, Pool { words: &table.words, order, instructions: &[Word::NULL] });
+    coder.records(&mut records, Pool { words: &table.words, order, instructions: &[Word::NULL] });
     records.iter().map(|record| record.len).sum()
 }
 

@@ -7,12 +7,12 @@ use super::order::Order;
 use super::patterns::{Candidate, Key, Level, Patterns, SLOT};
 use crate::bitstream::BitWriter;
 use crate::format::family::{Family, MAX_SHAPE_WORDS};
-use crate::format::slot::{Slot, SlotRange};
+use crate::format::slot::{Slot, Slots};
 use crate::ir::word::Word;
 
 /// A lazy reader parses them all, so they are few.
 const MAX_SPECIFIC: usize = 320;
-const MAX_GENERAL: usize = 256;
+const MAX_GENERAL: usize = 320;
 
 /// How often each specific shape occurs.
 pub(super) struct Census {
@@ -34,10 +34,9 @@ pub(super) struct Shapes {
     patterns: Patterns,
     /// By number.
     keys: Vec<Key>,
-    ranges: Vec<SlotRange>,
+    slots: Vec<Slots>,
     /// One more than a shape's number, at its key's hash or soon after.
     table: Vec<u16>,
-    pub(super) slots: Vec<Slot>,
 }
 
 impl Shapes {
@@ -62,18 +61,14 @@ impl Shapes {
     }
 
     #[inline(always)]
-    pub(super) fn slots_of(&self, shape: u16) -> SlotRange {
-        self.ranges[usize::from(shape)]
+    pub(super) fn slots_of(&self, shape: u16) -> &Slots {
+        &self.slots[usize::from(shape)]
     }
 
     /// The number of a record's shape.
     #[inline(always)]
-    pub(super) fn find<const USUAL: usize>(&self, record: &Candidate<'_>) -> Option<u16> {
-        if record.len() <= USUAL {
-            self.find_within::<USUAL>(record)
-        } else {
-            self.find_within::<MAX_SHAPE_WORDS>(record)
-        }
+    pub(super) fn find(&self, record: &Candidate<'_>) -> Option<u16> {
+        if record.len() <= 16 { self.find_within::<16>(record) } else { self.find_within::<MAX_SHAPE_WORDS>(record) }
     }
 
     /// Keeps the shapes that pay for themselves, and writes them as the first part of a codebook.
@@ -98,15 +93,13 @@ impl Shapes {
 
         out.write_golomb(all.len() as u32, 0);
         let table = vec![0; (8 * all.len()).next_power_of_two()];
-        let mut shapes =
-            Self { patterns, keys: Vec::with_capacity(all.len()), ranges: Vec::new(), table, slots: Vec::new() };
+        let mut shapes = Self { patterns, keys: Vec::with_capacity(all.len()), table, slots: Vec::new() };
         all.into_iter().for_each(|(key, _)| shapes.add(key, order, out));
-        shapes.slots.extend([Slot::default(); MAX_SHAPE_WORDS]);
         shapes
     }
 
     fn add(&mut self, key: Key, order: &Order, out: &mut BitWriter) {
-        let (family, stored, start) = (self.patterns.family, key.renumbered(order), self.slots.len());
+        let (family, stored, mut slots) = (self.patterns.family, key.renumbered(order), Slots::default());
         let layout = key.layout(family);
         out.write_golomb((layout.kind - family.first_kind()) as u32, 3);
         for (count, order) in [(layout.extra, 0), (layout.fields, 1), (layout.tail, 0)] {
@@ -115,16 +108,12 @@ impl Shapes {
         layout.for_each_word(family, |position, context| {
             let word = if position == key.len() { stored.ty() } else { Word(stored.words[position]) };
             out.write((word.0 != SLOT).into(), 1);
-            if word.0 == SLOT {
-                self.slots.push(Slot::new(context, position, false))
-            } else {
-                write_literal(out, word.0)
-            }
+            if word.0 == SLOT { slots.push(Slot::new(context, position, false)) } else { write_literal(out, word.0) }
         });
         let mask = self.table.len() - 1;
         let free = (key.hash()..).find(|at| self.table[at & mask] == 0).expect("the table is mostly empty");
         self.keys.push(key);
-        self.ranges.push(SlotRange { start: start as u32, len: (self.slots.len() - start) as u32 });
+        self.slots.push(slots);
         self.table[free & mask] = self.keys.len() as u16;
     }
 }
