@@ -96,6 +96,27 @@ fn names_are_shared_where_they_mean_the_same_and_get_a_suffix_where_not() -> Res
 }
 
 #[test]
+fn a_function_whose_frame_is_read_comes_along() -> Result<()> {
+    let mut source = new_module();
+    let escape = source.variadic_function_type(TypeId::VOID, &[])?;
+    let recover = source.function_type(TypeId::PTR, &[TypeId::PTR, TypeId::PTR, TypeId::I32])?;
+    let (escape, recover) =
+        (source.add_function("llvm.localescape", escape)?, source.add_function("llvm.localrecover", recover)?);
+    let zero = source.const_i32(0);
+    let (mut b, _) = define(&mut source, "parent", TypeId::VOID, &[])?;
+    let (parent, slot) = (b.function(), b.alloca(TypeId::I32)?);
+    b.call(escape, &[slot.into()])?;
+    b.ret_void()?;
+    let (mut b, _) = define(&mut source, "filter", TypeId::VOID, &[TypeId::PTR])?;
+    b.call(recover, &[parent.into(), b.argument(0)?.into(), zero.into()])?;
+    b.ret_void()?;
+    let mut m = new_module();
+    m.copy_function(&source, id(&source, "filter"))?;
+    has_lines(&m, &["define void @parent() {"]);
+    Ok(())
+}
+
+#[test]
 fn a_conflict_is_refused() -> Result<()> {
     let mut source = source()?;
     source.set_data_layout("e");

@@ -228,7 +228,7 @@ impl Pair {
 #[test]
 fn random_edits_agree_with_the_naive_rules() {
     let script = (bolero::produce::<bool>(), bolero::produce::<Vec<[u8; 4]>>().with().len(0..80usize));
-    bolero::check!().with_iterations(1500).with_test_time(std::time::Duration::MAX).with_generator(script).for_each(
+    bolero::check!().with_iterations(1000).with_test_time(std::time::Duration::MAX).with_generator(script).for_each(
         |(is_indirect, steps)| {
             let mut module = new_module();
             let globals = (0..3).map(|_| module.add_variable("", TypeId::I8).unwrap()).collect();

@@ -54,7 +54,8 @@ conversions! {
     u64: u64 => Operand::Number;
     u64: crate::ir::dwarf::Operation => |operation| Operand::Number(operation.number().into());
     i64: i64 => |value| Operand::Number(zigzag(value));
-    Option<u32>: u32, Option<u32> => |value| Operand::Number(Option::from(value).map_or(0, |n: u32| u64::from(n) + 1));
+    Option<u32>: u32 => |value| Operand::Number(u64::from(value) + 1);
+    Option<u32>: Option<u32> => |value| Operand::Number(value.map_or(0, |value| u64::from(value) + 1));
     Option<Align>: Align, Option<Align> => word;
     ConstId: GlobalId => word;
     Option<ConstId>: GlobalId => word;

@@ -32,6 +32,14 @@ impl Module {
     }
 
     /// The uniqued `!{...}` of these operands.
+    ///
+    /// No node can hold an argument or an instruction:
+    ///
+    /// ```compile_fail,E0277
+    /// fn hold(module: &mut irpack::Module, instruction: irpack::ir::InstId) {
+    ///     module.add_tuple([instruction]);
+    /// }
+    /// ```
     pub fn add_tuple(
         &mut self,
         operands: impl IntoIterator<Item = impl IntoField<Option<Metadata>>>,

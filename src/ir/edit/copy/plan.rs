@@ -210,6 +210,17 @@ impl Planner<'_> {
             ensure!(!is_open, Unresolved, "{} uses {word:?}, which was never defined", source.at(function));
             self.need(word, Need::Address);
         }
+        // This intrinsic reads the frame of the function that it is given, which must be in the same module.
+        let recover = source.global_named("llvm.localrecover").map(|recover| recover.id());
+        for call in
+            source.body(function).into_iter().flat_map(|body| body.instructions()).filter_map(|inst| inst.as_call())
+        {
+            if let Some(parent) =
+                call.arguments().next().filter(|_| recover.is_some() && call.callee().as_global() == recover)
+            {
+                self.need(parent.into(), Need::Definition);
+            }
+        }
         Ok(())
     }
 
