@@ -82,13 +82,15 @@ impl<'a> Verifier<'a> {
 
     pub(super) fn check_ifunc(&self, ifunc: IFunc<'a>) -> Checked {
         let module = self.module;
-        check_linkage("ifunc", ifunc.linkage())?;
+        if self.release >= 15 {
+            check_linkage("ifunc", ifunc.linkage())?;
+        }
         let resolver =
             self.strip_casts_and_aliases(ifunc.resolver().0).filter(|global| global.code() == Kind::Function);
         let resolver = resolver.ok_or("the resolver of an ifunc must be a function")?;
         require!(!self.is_defined_elsewhere(resolver) || self.release < 15, "the resolver of an ifunc must be defined");
         let result = types::Function(module.record(resolver.value_type().0)).result();
-        require!(module.is_pointer(result), "the resolver of an ifunc must return a pointer");
+        require!(module.is_pointer(result) || self.release < 16, "the resolver of an ifunc must return a pointer");
         let space = |ty| module.ty(ty).address_space();
         let is_alike = space(module.constant(ifunc.resolver()).ty()) == space(ifunc.ty());
         require!(is_alike || self.release < 16, "the resolver of an ifunc must be in the ifunc's address space");

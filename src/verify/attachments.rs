@@ -158,7 +158,10 @@ impl Verifier<'_> {
             }
             ("callsite", 15..) => (are_integers(operands), "hold integers"),
             ("memprof", 15..) => {
-                let is_block = |&block: &Word| matches!(self.tuple(block), Some(&[stack, _, ..]) if self.tuple(stack).is_some_and(are_integers));
+                let is_block = |&block: &Word| match self.tuple(block) {
+                    Some(&[stack, _, ..]) => self.tuple(stack).is_some_and(are_integers),
+                    _ => false,
+                };
                 (!operands.is_empty() && operands.iter().all(is_block), "hold nodes that each start with a call stack")
             }
             ("mmra", 19..) => {

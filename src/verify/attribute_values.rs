@@ -44,7 +44,7 @@ const CHOICES: [(&str, u32, bool, &[&str]); 14] = [
 const EXCLUSIVE: [(u32, &[&str]); 3] = [
     (16, &["aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible"]),
     (
-        19,
+        20,
         &[
             "aarch64_new_za",
             "aarch64_in_za",
@@ -55,7 +55,7 @@ const EXCLUSIVE: [(u32, &[&str]); 3] = [
         ],
     ),
     (
-        18,
+        20,
         &[
             "aarch64_new_zt0",
             "aarch64_in_zt0",
@@ -192,7 +192,7 @@ impl<'a> Verifier<'a> {
         for key in ["patchable-function-prefix", "patchable-function-entry", "warn-stack-size"] {
             check(key, 14, &|value| value.parse::<u32>().is_ok() && !value.starts_with('+'))?;
         }
-        for key in ["denormal-fp-math", "denormal-fp-math-f32"] {
+        for key in ["denormal-fp-math", "denormal-fp-math-f32"].into_iter().filter(|_| self.release < 23) {
             let is_mode = |mode: &str| ["", "ieee", "preserve-sign", "positive-zero", "dynamic"].contains(&mode);
             check(key, 20, &|value| value.splitn(2, ',').all(is_mode))?;
         }

@@ -221,7 +221,10 @@ impl<'a> Verifier<'a> {
     fn unsuited(&self, set: AttributeSetId, ty: TypeId) -> Names {
         let module = self.module;
         let range = self.find_attribute(Some(set), Name::RANGE).map(|id| module.attribute(id).kind());
-        let range_fits = matches!(range, Some(AttributeKind::Range(it)) if module.constant(it.lower()).ty() == module.scalar_type(ty));
+        let range_fits = match range {
+            Some(AttributeKind::Range(range)) => module.constant(range.lower()).ty() == module.scalar_type(ty),
+            _ => false,
+        };
         let rows = [
             (module.is_pointer(ty), FOR_POINTERS),
             (module.pointer_lane_space(ty).is_some(), Names::of(&[Name::ALIGN])),
@@ -244,8 +247,8 @@ impl<'a> Verifier<'a> {
             // The reader turns the first three into `memory`, and `align` into the function's own alignment.
             let is_old_form = place == place::FUNCTION
                 && matches!(name, Name::READNONE | Name::READONLY | Name::WRITEONLY | Name::ALIGN);
-            let is_new_form = self.release >= 23 && matches!(name, Name::NOFREE);
-            require!(row.places & place != 0 || is_old_form || is_new_form, "cannot have the attribute `{name:?}`");
+
+            require!(row.places & place != 0 || is_old_form, "cannot have the attribute `{name:?}`");
             if let Some(attribute) = self.find_attribute(Some(set), name).map(|id| self.module.attribute(id)) {
                 let is_either = matches!(name, Name::UWTABLE | Name::DEAD_ON_RETURN)
                     && [Kind::Flag, Kind::Integer].contains(&Kind::of(attribute.0.kind));
@@ -268,7 +271,10 @@ impl<'a> Verifier<'a> {
             "cannot have `immarg` with any attribute but `range`"
         );
         require!(!names.has(Name::OPTNONE) || names.has(Name::NOINLINE), "has `optnone`, which needs `noinline`");
-        if self.is_new("string attributes", [set.0, Word(place.into())]) {
+        if self.is_new("whole set", [set.0, Word(place.into())]) {
+            let mut all = self.module.attribute_set(set).attributes().filter_map(|id| self.module.attribute(id).name());
+            all.find(|name| name.0 >= u128::BITS)
+                .map_or(Ok(()), |name| Err(format!("has the unknown attribute {}", name.0)))?;
             self.check_string_attributes(set, place == place::FUNCTION)?;
         }
         Ok(())

@@ -32,6 +32,8 @@ pub(super) struct Seen {
     pub(super) exception_type: Cell<Option<TypeId>>,
     pub(super) has_funclets: Cell<bool>,
     pub(super) has_convergence_tokens: Cell<bool>,
+    /// The scopes of locations, each with where it is inlined.
+    pub(super) scopes: RefCell<HashSet<(Word, Word)>>,
     /// The variable that describes each argument.
     pub(super) argument_variables: RefCell<HashMap<u64, Word>>,
 }
@@ -369,7 +371,7 @@ impl<'a> BodyVerifier<'_, 'a> {
             }
             InstructionKind::Alloca(alloca) => {
                 self.check_on_stack("`alloca`", alloca.allocated_type())?;
-                if alloca.is_swifterror() {
+                if alloca.is_swifterror() && self.release >= 15 {
                     let is_one_pointer =
                         module.is_pointer(alloca.allocated_type()) && self.unsigned(alloca.count().into()) == Some(1);
                     require!(is_one_pointer, "a `swifterror` `alloca` must be of one pointer");

@@ -275,9 +275,11 @@ impl<'a> BodyVerifier<'_, 'a> {
             for &operand in operands.iter().filter(|_| tag != ATTACHED_CALL) {
                 self.check(self.check_operand(call.inst, usize::MAX, operand, None));
             }
-            // The tags of `llvm.assume` are attributes, and releases pass the tags that came after them.
-            let since =
-                [(&b"kcfi"[..], 16), (convergence::BUNDLE, 17)].iter().find(|it| it.0 == tag).map_or(0, |it| it.1);
+            // To an older release, a tag that came after it is like any unknown one.
+            let since = [(&b"ptrauth"[..], 15), (b"kcfi", 16), (convergence::BUNDLE, 17)]
+                .iter()
+                .find(|it| it.0 == tag)
+                .map_or(0, |it| it.1);
             if let Some(row) = SINGLE_BUNDLES.iter().position(|row| row.0 == tag && self.release >= since) {
                 counts[row] += 1;
                 self.check(self.check_bundle(call, (tag, operands), SINGLE_BUNDLES[row].1, counts[row]));

@@ -32,7 +32,7 @@ impl DataLayout {
     pub(super) fn read(&mut self, text: &[u8], release: u32) -> Checked {
         for part in text.split(|&byte| byte == b'-').filter(|_| !text.is_empty()) {
             let is_understood = str::from_utf8(part).ok().and_then(|part| self.read_part(part)) == Some(true);
-            // The releases before 20 pass much that is malformed, and those after 22 have forms that this does not know.
+            // Releases before 20 pass much that is malformed, and those after 22 have further forms.
             require!(
                 is_understood || !(20..=22).contains(&release),
                 "the data layout has a malformed part, \"{}\"",

@@ -259,7 +259,7 @@ impl<'a> Verifier<'a> {
         check_reference_flags(ty.flags())?;
         require!(!ty.flags().contains(DebugFlags::RESERVED_BIT4), "a composite type cannot have `DIFlagReservedBit4`");
         let elements = self.tuple(list).unwrap_or_default();
-        if self.release >= 21 && (elements.len() < 16 || self.is_new("elements", [list])) {
+        if self.release >= 20 && (elements.len() < 16 || self.is_new("elements", [list])) {
             require!(!elements.contains(&Word::NULL), "`elements:` cannot hold null");
         }
         if ty.flags().contains(DebugFlags::VECTOR) {
@@ -324,16 +324,32 @@ impl<'a> Verifier<'a> {
                 "only a definition can have `DIFlagAllCallsDescribed`"
             );
         }
-        for &retained in self.tuple(node.record.word(at::Subprogram::retained_nodes)).unwrap_or_default() {
-            let is_classic =
-                matches!(self.node_kind(retained), Some(Kind::LocalVariable | Kind::Label | Kind::ImportedEntity));
-            require!(is_classic || self.release >= 23, "`retainedNodes:` can hold only variables, labels and imports");
-            if self.release < 22 || !is_classic {
-                break;
-            }
-            let owner = self.module.node(NodeId(retained)).scope().and_then(|scope| self.subprogram_of(scope.0));
-            require!(owner == Some(node.id().0), "`retainedNodes:` holds a node of another scope");
-        }
+        self.check_retained(node.id(), node.record.word(at::Subprogram::retained_nodes))
+    }
+
+    fn check_retained(&self, subprogram: NodeId, list: Word) -> Checked {
+        // From LLVM 23 on, local types and static variables are retained too.
+        let is_classic = |&word: &Word| {
+            matches!(self.node_kind(word), Some(Kind::LocalVariable | Kind::Label | Kind::ImportedEntity))
+        };
+        let is_own = |&word: &Word| {
+            self.module.node(NodeId(word)).scope().and_then(|scope| self.subprogram_of(scope.0)) == Some(subprogram.0)
+        };
+        let unchecked = self.new_elements("retained nodes", list);
+        require!(
+            self.release >= 23 || unchecked.iter().all(is_classic),
+            "`retainedNodes:` can hold only variables, labels and imports"
+        );
+        // A list that another subprogram has retained is that one's, as its first node shows.
+        let sample = if unchecked.is_empty() {
+            self.tuple(list).and_then(|all| all.get(..1)).unwrap_or_default()
+        } else {
+            unchecked
+        };
+        require!(
+            self.release < 22 || sample.iter().filter(|word| is_classic(word)).all(is_own),
+            "`retainedNodes:` holds a node of another scope"
+        );
         Ok(())
     }
 

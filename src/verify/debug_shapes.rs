@@ -42,6 +42,8 @@ const BOUND: Class = Class(AMOUNT.0 | kinds!(DerivedType), "a constant, a variab
 const RUNTIME_AMOUNT: Class = Class(ABSENT | COMPUTED, "a variable or an expression");
 const ENTITY: Class = Class(!(UNTAGGED | CONSTANT | STRING), "a debug-info node with a tag");
 const TEMPLATE_PARAMETER: Class = Class(kinds!(TemplateTypeParameter | TemplateValueParameter), "template parameters");
+const RETAINED: Class =
+    Class(TYPES | kinds!(LocalVariable | Label | ImportedEntity | GlobalVariableExpression), "local entities");
 const MACRO: Class = Class(kinds!(Macro | MacroFile), "macros");
 
 impl Class {
@@ -120,7 +122,7 @@ shapes! {
         unit: One(Class(ABSENT | kinds!(CompileUnit), "a compile unit")),
         template_params: List(TEMPLATE_PARAMETER),
         declaration: One(Class(ABSENT | kinds!(Subprogram), "a subprogram")),
-        retained_nodes: List(Class(TYPES | kinds!(LocalVariable | Label | ImportedEntity | GlobalVariableExpression), "local entities")),
+        retained_nodes: List(RETAINED),
         thrown_types: List(Class(TYPES, "types")),
     }
     LexicalBlock { scope: One(LOCAL_SCOPE) }

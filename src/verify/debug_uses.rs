@@ -67,7 +67,7 @@ impl<'a> BodyVerifier<'_, 'a> {
     pub(super) fn check_location(&self, inst: Instruction<'a>) {
         let Some(location) = inst.location() else { return };
         self.reach(&[location.scope, location.inlined_at]);
-        if self.is_new("location", [self.id().0, location.scope, location.inlined_at]) {
+        if self.seen.scopes.borrow_mut().insert((location.scope, location.inlined_at)) {
             self.check_debug(self.check_scope_in_function(location.scope, location.inlined_at));
         }
         if location.atom_group != 0 && self.release >= 21 {
@@ -224,7 +224,7 @@ impl<'a> BodyVerifier<'_, 'a> {
         let scope = scope.ok_or("the variable must be a `DILocalVariable`")?;
         require!(self.node_kind(it.expression) == Some(Kind::Expression), "the expression must be a `DIExpression`");
         let value = self.single_value(it.value);
-        if let Some(ty) = value.filter(|_| it.is_declare && self.release >= 22).map(|value| self.type_of(value)) {
+        if let Some(ty) = value.filter(|_| it.is_declare && self.release >= 21).map(|value| self.type_of(value)) {
             require!(
                 self.module.is_pointer(ty) || self.module.ty(ty).integer_bits().is_some(),
                 "a declared address must be a pointer or an integer"
@@ -252,7 +252,7 @@ impl<'a> BodyVerifier<'_, 'a> {
                 variable.arg()
             );
         }
-        if self.expression_facts(it.expression).is_some_and(|facts| facts.is_entry_value) {
+        if self.release >= 17 && self.expression_facts(it.expression).is_some_and(|facts| facts.is_entry_value) {
             let is_context = |value: Word| {
                 value.is(Tag::Argument)
                     && self.parameter_names(self.function.attributes(), value.index()).has(AttributeName::SWIFTASYNC)

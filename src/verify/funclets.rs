@@ -162,7 +162,7 @@ impl<'a> BodyVerifier<'_, 'a> {
     /// Checks that each intrinsic that becomes a call says which funclet it is in.
     fn check_runtime_calls(&self, pads: &[Instruction<'a>]) {
         let personality = self.function.personality().and_then(|it| self.as_global(self.strip_casts(it.0)));
-        if self.release < 16 || !personality.is_some_and(|global| SCOPED_PERSONALITIES.contains(&global.name())) {
+        if self.release < 17 || !personality.is_some_and(|global| SCOPED_PERSONALITIES.contains(&global.name())) {
             return;
         }
         let mut is_inside = vec![false; self.body.data.blocks.len()];

@@ -102,7 +102,10 @@ impl<'a> Verifier<'a> {
             let is_plain = visibility == Visibility::DEFAULT && storage == DllStorage::DEFAULT;
             self.warn(|| is_plain.then_some(()).ok_or("a local symbol has no visibility or DLL storage".into()));
         } else if storage == DllStorage::DLLIMPORT {
-            require!(visibility == Visibility::DEFAULT, "a `dllimport` global cannot be `{visibility:?}`");
+            require!(
+                visibility == Visibility::DEFAULT || self.release < 16,
+                "a `dllimport` global cannot be `{visibility:?}`"
+            );
             require!(!global.is_dso_local(), "a `dllimport` global cannot be `dso_local`");
             require!(self.is_defined_elsewhere(global), "a `dllimport` global cannot be defined here");
         } else if storage == DllStorage::DLLEXPORT {
@@ -257,7 +260,7 @@ impl<'a> Verifier<'a> {
             "the first parameter of an interrupt handler must be `byval`"
         );
         require!(
-            convention != C::AMDGPU_GFX_WHOLE_WAVE || first == Some(TypeId::I1),
+            convention != C::AMDGPU_GFX_WHOLE_WAVE || self.release < 22 || first == Some(TypeId::I1),
             "the first parameter of a whole-wave function must be an i1"
         );
         Ok(())

@@ -61,7 +61,7 @@ impl<'a> BodyVerifier<'_, 'a> {
         let block = self.block_of(call.inst);
         match name {
             "va_start" => {
-                require!(self.signature.is_variadic() || self.release < 22, "`va_start` needs a variadic function")
+                require!(self.signature.is_variadic(), "`va_start` needs a variadic function")
             }
             "gcroot" | "gcread" | "gcwrite" => self.check_has_collector()?,
             "assume" if self.release >= 22 && call.bundles().len() > 0 => {
@@ -84,15 +84,11 @@ impl<'a> BodyVerifier<'_, 'a> {
                 }
             }
             "callbr.landingpad" => {
-                let mut edges = self.edges_into(block);
-                let branch = self.placed(call.argument(0)).filter(|branch| branch.data.kind == Kind::CallBranch);
-                let is_target = branch.is_some_and(|branch| {
-                    edges.next().is_some() && self.edges_into(block).all(|it| it.id() == branch.id())
-                });
-                let is_first =
-                    self.body.block(block).instructions().next().is_some_and(|first| first.id() == call.inst.id());
+                let first = self.head(block).filter(|first| first.id() == call.inst.id());
+                let branch = first.and(self.placed(call.argument(0))).filter(|it| it.data.kind == Kind::CallBranch);
+                let is_only_source = |id| self.edges_into(block).map(|edge| edge.id() == id).min() == Some(true);
                 require!(
-                    is_target && is_first,
+                    branch.is_some_and(|branch| is_only_source(branch.id())),
                     "`callbr.landingpad` must start a block that only its `callbr` leads to"
                 );
             }
@@ -249,9 +245,9 @@ impl<'a> BodyVerifier<'_, 'a> {
         match name {
             SETUP => require!(number(0).is_some(), "the count of `preallocated.setup` must be a constant"),
             "prefetch" => {
-                at_most(1, 1).and(at_most(2, 3)).and(at_most(3, if self.release < 17 { u64::MAX } else { 1 }))?
+                at_most(1, 1).and(at_most(2, 3)).and(at_most(3, if self.release < 18 { u64::MAX } else { 1 }))?
             }
-            "is.fpclass" => at_most(1, 0x3ff).and(same_shape(ty, type_at(0)))?,
+            "is.fpclass" if self.release >= 16 => at_most(1, 0x3ff).and(same_shape(ty, type_at(0)))?,
             "smul.fix" | "smul.fix.sat" | "sdiv.fix" | "sdiv.fix.sat" => at_most(2, bits.saturating_sub(1))?,
             "umul.fix" | "umul.fix.sat" | "udiv.fix" | "udiv.fix.sat" => at_most(2, bits)?,
             "bswap" => require!(bits % 16 == 0, "`bswap` takes an even number of bytes"),
@@ -260,7 +256,7 @@ impl<'a> BodyVerifier<'_, 'a> {
                 same_shape(ty, type_at(0))?;
             }
             "lround" | "llround" | "lrint" | "llrint" => same_shape(ty, type_at(0))?,
-            "invariant.start" if self.release >= 16 => {
+            "invariant.start" => {
                 require!(
                     self.integer(call.argument(0)).is_none_or(|size| size >= -1),
                     "the size of `invariant.start` cannot be below -1"
@@ -328,8 +324,10 @@ impl<'a> BodyVerifier<'_, 'a> {
                     format!("the bundle `{}` of an `assume` is not named for an attribute", Abridged(tag))
                 })?;
                 match row.payload {
+                    // From LLVM 23 on, each assumption has a form of its own.
+                    _ if self.release >= 23 => true,
                     attributes::Kind::Integer => {
-                        matches!(operands, [_, number] if number.is(Tag::Constant) || self.release >= 23)
+                        matches!(operands, [_, number] if number.is(Tag::Constant))
                     }
                     _ if row.places & attributes::names::place::PARAMETER != 0 => operands.len() == 1,
                     _ => operands.is_empty(),

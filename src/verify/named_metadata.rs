@@ -109,7 +109,10 @@ impl<'a> Verifier<'a> {
             let is_function = |word: Word| {
                 word.is_null() || self.as_global(self.strip_casts(word)).is_some_and(|it| it.as_function().is_some())
             };
-            let is_edge = |&edge: &Word| matches!(self.tuple(edge), Some(&[from, to, count]) if is_function(from) && is_function(to) && self.integer_type(count).is_some());
+            let is_edge = |&edge: &Word| match self.tuple(edge) {
+                Some(&[from, to, count]) => is_function(from) && is_function(to) && self.integer_type(count).is_some(),
+                _ => false,
+            };
             require!(
                 self.tuple(value).unwrap_or_default().iter().all(is_edge),
                 "each entry of \"CG Profile\" must be two functions and a count"

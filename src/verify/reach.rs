@@ -124,7 +124,7 @@ impl<'a> Verifier<'a> {
         let name = global.name();
         let is_list =
             global.code() == globals::Kind::Variable && [CONSTRUCTOR_LISTS, USED_LISTS].as_flattened().contains(&name);
-        require!(!is_list || self.release < 15, "@{} cannot be used as a value", Abridged(name));
+        require!(!is_list || self.release < 17, "@{} cannot be used as a value", Abridged(name));
         require!(self.globals[word.index()].signature.is_none(), "the intrinsic @{} has no address", Abridged(name));
         Ok(())
     }

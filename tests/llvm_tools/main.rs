@@ -6,3 +6,4 @@ mod edits;
 mod roundtrip;
 mod text;
 mod tools;
+mod verifier;

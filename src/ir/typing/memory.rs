@@ -79,10 +79,12 @@ impl Module {
         self.check_atomic_size(ty)
     }
 
-    fn check_rmw_operand(&self, op: RmwOp, ty: TypeId) -> Checked {
-        let view = self.ty(ty);
-        // From LLVM 23 on, an operation may apply to each element of a vector.
-        let lane = if self.release.0 >= 23 { self.ty(self.scalar_type(ty)) } else { view };
+    fn check_rmw_operand(&self, op: RmwOp, ty: TypeId, is_elementwise: bool) -> Checked {
+        if is_elementwise {
+            require!(self.release.0 >= 23, "`elementwise` exists only from LLVM 23");
+            require!(self.vector_shape(ty).is_some(), "`elementwise` takes a vector, not {}", self.brief(ty));
+        }
+        let lane = self.ty(if self.release.0 >= 23 { self.scalar_type(ty) } else { ty });
         let fits = match op {
             RmwOp::XCHG => {
                 matches!(lane.code(), Kind::Integer | Kind::Byte | Kind::Pointer | Kind::TypedPointer)
@@ -139,7 +141,7 @@ impl Module {
                 let value = type_of(rmw.value());
                 self.check_access("atomicrmw", type_of(rmw.pointer()), value, rmw.align())?;
                 check_ordering("an `atomicrmw`", rmw.ordering(), &WEAK[..2])?;
-                self.check_rmw_operand(rmw.op(), value)
+                self.check_rmw_operand(rmw.op(), value, rmw.is_elementwise())
             }
             _ => Ok(()),
         }

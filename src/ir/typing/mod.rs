@@ -149,12 +149,13 @@ impl Module {
         !matches!(self.type_code(ty), Kind::Void | Kind::Function | Kind::Label | Kind::Metadata | Kind::Token)
     }
 
-    /// Whether the producer of such a value must stay in sight: a token, or from LLVM 22 a DirectX handle.
+    /// Whether the producer of such a value must stay in sight: a token, or in LLVM 22 a DirectX handle.
     #[inline]
     pub(crate) fn is_token_like(&self, ty: TypeId) -> bool {
+        let is_handle = |name: &[u8]| name.starts_with(b"dx.") && name != b"dx.Padding";
         ty == TypeId::TOKEN
             || self.release.0 == 22
-                && matches!(self.ty(ty).kind(), TypeKind::Target(target) if target.name().starts_with(b"dx.") && target.name() != b"dx.Padding")
+                && matches!(self.ty(ty).kind(), TypeKind::Target(target) if is_handle(target.name()))
     }
 
     /// The bits of a scalar or vector whose size needs no data layout, else zero; and whether they scale.

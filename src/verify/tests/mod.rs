@@ -1,6 +1,9 @@
 //! Tests that need modules which the builder refuses to make.
 
 mod agreement;
+mod raw;
+mod structure;
+mod typing;
 
 /// SplitMix64.
 pub(super) struct Random(pub(super) u64);

@@ -1,0 +1,65 @@
+//! What a caller learns of a fault, on modules that were built and edited.
+
+use irpack::ir::build::di;
+use irpack::ir::{BinaryOp, Flags, TypeId};
+use irpack::{ErrorKind, Result};
+
+use crate::with_function;
+
+#[test]
+fn a_fault_names_its_function_block_and_instruction() -> Result<()> {
+    let (mut module, function) = with_function();
+    let mut builder = module.builder(function)?;
+    let (entry, argument) = (builder.append_block("entry")?, builder.argument(1)?);
+    builder.position_at_end(entry)?;
+    let first = builder.binary(BinaryOp::ADD, argument, argument, Flags::EMPTY)?;
+    let second = builder.binary(BinaryOp::MUL, first, argument, Flags::EMPTY)?;
+    builder.ret(second)?;
+    builder.module().verify()?;
+
+    builder.position_before(first)?;
+    builder.move_here(second)?;
+    let [fault] = &module.faults()[..] else { panic!("{:?}", module.faults()) };
+    assert_eq!((fault.function(), fault.block(), fault.instruction()), (Some(function), Some(entry), Some(second)));
+    let line = "@f, block %entry, instruction 1 (%2 = mul): the definition of %3 does not dominate this use";
+    assert_eq!(fault.to_string(), line);
+    let error = module.verify().unwrap_err();
+    assert_eq!((error.kind(), error.to_string().as_str()), (ErrorKind::Invalid, line));
+    Ok(())
+}
+
+#[test]
+fn every_fault_is_given_and_the_error_lists_the_first_hundred() -> Result<()> {
+    let (mut module, function) = with_function();
+    let mut builder = module.builder(function)?;
+    (0..103).try_for_each(|_| builder.append_block("").map(drop))?;
+    assert_eq!(module.faults().len(), 103);
+    let message = module.verify().unwrap_err().to_string();
+    assert!(message.starts_with("103 faults:\n  @f, block %2: the block does not end in a terminator\n"), "{message}");
+    assert!(message.ends_with("\n  and 3 more") && message.lines().count() == 102, "{message}");
+    Ok(())
+}
+
+#[test]
+fn a_forward_reference_is_a_fault_until_it_is_resolved() -> Result<()> {
+    let (mut module, function) = with_function();
+    let mut builder = module.builder(function)?;
+    let (entry, later) = (builder.append_block("")?, builder.forward_reference(TypeId::I32)?);
+    builder.position_at_end(entry)?;
+    builder.ret(later)?;
+    assert!(builder.module().verify().unwrap_err().message().contains("an operand was never defined"));
+    builder.replace_all_uses(later, builder.argument(1)?)?;
+    module.verify()
+}
+
+#[test]
+fn a_node_is_checked_only_once_a_root_reaches_it() -> Result<()> {
+    let (mut module, _) = with_function();
+    let node = module.add_node(di::BasicType::new().name("untagged"))?;
+    module.verify()?;
+    module.set_named_metadata("kept", &[node, node])?;
+    let [fault] = &module.faults()[..] else { panic!("{:?}", module.faults()) };
+    assert_eq!((fault.node(), fault.global(), fault.is_debug_info()), (Some(node), None, true));
+    assert!(fault.to_string().starts_with("!kept, !DIBasicType \"untagged\": "), "{fault}");
+    Ok(())
+}
