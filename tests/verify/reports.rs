@@ -1,6 +1,7 @@
 //! What a caller learns of a fault, on modules that were built and edited.
 
 use irpack::ir::build::di;
+use irpack::ir::dwarf::Tag;
 use irpack::ir::{BinaryOp, Flags, TypeId};
 use irpack::{ErrorKind, Result};
 
@@ -55,11 +56,11 @@ fn a_forward_reference_is_a_fault_until_it_is_resolved() -> Result<()> {
 #[test]
 fn a_node_is_checked_only_once_a_root_reaches_it() -> Result<()> {
     let (mut module, _) = with_function();
-    let node = module.add_node(di::BasicType::new().name("untagged"))?;
+    let node = module.add_node(di::BasicType::new().tag(Tag::MEMBER).name("odd"))?;
     module.verify()?;
     module.set_named_metadata("kept", &[node, node])?;
     let [fault] = &module.faults()[..] else { panic!("{:?}", module.faults()) };
     assert_eq!((fault.node(), fault.global(), fault.is_debug_info()), (Some(node), None, true));
-    assert!(fault.to_string().starts_with("!kept, !DIBasicType \"untagged\": "), "{fault}");
+    assert!(fault.to_string().starts_with("!kept, !DIBasicType \"odd\": "), "{fault}");
     Ok(())
 }
