@@ -1,7 +1,10 @@
 //! The walk from the roots, which checks each type, constant and node once, at the place that first uses it.
 
+use std::hash::{BuildHasher, Hash};
+
 use bitvec::vec::BitVec;
 use foldhash::HashSet;
+use foldhash::quality::RandomState;
 
 use super::Verifier;
 use super::fault::Place;
@@ -153,23 +156,53 @@ impl<'a> Verifier<'a> {
 
     fn check_duplicates(&self) {
         let (module, reached) = (self.module, self.reached.borrow());
-        let mut strings = HashSet::default();
-        strings.reserve(reached.strings.count_ones());
-        for string in reached.strings.iter_ones().map(|index| module.strings.get(index)) {
-            if !strings.insert(string) {
-                self.check(Err(format!("the string \"{}\" is stored twice", Abridged(string))));
-            }
+        for index in repeats(&reached.strings, |index| Some(module.strings.get(index))) {
+            self.check(Err(format!("the string \"{}\" is stored twice", Abridged(module.strings.get(index)))));
         }
         for tag in Tag::TABLES {
-            let (mut contents, reached) = (HashSet::default(), &reached.records[tag.table()]);
-            contents.reserve(reached.count_ones());
-            for word in reached.iter_ones().map(|index| Word::new(tag, index)) {
-                let record = module.record(word);
-                if record.storage == Storage::Uniqued && !contents.insert((record.kind, record.words)) {
-                    self.place.set(Place { node: word.is(Tag::Node).then_some(NodeId(word)), ..Place::default() });
-                    self.check(Err(format!("a uniqued {} is stored twice", tag.name())));
-                }
+            let content = |index| {
+                let record = module.record(Word::new(tag, index));
+                (record.storage == Storage::Uniqued).then_some((record.kind, record.words))
+            };
+            for word in repeats(&reached.records[tag.table()], content).into_iter().map(|index| Word::new(tag, index)) {
+                self.place.set(Place { node: word.is(Tag::Node).then_some(NodeId(word)), ..Place::default() });
+                self.check(Err(format!("a uniqued {} is stored twice", tag.name())));
             }
         }
+    }
+}
+
+/// The chosen indexes whose key equals that of an earlier one.
+///
+/// A set of all the keys of a large module outgrows the cache. So a bitmap of hashes first finds the few that can be
+/// equal.
+fn repeats<K: Hash + Eq>(chosen: &BitVec, key: impl Fn(usize) -> Option<K>) -> Vec<usize> {
+    let (hasher, count) = (RandomState::default(), chosen.count_ones());
+    let slots = count.saturating_mul(16).min(u32::MAX as usize / 8);
+    let (mut taken, mut shared): (BitVec, BitVec) = (BitVec::repeat(false, slots), BitVec::repeat(false, slots));
+    let mut hashed = Vec::with_capacity(count);
+    for index in chosen.iter_ones() {
+        let Some(key) = key(index) else { continue };
+        let slot = ((u64::from(hasher.hash_one(key) as u32) * slots as u64) >> 32) as usize;
+        if taken.replace(slot, true) {
+            shared.set(slot, true);
+        }
+        hashed.push((index as u32, slot as u32));
+    }
+    let suspects = hashed.into_iter().filter(|&(_, slot)| shared[slot as usize]).map(|(index, _)| index as usize);
+    let mut seen = HashSet::default();
+    suspects.filter(|&index| !seen.insert(key(index))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn repeats_are_the_later_chosen_indexes_of_each_key() {
+        let chosen: BitVec = (0..5000).map(|index| index != 3).collect();
+        let found = repeats(&chosen, |index| (index != 5).then_some(index % 4990));
+        assert_eq!(found, [4990, 4991, 4992, 4994, 4996, 4997, 4998, 4999]);
+        assert!(repeats(&BitVec::new(), Some).is_empty());
     }
 }
