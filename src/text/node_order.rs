@@ -36,10 +36,14 @@ pub(super) struct NodeOrder {
 
 impl NodeOrder {
     pub(super) fn new(module: &Module) -> Self {
+        // These lists are most of the printer's memory, and would take up to twice as much if they grew by doubling.
+        let nodes = &module.table(Tag::Node).entries;
+        let in_bodies: usize = module.bodies.iter().flatten().map(|body| body.locations.len()).sum();
+        let as_nodes = nodes.iter().filter(|node| node.kind == Kind::Location as u8).count();
         let order = Self {
-            order: Vec::new(),
-            locations: Vec::new(),
-            numbers: vec![NONE; module.table(Tag::Node).len()],
+            order: Vec::with_capacity(in_bodies + nodes.len()),
+            locations: Vec::with_capacity(in_bodies + as_nodes),
+            numbers: vec![NONE; nodes.len()],
             location_numbers: vec![Vec::new(); module.bodies.len()],
         };
         let mut walk = Walk { module, found: order, stack: Vec::new(), seen: HashTable::new(), hasher: <_>::default() };
