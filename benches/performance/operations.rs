@@ -69,6 +69,8 @@ impl Meter {
     fn run_and_keep<I, T, E>(&mut self, name: &str, input: &I, work: impl Fn(&I) -> Outcome<T, E>) -> Outcome<T, E> {
         let work = || work(black_box(input));
         if self.runs == 0 {
+            // What the process sets up once is no part of the result.
+            work()?;
             let (result, usage) = heap::count(work);
             self.figures.put(format!("{name}.held"), usage.held as f64);
             self.figures.put(format!("{name}.peak"), usage.peak as f64);
