@@ -9,6 +9,7 @@ mod blame;
 mod flat;
 mod graph;
 mod pairing;
+mod plain;
 mod report;
 mod texts;
 
@@ -22,7 +23,9 @@ use crate::ir::Module;
 /// A global has changed if its own definition has, or any type, attribute or metadata that it reaches. What it reaches
 /// ends at other globals, at compile units and at source files: a change to one of those is listed once, by itself.
 ///
-/// The result is empty exactly when the modules are `==`, or would be with their unnamed globals in other places.
+/// The result is empty exactly when the modules are `==`. Some of what `==` sees says nothing about the program, and
+/// changes on a trip through `llvm-dis` and `llvm-as`. No global is blamed for that: it is listed under the subjects
+/// that are not [`Subject::is_significant`].
 ///
 /// ```
 /// use irpack::{Module, Release, diff::Subject};
@@ -41,8 +44,14 @@ pub fn diff(before: &Module, after: &Module) -> Vec<Difference> {
     if packed[0] == packed[1] {
         return Vec::new();
     }
-    let graphs = graph::Graph::both([&packed[0], &packed[1]]);
-    report::differences(&pairing::Pairing::new(&graphs))
+    let plain = packed.map(|module| plain::plain_copy(&module));
+    let graphs = graph::Graph::both(plain.each_ref());
+    let mut differences = report::differences(&pairing::Pairing::new(&graphs));
+    if differences.is_empty() {
+        let texts = [String::new(), "; The same IR is held in another form.\n".to_owned()];
+        differences.push(Difference { subject: Subject::Form, change: Change::Changed, name: String::new(), texts });
+    }
+    differences
 }
 
 /// One thing that differs between two modules.
@@ -67,7 +76,7 @@ impl Difference {
 
     /// Its name in printable ASCII, as the text spells it: `@main`, `%struct.pair`, `!llvm.ident`, `"main.c"`.
     ///
-    /// It is empty for what a module has only one of.
+    /// It is empty for what a module has only one of, and says for an [order](Subject::Order) what it is of.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -159,9 +168,18 @@ subjects! {
     SourceFile = "source file",
     /// An annotation map.
     AnnotationMap = "annotation map",
+    /// How the same IR is held: the places of unnamed globals, the width of a number in debug info, an offset of zero
+    /// or none, the attributes stored for an intrinsic. It is listed only when nothing else is.
+    Form = "form",
 }
 
 impl Subject {
+    /// Whether the program, or what it says about itself, differs. That is so for all but [`Producer`](Self::Producer),
+    /// [`MetadataKinds`](Self::MetadataKinds) and [`Form`](Self::Form).
+    pub fn is_significant(self) -> bool {
+        !matches!(self, Self::Producer | Self::MetadataKinds | Self::Form)
+    }
+
     /// Whether this is a variable, function, alias or ifunc.
     pub fn is_global(self) -> bool {
         matches!(self, Self::Variable | Self::Function | Self::Alias | Self::IFunc)

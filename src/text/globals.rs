@@ -20,6 +20,12 @@ macro_rules! unless_default {
     };
 }
 
+/// Whether a global is `dso_local` without the text's saying so.
+pub(crate) fn implies_dso_local(global: Global<'_>) -> bool {
+    matches!(global.linkage(), Linkage::INTERNAL | Linkage::PRIVATE)
+        || global.visibility() != Visibility::DEFAULT && global.linkage() != Linkage::EXTERN_WEAK
+}
+
 impl<'m> Printer<'m, '_> {
     /// A definition or declaration, without a final newline.
     pub(super) fn global(&mut self, word: Word) {
@@ -38,9 +44,7 @@ impl<'m> Printer<'m, '_> {
 
     fn linkage(&mut self, global: Global<'m>) {
         unless_default!(self, Linkage, global.linkage());
-        let is_implied = matches!(global.linkage(), Linkage::INTERNAL | Linkage::PRIVATE)
-            || global.visibility() != Visibility::DEFAULT && global.linkage() != Linkage::EXTERN_WEAK;
-        self.out.text_if(global.is_dso_local() && !is_implied, " dso_local");
+        self.out.text_if(global.is_dso_local() && !implies_dso_local(global), " dso_local");
         unless_default!(self, Visibility, global.visibility());
         unless_default!(self, DllStorage, global.dll_storage());
         self.out.text_if(global.thread_local() != ThreadLocal::NONE, " thread_local");

@@ -34,6 +34,9 @@ mod types;
 
 use std::{fmt, io};
 
+pub(crate) use globals::implies_dso_local;
+pub(crate) use node_layout::{Rule, rule_of};
+pub(crate) use nodes::has_unsigned_ratio;
 pub use numbering::Numbering;
 use printer::Printer;
 

@@ -13,7 +13,7 @@ use crate::ir::word::{Tag, Word};
 
 /// When and how a field is printed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Rule {
+pub(crate) enum Rule {
     /// Left out if it has this value.
     Default(u32),
     Always,
@@ -146,6 +146,11 @@ impl Layout {
         static LAYOUTS: LazyLock<Vec<Layout>> = LazyLock::new(|| Kind::ALL.iter().copied().map(Layout::new).collect());
         &LAYOUTS[usize::from(kind)]
     }
+}
+
+pub(crate) fn rule_of(kind: Kind, position: usize) -> Rule {
+    let field = Layout::of(kind as u8).fields.iter().find(|field| field.position == position);
+    field.map_or(Rule::Always, |field| field.rule)
 }
 
 /// Puts the nodes and constants that a node names on a stack, so that they come off in LLVM's order.

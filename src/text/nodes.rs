@@ -15,6 +15,10 @@ use crate::ir::{ConstId, ConstantKind, DebugLoc, NodeKind};
 /// The first release that has `DW_CC_LLVM_DeviceKernel` under that name.
 const DEVICE_KERNELS: u32 = 21;
 
+pub(crate) fn has_unsigned_ratio(ty: nodes::FixedPointType<'_>) -> bool {
+    ty.encoding() != Encoding::SIGNED_FIXED
+}
+
 /// The fields of a node that is being printed.
 struct Fields<'m> {
     node: Record<'m>,
@@ -197,7 +201,7 @@ impl<'m> Printer<'m, '_> {
             NodeKind::Enumerator(enumerator) => is_unsigned = enumerator.is_unsigned(),
             NodeKind::FixedPointType(ty) => {
                 is_shown &= (ty.kind() == FixedPointKind::RATIONAL) != (field.position == at::FixedPointType::factor);
-                is_unsigned = ty.encoding() != Encoding::SIGNED_FIXED;
+                is_unsigned = has_unsigned_ratio(ty);
             }
             NodeKind::DerivedType(ty) if is_shown || ty.tag() == DwarfTag::LLVM_PTRAUTH_TYPE => {
                 return self.pointer_auth(ty.pointer_auth());

@@ -55,8 +55,8 @@ impl FromIterator<Word> for Sequence {
 /// ```
 pub struct Numbering<'m> {
     pub(super) module: &'m Module,
-    /// Whether the text is for a diff: locations and attribute groups are written where they are used, intrinsics
-    /// have their own attributes, and no comment repeats what the text says elsewhere.
+    /// Whether the text is for a diff: locations and attribute groups are written where they are used, and no
+    /// comment repeats what the text says elsewhere.
     pub(crate) is_for_diff: bool,
     /// Numbers that nodes, unnamed globals and unnamed structs take instead of their own.
     pub(crate) borrowed: HashMap<Word, u32>,
@@ -130,14 +130,20 @@ impl<'m> Numbering<'m> {
 
     /// Whether a function's name is that of an intrinsic, and LLVM's list of them is at hand.
     pub(super) fn is_listed_name(&self, function: Global<'_>) -> bool {
-        self.module.release == intrinsics::RELEASE && !self.is_for_diff && function.name().starts_with(b"llvm.")
+        self.module.release == intrinsics::RELEASE && function.name().starts_with(b"llvm.")
     }
 
     /// The attributes that are printed in place of a function's own.
     pub(super) fn intrinsic(&self, function: Global<'_>) -> Option<intrinsics::Attributes> {
-        let attributes = self.is_listed_name(function).then(|| intrinsics::find(function.name()))??;
-        let parameters = self.module.ty(function.value_type()).as_function()?.parameters();
-        attributes.fit(parameters.map(|ty| self.module.ty(ty))).then_some(attributes)
+        let intrinsic = self.is_listed_name(function).then(|| intrinsics::find(function.name()))??;
+        intrinsic
+            .fits(self.module, self.module.ty(function.value_type()).as_function()?)
+            .then_some(intrinsic.attributes)
+    }
+
+    /// Whether the text shows LLVM's attributes for a global, and not its own.
+    pub(crate) fn is_intrinsic(&self, global: Global<'_>) -> bool {
+        global.as_function().is_some() && self.intrinsic(global).is_some()
     }
 
     pub(super) fn function_group(&self, function: Global<'_>) -> Option<Group> {

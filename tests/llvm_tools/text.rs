@@ -104,12 +104,14 @@ fn packed_attributes_and_conventions_are_spelled_out() {
 fn intrinsics_have_llvm_s_attributes_whatever_the_module_holds() -> irpack::Result<()> {
     let mut module = Module::new(irpack::Release::LLVM_22);
     let (vector, pair) = (module.vector_type(TypeId::I8, 16)?, module.vector_type(TypeId::I64, 2)?);
-    let declarations: [(&str, TypeId, &[TypeId]); 6] = [
+    let declarations: [(&str, TypeId, &[TypeId]); 8] = [
         ("llvm.scmp.v16i8.v16i8", vector, &[vector, vector]),
         ("llvm.lifetime.start.p0", TypeId::VOID, &[TypeId::PTR]),
         ("llvm.lifetime.end.i64", TypeId::VOID, &[TypeId::I64]),
         ("llvm.x86.sse2.psad.bw", pair, &[vector, vector]),
         ("llvm.nvvm.read.ptx.sreg.nctaid.x", TypeId::I32, &[]),
+        ("llvm.aarch64.dsb", TypeId::I32, &[TypeId::I32]),
+        ("llvm.coro.frame", TypeId::PTR, &[TypeId::TOKEN]),
         ("llvm.trap.not", TypeId::VOID, &[]),
     ];
     for (name, result, parameters) in declarations {
@@ -228,4 +230,23 @@ fn a_diff_follows_block_addresses_and_cycles() {
     let differences = irpack::diff(&module("", 1), &module("extra:\n unreachable", 2));
     assert_eq!(differences.iter().map(|found| found.name()).collect::<Vec<_>>(), ["@a", "@f"]);
     assert_eq!(differences[0].after(), "@a = global i8 0, !note !0\n!2 = !{i32 2}\n");
+}
+
+#[test]
+fn a_trip_through_text_changes_nothing_significant() {
+    let source = b"enum e { A = -1, B }; enum u { C = 0x80000000 }; struct s { enum e e; enum u u; const char *p; };
+        void g(struct s *); void f(void) { struct s s = { B }; g(&s); } int h(int x) { return x + 1; }";
+    let bitcode = run("clang-22", &["-O2", "-g", "-c", "-emit-llvm", "-x", "c", "-", "-o", "-"], source);
+    let module = Module::from_bitcode(&bitcode).unwrap();
+    let blamed = |text: String| -> Vec<String> {
+        let differences = irpack::diff(&module, &Module::from_bitcode(&assemble(22, &text)).unwrap());
+        assert!(!differences.is_empty());
+        differences
+            .iter()
+            .filter(|found| found.subject().is_significant())
+            .map(|found| found.name().to_owned())
+            .collect()
+    };
+    assert_eq!(blamed(module.to_string()), [""; 0]);
+    assert_eq!(blamed(module.to_string().replace("add nsw", "add nuw")), ["@h"]);
 }

@@ -81,7 +81,7 @@ fn strings(texts: &[&str]) -> Module {
 #[test]
 fn the_numbers_of_unnamed_globals_do_not_count() {
     let before = strings(&["a1", "b1"]);
-    assert_eq!(summary(&before, &strings(&["b1", "a1"])), [""; 0]);
+    assert_eq!(summary(&before, &strings(&["b1", "a1"])), ["changed form"]);
     assert_eq!(summary(&before, &strings(&["unused", "a1", "b1"])), ["added variable @2"]);
     assert_eq!(summary(&before, &strings(&["b2", "a1"])), ["changed variable @1"]);
 }

@@ -49,7 +49,8 @@ pub fn run(Diff { a, b, brief, json }: &Diff, loader: &Loader) -> Outcome {
         name: difference.name(),
         texts: (!brief).then(|| Texts { before: difference.before(), after: difference.after() }),
     });
-    let report = Report { equal: found.is_empty(), differences: differences.collect() };
+    let equal = !found.iter().any(|difference| difference.subject().is_significant());
+    let report = Report { equal, differences: differences.collect() };
     if !report.equal {
         loader.console.fail();
     }

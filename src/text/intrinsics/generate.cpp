@@ -22,6 +22,21 @@ static std::string attributesOf(LLVMContext &context, Intrinsic::ID id) {
   return line.substr(0, line.find_last_not_of('|') + 1);
 }
 
+// `v` or `r` for no result or one, and the number of parameters.
+static std::string shapeOf(Intrinsic::ID id) {
+  using Part = Intrinsic::IITDescriptor;
+  SmallVector<Part> parts;
+  Intrinsic::getIntrinsicInfoTableEntries(id, parts);
+  int parameters = -1;
+  for (Part part : parts) {
+    // The parts of a struct or vector follow it.
+    int inner = part.Kind == Part::Struct ? part.Struct_NumElements
+                                          : part.Kind == Part::Vector || part.Kind == Part::SameVecWidthArgument;
+    parameters += (part.Kind != Part::VarArg) - inner;
+  }
+  return (parts[0].Kind == Part::Void ? "v" : "r") + std::to_string(parameters);
+}
+
 int main() {
   LLVMContext context;
   std::ofstream lists("attributes.txt");
@@ -39,7 +54,7 @@ int main() {
       if (isNew)
         lists << entry->first << '\n';
       size_t shared = std::mismatch(name.begin(), name.end(), previous.begin(), previous.end()).first - name.begin();
-      std::string end = "=" + std::to_string(entry->second) + (Intrinsic::isOverloaded(id) ? "*" : "");
+      std::string end = "=" + std::to_string(entry->second) + shapeOf(id) + (Intrinsic::isOverloaded(id) ? "*" : "");
       std::string word = std::to_string(shared) + ":" + name.substr(shared) + (end == previousEnd ? "" : end);
       bool wraps = column + word.size() >= 120;
       names << (wraps ? "\n" : column ? " " : "") << word;
