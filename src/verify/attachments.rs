@@ -87,7 +87,7 @@ impl Verifier<'_> {
             return Ok(());
         }
         let bounds = self.tuple(node).unwrap_or_default();
-        require!(!bounds.is_empty() && bounds.len() % 2 == 0, "{what} must hold pairs of bounds");
+        require!(!bounds.is_empty() && bounds.len().is_multiple_of(2), "{what} must hold pairs of bounds");
         let fits = |&bound: &Word| self.integer_type(bound).is_some_and(|ty| self.module.ty(ty).integer_bits() == bits);
         require!(bounds.iter().all(fits), "the bounds of {what} must be integers of the type that it is about");
         let pairs = bounds.as_chunks().0;

@@ -23,7 +23,7 @@ fn number(text: &str) -> Option<u32> {
 
 /// Whether these are an alignment and perhaps a preferred one that is no less, in bits.
 fn are_alignments(fields: &[&str], may_be_zero: bool) -> bool {
-    let is_valid = |bits: u32| bits % 8 == 0 && bits.is_power_of_two() || bits == 0 && may_be_zero;
+    let is_valid = |bits: u32| bits.is_multiple_of(8) && bits.is_power_of_two() || bits == 0 && may_be_zero;
     let bits: Option<Vec<u32>> = fields.iter().map(|field| number(field).filter(|&bits| is_valid(bits))).collect();
     bits.is_some_and(|bits| (1..=2).contains(&bits.len()) && bits.is_sorted())
 }

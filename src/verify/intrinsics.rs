@@ -60,7 +60,10 @@ impl<'a> BodyVerifier<'_, 'a> {
     fn check_surroundings(&self, call: Call<'a>, name: &str) -> Checked {
         let block = self.block_of(call.inst);
         match name {
-            "va_start" => {
+            // Before LLVM 19 it is not overloaded, so a name with a type in it is some other function.
+            "va_start"
+                if self.release >= 19 || self.module.global(GlobalId(call.callee)).name() == b"llvm.va_start" =>
+            {
                 require!(self.signature.is_variadic(), "`va_start` needs a variadic function")
             }
             "gcroot" | "gcread" | "gcwrite" => self.check_has_collector()?,
@@ -83,7 +86,7 @@ impl<'a> BodyVerifier<'_, 'a> {
                     require!(is_returned, "`deoptimize` must be followed by a `ret` of its result");
                 }
             }
-            "callbr.landingpad" => {
+            "callbr.landingpad" if self.release >= 17 => {
                 let first = self.head(block).filter(|first| first.id() == call.inst.id());
                 let branch = first.and(self.placed(call.argument(0))).filter(|it| it.data.kind == Kind::CallBranch);
                 let is_only_source = |id| self.edges_into(block).map(|edge| edge.id() == id).min() == Some(true);
@@ -250,7 +253,7 @@ impl<'a> BodyVerifier<'_, 'a> {
             "is.fpclass" if self.release >= 16 => at_most(1, 0x3ff).and(same_shape(ty, type_at(0)))?,
             "smul.fix" | "smul.fix.sat" | "sdiv.fix" | "sdiv.fix.sat" => at_most(2, bits.saturating_sub(1))?,
             "umul.fix" | "umul.fix.sat" | "udiv.fix" | "udiv.fix.sat" => at_most(2, bits)?,
-            "bswap" => require!(bits % 16 == 0, "`bswap` takes an even number of bytes"),
+            "bswap" => require!(bits.is_multiple_of(16), "`bswap` takes an even number of bytes"),
             "scmp" | "ucmp" if self.release >= 19 => {
                 require!(bits >= 2, "the result of a three-way comparison needs two bits");
                 same_shape(ty, type_at(0))?;
