@@ -11,6 +11,8 @@ mod prediction;
 mod reader;
 mod slot;
 mod strings;
+#[cfg(test)]
+mod tests;
 mod wide_cpu;
 
 #[allow(unused_imports)]

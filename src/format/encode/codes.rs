@@ -78,7 +78,7 @@ pub(super) fn write_literal(out: &mut BitWriter, value: u32) {
 /// Straight between powers of two, which is near enough.
 fn log2(value: u32) -> u64 {
     let whole = value.ilog2();
-    u64::from(whole) * BIT + (u64::from(value) * BIT >> whole) - BIT
+    u64::from(whole) * BIT + ((u64::from(value) * BIT) >> whole) - BIT
 }
 
 fn extra_bits(symbol: usize) -> u64 {
