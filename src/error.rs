@@ -46,6 +46,8 @@ struct Details {
     message: String,
     offset: Option<u64>,
     block: Option<Cow<'static, str>>,
+    /// The word of the record at fault, for a reader that can say where in its input that is.
+    record: Option<u32>,
     /// Innermost first.
     places: Vec<String>,
     source: Option<Box<dyn std::error::Error + Send + Sync>>,
@@ -56,7 +58,8 @@ impl Error {
     #[inline(never)]
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = message.to_string();
-        Self(Box::new(Details { kind, message, offset: None, block: None, places: Vec::new(), source: None }))
+        let places = Vec::new();
+        Self(Box::new(Details { kind, message, offset: None, block: None, record: None, places, source: None }))
     }
 
     /// Sets the byte offset, unless a more exact one is already known.
@@ -71,6 +74,17 @@ impl Error {
     pub(crate) fn in_block(mut self, block: impl Into<Cow<'static, str>>) -> Self {
         self.0.block.get_or_insert_with(|| block.into());
         self
+    }
+
+    #[cold]
+    pub(crate) fn in_record(mut self, word: u32) -> Self {
+        self.0.record = Some(word);
+        self
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn record(&self) -> Option<u32> {
+        self.0.record
     }
 
     /// Adds an enclosing place, such as a function, an archive member or a path.

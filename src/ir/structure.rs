@@ -16,7 +16,7 @@ use super::schema::{Schema, fixed_storage, schemas};
 use super::table::Storage;
 use super::word::{GlobalId, Tag, Word};
 use super::{ConstantKind, constants, instructions};
-use crate::error::{Result, bail, ensure, error};
+use crate::error::{Result, ensure, error};
 use crate::limits::{Limits, exceeded};
 
 /// Checks that a record of this length can be of this kind. The fields that it leaves out must be optional.
@@ -196,7 +196,10 @@ impl Module {
                     ConstantKind::of(self.record(Word::new(Tag::Constant, index)))
             {
                 let exists = self.body_data(address.function()).is_some_and(|body| body.has_block(address.block()));
-                ensure!(exists, Malformed, "a block address names a block that does not exist");
+                if !exists {
+                    let error = error!(Malformed, "a block address names a block that does not exist");
+                    return Err(error.in_record(Word::new(Tag::Constant, index).0));
+                }
             }
         }
         self.check_expansion(limits)
@@ -222,7 +225,9 @@ impl Module {
                 extents[word.table()][word.index()].depth = OPEN;
                 for (position, &part) in self.record(word).words.iter().enumerate().skip(next) {
                     let extent = match self.is_written_out(part).then(|| extents[part.table()][part.index()]) {
-                        Some(Extent { depth: OPEN, .. }) => bail!(Malformed, "a {} contains itself", part.tag().name()),
+                        Some(Extent { depth: OPEN, .. }) => {
+                            return Err(error!(Malformed, "a {} contains itself", part.tag().name()).in_record(part.0));
+                        }
                         Some(Extent { depth: 0, .. }) => {
                             stack.extend([(word, position, sum), (part, 0, Extent::default())]);
                             continue 'records;

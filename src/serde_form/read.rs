@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::read_fields::bytes;
 use super::spelling::{self, GLOBALS, NODE, TYPE};
 use super::tape::{Item, Keys, Tape};
-use crate::error::{Result, ensure, error};
+use crate::error::{Error, Result, ensure, error};
 use crate::ir::body::{BlockData, BodyData};
 use crate::ir::field::Sort;
 use crate::ir::module::NamedData;
@@ -30,7 +30,7 @@ pub(super) struct Reader<'a> {
 }
 
 pub(super) fn module(tape: &Tape<'_>) -> Result<Module> {
-    let foreign = || error!(UnknownFormat, "this is not an irpack module: it has no \"format\": \"irpack\"");
+    let foreign = || error!(UnknownFormat, "this is not an irpack module, whose \"format\" is exactly \"irpack\"");
     let mut keys = Keys::of(tape.root()).map_err(|_| foreign())?;
     keys.take("format").filter(|format| format.as_text() == Some(spelling::FORMAT)).ok_or_else(foreign)?;
     let (version, known) = (keys.require("version")?.integer(1, u64::MAX)?, spelling::VERSION);
@@ -51,7 +51,7 @@ pub(super) fn module(tape: &Tape<'_>) -> Result<Module> {
         words: 0,
     };
     reader.contents(keys)?;
-    reader.module.check_structure(tape.budget.limits())?;
+    reader.module.check_structure(tape.budget.limits()).map_err(|error| reader.place(error))?;
     reader.module.shrink_to_fit();
     Ok(reader.module)
 }
@@ -77,6 +77,15 @@ fn kind_of(keys: &mut Keys<'_>, tag: Tag) -> Result<u8> {
 }
 
 impl Reader<'_> {
+    /// Adds the path of the type or constant that a check of the whole module found at fault.
+    fn place(&self, error: Error) -> Error {
+        let Some(word) = error.record().map(Word) else { return error };
+        match self.types.iter().position(|&ty| ty == word) {
+            Some(position) => error.within(format_args!("at .types[{position}]")),
+            None => error.within(format_args!("at .constants[{}]", word.index())),
+        }
+    }
+
     /// Checks that a table with `len` entries may have one more.
     pub(super) fn check_room(&self, item: Item<'_>, what: &str, len: usize) -> Result<()> {
         let limits = crate::Limits::default();

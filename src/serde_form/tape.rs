@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::spelling::MAX_EXACT;
 use crate::error::{Error, Result, error};
 use crate::limits::Budget;
 
@@ -18,8 +19,8 @@ enum Token {
     Bool(bool),
     Unsigned(u64),
     Negative(i64),
-    /// A number with a fraction or an exponent, or one past 64 bits.
-    Float,
+    /// A number with a fraction, or one that may have been rounded.
+    Inexact,
     Text {
         start: u32,
         end: u32,
@@ -133,8 +134,10 @@ impl<'de> Visitor<'de> for Recorder<'_, '_> {
         self.tape.push(u64::try_from(value).map_or(Token::Negative(value), Token::Unsigned), "")
     }
 
-    fn visit_f64<E: de::Error>(self, _: f64) -> Result<(), E> {
-        self.tape.push(Token::Float, "")
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
+        // Tools that hold all numbers as doubles may write 8.0 or 1e15.
+        let is_whole = value.fract() == 0.0 && value.abs() <= MAX_EXACT as f64;
+        if is_whole { self.visit_i64(value as i64) } else { self.tape.push(Token::Inexact, "") }
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
@@ -267,7 +270,7 @@ impl fmt::Display for Item<'_> {
             Token::Bool(value) => value.fmt(f),
             Token::Unsigned(value) => value.fmt(f),
             Token::Negative(value) => value.fmt(f),
-            Token::Float => f.write_str("a number that is not written as a 64-bit integer"),
+            Token::Inexact => f.write_str("a number with a fraction, or too large to be exact"),
             Token::Text { .. } => write!(f, "\"{}\"", shortened(self.as_text().unwrap_or_default())),
             Token::List { .. } => f.write_str("a list"),
             Token::Object { .. } => f.write_str("an object"),
@@ -296,7 +299,7 @@ impl<'a> Keys<'a> {
     }
 
     pub(super) fn require(&mut self, key: &'static str) -> Result<Item<'a>> {
-        self.take(key).ok_or_else(|| self.object.fault(format_args!("the key \"{key}\" is missing")))
+        self.take(key).ok_or_else(|| self.object.fault(format_args!("the key \"{key}\" is missing or null")))
     }
 
     /// The elements of a list, of which there are none if it is absent.

@@ -29,6 +29,7 @@ fn a_wrong_value_is_named_by_its_path() {
         (r#""Binary""#, r#""Placeholder""#, format!("{first}: a block cannot hold a placeholder")),
         (r#""value":2"#, r#""value":2.5"#, "at .constants[0].value: expected an integer".into()),
         (r#""value":2"#, r#""value":"9223372036854775808""#, "at .constants[0].value: expected an integer".into()),
+        (r#""value":2"#, r#""value":1e17"#, "found a number with a fraction, or too large to be exact".into()),
         (r#""align":8"#, r#""align":6"#, "at .variables[0].align: expected a power of two, found 6".into()),
         (r#""nan""#, r#"{"hex":"f"}"#, "at .variables[0].name.hex: expected pairs of hexadecimal digits".into()),
         (
@@ -45,13 +46,13 @@ fn a_wrong_value_is_named_by_its_path() {
 #[test]
 fn what_loading_checks_is_checked() {
     for (old, new, message) in [
-        (r#""result":0"#, r#""result":4"#, "a type contains itself"),
+        (r#""result":0"#, r#""result":4"#, "at .types[4]: a type contains itself"),
         (r#""value_type":4"#, r#""value_type":0"#, "the type of @twice is not a function type"),
         (r#""arguments":["x"]"#, r#""arguments":["x","y"]"#, "@twice has more or fewer arguments than its type"),
         (
             r#""kind":"Integer","type":0,"value":2"#,
             r#""kind":"BlockAddress","type":2,"function":{"function":0},"block":1"#,
-            "a block address names a block that does not exist",
+            "at .constants[0]: a block address names a block that does not exist",
         ),
     ] {
         assert_refused(example_with(old, new), ErrorKind::Malformed, message);

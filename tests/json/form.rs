@@ -52,6 +52,12 @@ fn bytes_and_values_without_a_name_are_kept() {
 }
 
 #[test]
+fn a_whole_number_may_have_a_point_or_an_exponent() {
+    let json = example_with(r#""line":2,"column":12"#, r#""line":2.0,"column":1.2e1"#);
+    assert_eq!(Module::from_json(json).unwrap(), Module::from_json(example()).unwrap());
+}
+
+#[test]
 fn a_byte_order_mark_and_crlf_are_accepted() {
     let windows = format!("\u{feff}{}", example().replace('\n', "\r\n"));
     assert_eq!(Module::from_json(windows).unwrap(), Module::from_json(example()).unwrap());
