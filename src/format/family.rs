@@ -29,8 +29,6 @@ pub(super) mod lane {
 
 /// The kinds of the functions block: two whose fields only lend their lanes, then groups, then instructions.
 pub(super) mod function_kind {
-    pub(crate) const HEADER: usize = 0;
-    pub(crate) const LOCATION: usize = 1;
     pub(crate) const GROUPS: usize = 2;
     pub(crate) const INSTRUCTIONS: usize = 10;
 }

@@ -15,7 +15,7 @@ mod strings;
 mod tests;
 mod wide_cpu;
 
-#[allow(unused_imports)]
+#[cfg(any(test, feature = "unstable-fuzzing"))]
 pub(crate) use container::repair_checksums;
 pub use outline::{FileBlock, FileBlocks};
 pub use reader::{ExtractOptions, Reader, SourcePosition};

@@ -2,7 +2,7 @@
 
 /// Runs `work`, which must be `#[inline(always)]` to be compiled twice. Both copies compute the same.
 #[inline(always)]
-pub(super) fn on_best_cpu<R>(work: impl FnOnce() -> R) -> R {
+pub(super) fn run_on_best_cpu<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(all(target_arch = "x86_64", not(target_feature = "avx2")))]
     {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt")]
@@ -18,3 +18,15 @@ pub(super) fn on_best_cpu<R>(work: impl FnOnce() -> R) -> R {
     }
     work()
 }
+
+/// Evaluates an expression through [`run_on_best_cpu`].
+macro_rules! on_best_cpu {
+    ($work:expr) => {
+        $crate::format::wide_cpu::run_on_best_cpu(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+
+pub(super) use on_best_cpu;

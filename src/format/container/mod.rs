@@ -99,6 +99,7 @@ pub(crate) fn read_varint(bytes: &mut &[u8]) -> Result<u64> {
 }
 
 /// Makes every checksum match that can be found, so that a fuzzer's damage reaches the decoders.
+#[cfg(any(test, feature = "unstable-fuzzing"))]
 pub(crate) fn repair_checksums(file: &mut [u8]) {
     fn repair(file: &mut [u8], offset: u64, len: u64) {
         let page = file.get_mut(offset as usize..).and_then(|rest| rest.get_mut(..len as usize));

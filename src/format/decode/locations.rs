@@ -37,10 +37,7 @@ impl LocationReader {
         cursor: &mut BitCursor<'_>,
         insts: &mut [InstData],
     ) -> Result<&[DebugLoc]> {
-        on_best_cpu(
-            #[inline(always)]
-            || self.read_all(state, cursor, insts),
-        )?;
+        on_best_cpu!(self.read_all(state, cursor, insts))?;
         Ok(&self.list[1..])
     }
 

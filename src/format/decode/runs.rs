@@ -192,18 +192,15 @@ impl RecordReader {
     ) -> Result<(usize, Option<usize>)> {
         self.make_room(size_of::<RunWords>() / size_of::<Word>());
         let (run, words) = (&mut *self.run, self.words[self.len..].first_chunk_mut().expect("there is room"));
-        let (records, open, len, uses) = on_best_cpu(
-            #[inline(always)]
-            || {
-                let (mut input, mut next) = (Symbols::new(*cursor, state.book), *place);
-                let (records, open) = run.read_shapes(state.book, &mut input, code, most);
-                let (len, slots) = run.lay_out::<CODE>(state.book, records, words, &mut next);
-                *place = next;
-                let uses = run.fill::<CODE>(state, &mut input, slots, words);
-                cursor.seek(input.cursor.position());
-                (records, open, len, uses)
-            },
-        );
+        let (records, open, len, uses) = on_best_cpu!({
+            let (mut input, mut next) = (Symbols::new(*cursor, state.book), *place);
+            let (records, open) = run.read_shapes(state.book, &mut input, code, most);
+            let (len, slots) = run.lay_out::<CODE>(state.book, records, words, &mut next);
+            *place = next;
+            let uses = run.fill::<CODE>(state, &mut input, slots, words);
+            cursor.seek(input.cursor.position());
+            (records, open, len, uses)
+        });
         let Some(uses) = uses else { crate::error::bail!(Malformed, "a record ends in a null field") };
         self.instruction_uses
             .extend(run.uses[..uses].iter().map(|&position| (self.len as u32).wrapping_add(position.into())));

@@ -70,10 +70,7 @@ impl LocationCoder {
         order: &Order,
         coder: &mut PageCoder<'_>,
     ) {
-        on_best_cpu(
-            #[inline(always)]
-            || self.code_all(insts, locations, order, coder),
-        );
+        on_best_cpu!(self.code_all(insts, locations, order, coder));
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 mod block;
 mod codes;
+mod fitting;
 mod functions;
 mod locations;
 mod order;

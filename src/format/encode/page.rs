@@ -53,7 +53,7 @@ impl Stored {
 
     /// Calls `visit` if the record is small enough to have a shape.
     #[inline(always)]
-    fn as_candidate<R>(&self, pool: &[Word], visit: impl FnOnce(&Candidate<'_>) -> Option<R>) -> Option<R> {
+    fn as_candidate<R>(&self, pool: &[Word], visit: impl FnOnce(&Candidate<'_>) -> R) -> Option<R> {
         let (rest, len) = (&pool[self.start as usize..], self.len as usize);
         let padded: [Word; MAX_SHAPE_WORDS];
         let words = match rest.first_chunk() {
@@ -64,7 +64,7 @@ impl Stored {
                 &padded
             }
         };
-        visit(&Candidate::new(self.kind.into(), self.extra, len, self.ty, words))
+        Some(visit(&Candidate::new(self.kind.into(), self.extra, len, self.ty, words)))
     }
 }
 
@@ -114,24 +114,22 @@ impl<'a> PageCoder<'a> {
         let shapes = match &mut self.purpose {
             Purpose::Coding(shapes) => *shapes,
             Purpose::Counting(census) => {
-                return records
-                    .iter()
-                    .for_each(|record| _ = record.as_candidate(pool.words, |found| Some(census.count(found))));
+                for record in records {
+                    record.as_candidate(pool.words, |candidate| census.count(candidate));
+                }
+                return;
             }
         };
-        on_best_cpu(
-            #[inline(always)]
-            || {
-                for record in &mut *records {
-                    let found = record.as_candidate(
-                        pool.words,
-                        #[inline(always)]
-                        |candidate| shapes.find(candidate),
-                    );
-                    record.shape = found.unwrap_or(Stored::NO_SHAPE);
-                }
-            },
-        );
+        on_best_cpu!({
+            for record in &mut *records {
+                let found = record.as_candidate(
+                    pool.words,
+                    #[inline(always)]
+                    |candidate| shapes.find(candidate),
+                );
+                record.shape = found.flatten().unwrap_or(Stored::NO_SHAPE);
+            }
+        });
         let (family, mut context) = (self.family, lane::NEXT_SHAPE);
         while !records.is_empty() {
             let shaped = records.iter().take(RUN).take_while(|record| record.shape != Stored::NO_SHAPE).count();
@@ -157,26 +155,23 @@ impl<'a> PageCoder<'a> {
     #[inline(never)]
     fn slots(&mut self, run: &[Stored], shapes: &Shapes, pool: Pool<'_>) {
         let Self { registers, tokens, run: slots, .. } = self;
-        on_best_cpu(
-            #[inline(always)]
-            || {
-                let mut len = 0;
-                for (at, record) in run.iter().enumerate() {
-                    len = slots.add::<false>(len, at, shapes.slots_of(record.shape));
-                }
-                let first = tokens.len();
-                tokens.resize(first + len, Token::default());
-                for (token, slot) in tokens[first..].iter_mut().zip(slots.first(len)) {
-                    let record = &run[slot.record()];
-                    registers.move_to(record.place);
-                    *token = Token::word(
-                        slot.context(),
-                        pool.renumber(pool.words[record.start as usize + slot.position()]),
-                        registers,
-                    );
-                }
-            },
-        );
+        on_best_cpu!({
+            let mut len = 0;
+            for (at, record) in run.iter().enumerate() {
+                len = slots.add::<false>(len, at, shapes.slots_of(record.shape));
+            }
+            let first = tokens.len();
+            tokens.resize(first + len, Token::default());
+            for (token, slot) in tokens[first..].iter_mut().zip(slots.first(len)) {
+                let record = &run[slot.record()];
+                registers.move_to(record.place);
+                *token = Token::word(
+                    slot.context(),
+                    pool.renumber(pool.words[record.start as usize + slot.position()]),
+                    registers,
+                );
+            }
+        });
     }
 
     /// Codes a record without a shape.

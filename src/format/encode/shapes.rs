@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::codes::write_literal;
+use super::fitting::write_literal;
 use super::order::Order;
 use super::patterns::{Candidate, Key, Level, Patterns, SLOT};
 use crate::bitstream::BitWriter;
