@@ -200,7 +200,20 @@ fn fixed_kind_count(release: u32) -> usize {
 
 /// The release that a producer string names. Apple's and Zig's name none: their numbers are their own.
 pub(crate) fn named_by(producer: &[u8]) -> Option<u32> {
-    let version = producer.strip_prefix(b"LLVM")?.trim_ascii_start();
+    number_after(b"LLVM", producer)
+}
+
+/// Whether a one-word integer record under a type of more than 64 bits is extended with zeros rather than its sign.
+///
+/// LLVM writes no such record, but Zig does. LLVM read it with zeros up to 21, as Zig up to 0.16 counts on, and
+/// reads it with its sign since. Nothing in the records tells which is meant.
+pub(crate) fn extends_with_zeros(producer: &[u8]) -> bool {
+    named_by(producer).is_some_and(|release| release <= 21)
+        || number_after(b"zig 0.", producer).is_some_and(|minor| minor <= 16)
+}
+
+fn number_after(prefix: &[u8], producer: &[u8]) -> Option<u32> {
+    let version = producer.strip_prefix(prefix)?.trim_ascii_start();
     let digits = version.iter().take_while(|byte| byte.is_ascii_digit()).count();
     str::from_utf8(&version[..digits]).ok()?.parse().ok()
 }

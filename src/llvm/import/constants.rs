@@ -14,7 +14,7 @@ use crate::ir::types::{self, TypeKind};
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::ir::{Predicate, UnaryOp};
 use crate::llvm::codes::constant;
-use crate::llvm::release::Feature;
+use crate::llvm::release::{Feature, extends_with_zeros};
 
 /// A constant some of whose operands were not known at its record.
 struct Pending {
@@ -43,8 +43,12 @@ impl Importer<'_> {
                 constant::UNDEF => this.module.intern_constant(Kind::Undef, &[ty.0]).0,
                 constant::POISON => this.module.intern_constant(Kind::Poison, &[ty.0]).0,
                 constant::INTEGER | constant::BYTE => {
-                    let bits = this.integer_bits(ty)?;
-                    this.integer(ty, bits, signed(operands.next()?))
+                    let (bits, word) = (this.integer_bits(ty)?, operands.next()?);
+                    if bits > 64 && this.source.producer().is_some_and(extends_with_zeros) {
+                        this.wide_integer(ty, bits, &[word])
+                    } else {
+                        this.integer(ty, bits, signed(word))
+                    }
                 }
                 constant::WIDE_INTEGER | constant::WIDE_BYTE => {
                     let bits = this.integer_bits(ty)?;
