@@ -109,8 +109,8 @@ fn equal_uniqued_nodes_merge_and_one_that_names_itself_is_distinct() {
 }
 
 #[test]
-fn groups_for_one_position_are_joined() {
-    let groups = block(ATTRIBUTE_GROUPS, [record(3, &[1, 1, 0, 68]), record(3, &[2, 1, 0, 24])]);
+fn groups_for_one_position_are_joined_and_align_zero_is_no_attribute() {
+    let groups = block(ATTRIBUTE_GROUPS, [record(3, &[1, 1, 0, 68]), record(3, &[2, 1, 0, 24, 1, 1, 0])]);
     let declaration = record(8, &[0, 1, SIGNATURE, 0, 1, 0, 1, 0, 0, 0]);
     let module = read([types(), groups, block(ATTRIBUTE_LISTS, [record(2, &[1, 2])]), declaration]);
     assert_has_lines(&module, &["declare i32 @a(i32 noundef signext)"]);

@@ -15,6 +15,12 @@ use crate::llvm::release::{Feature, first_with_attribute, first_with_memory};
 /// How many variadic arguments may have attributes. A list takes room for every position before its last.
 const VARIADIC_ARGUMENTS: usize = 1 << 16;
 
+/// The attributes that LLVM takes for absent when their value is zero. Zig writes `align 0`.
+const ABSENT_AT_ZERO: [AttributeName; 6] = {
+    use AttributeName as A;
+    [A::ALIGN, A::ALIGNSTACK, A::DEREFERENCEABLE, A::DEREFERENCEABLE_OR_NULL, A::NOFPCLASS, A::UWTABLE]
+};
+
 #[derive(Default)]
 pub(super) struct Attributes {
     /// The position in a list, and the set, of each group by id.
@@ -40,14 +46,15 @@ impl Importer<'_> {
             ensure!(is_possible, Malformed, "attributes are given to parameter {}, which nothing has", position - 2);
             let mut attributes = Vec::new();
             while !operands.is_empty() {
-                attributes.push(this.with_words(|this, words| this.read_attribute(operands, words))?);
+                attributes.extend(this.with_words(|this, words| this.read_attribute(operands, words))?);
             }
             this.attributes.groups.insert(id, (position, this.module.attribute_set_word(&attributes)));
             Ok(())
         })
     }
 
-    fn read_attribute(&mut self, operands: &mut Operands<'_>, words: &mut Vec<Word>) -> Result<Word> {
+    /// `None` for an attribute that says that it is absent.
+    fn read_attribute(&mut self, operands: &mut Operands<'_>, words: &mut Vec<Word>) -> Result<Option<Word>> {
         let how = operands.next()?;
         let how = u32::try_from(how).map_err(|_| unknown("form of attribute", how))?;
         if matches!(how, form::KEY | form::KEY_VALUE) {
@@ -56,7 +63,7 @@ impl Importer<'_> {
                 words.push(self.name_word(operands.take(len as u64)?)?);
                 operands.next()?;
             }
-            return Ok(self.module.intern(Tag::Attribute, Kind::Text as u8, words));
+            return Ok(Some(self.module.intern(Tag::Attribute, Kind::Text as u8, words)));
         }
         let code = operands.next()?;
         self.evidence.needs(first_with_attribute(code).ok_or_else(|| unknown("attribute", code))?);
@@ -66,6 +73,7 @@ impl Importer<'_> {
             form::INTEGER => {
                 let value = operands.next()?;
                 match AttributeName::from_number(code as u32) {
+                    name if value == 0 && ABSENT_AT_ZERO.contains(&name) => return Ok(None),
                     AttributeName::UWTABLE => self.evidence.uses(Feature::UnwindTableKind),
                     AttributeName::DEAD_ON_RETURN => self.evidence.uses(Feature::DeadOnReturnSize),
                     AttributeName::MEMORY => {
@@ -96,7 +104,7 @@ impl Importer<'_> {
             }
             _ => return Err(unknown("form of attribute", how.into())),
         };
-        Ok(self.module.intern(Tag::Attribute, kind as u8, words))
+        Ok(Some(self.module.intern(Tag::Attribute, kind as u8, words)))
     }
 
     pub(super) fn read_attribute_lists(&mut self) -> Result<()> {
