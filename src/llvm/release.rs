@@ -1,8 +1,8 @@
 //! What differs between the releases of LLVM. Import and export both ask here.
 
 use super::codes::metadata;
-use crate::ir::{CastOp, ConstantKind, Release};
 use crate::ir::metadata_kinds::fixed_kinds;
+use crate::ir::{CastOp, ConstantKind, Release};
 
 /// The oldest release that is read and written.
 pub(crate) const OLDEST: u32 = Release::OLDEST.number();

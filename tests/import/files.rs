@@ -3,7 +3,7 @@
 use irpack::{BitcodeBlocks, BitcodeFile, ErrorKind, ImportOptions, Imported, LeftOut, Module, import};
 
 use crate::craft::*;
-use crate::{LLVM_14, LLVM_22};
+use crate::{LLVM_14, LLVM_22, LLVM_23};
 
 fn import_all(bytes: &[u8]) -> Vec<Imported> {
     import(bytes, &ImportOptions::default()).unwrap()
@@ -65,4 +65,13 @@ fn a_cut_file_is_listed_as_far_as_it_goes() {
     assert!(
         matches!(cut.errors(), [error] if error.kind() == ErrorKind::Truncated && error.block() == Some("function"))
     );
+}
+
+#[test]
+fn each_release_survives_saving_and_export() {
+    for bitcode in [LLVM_14, LLVM_22, LLVM_23] {
+        let module = Module::from_bitcode(bitcode).unwrap();
+        assert_eq!(Module::from_bytes(&module.to_bytes().unwrap()).unwrap(), module);
+        assert_eq!(Module::from_bitcode(&module.to_bitcode().unwrap()).unwrap(), module);
+    }
 }

@@ -137,7 +137,8 @@ fn an_unused_named_type_is_kept() {
 
 #[test]
 fn one_word_under_a_wide_type_is_extended_as_its_producer_means_it() {
-    let items = || [block(TYPES, [record(7, &[65])]), variable(0, 0, 2), block(CONSTANTS, [record(1, &[0]), record(4, &[3])])];
+    let items =
+        || [block(TYPES, [record(7, &[65])]), variable(0, 0, 2), block(CONSTANTS, [record(1, &[0]), record(4, &[3])])];
     let read = |producer| Module::from_bitcode(&file(producer, items())).unwrap();
     assert_has_lines(&read("zig 0.15.2"), &["@a = global i65 18446744073709551615"]);
     assert_has_lines(&read("zig 0.17.0"), &["@a = global i65 -1"]);

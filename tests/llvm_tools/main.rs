@@ -3,6 +3,7 @@
 mod carried;
 mod containers;
 mod edits;
+mod releases;
 mod roundtrip;
 mod text;
 mod tools;
