@@ -6,4 +6,5 @@ pub(crate) mod codes;
 pub(crate) mod container;
 mod export;
 pub(crate) mod import;
+pub(crate) mod node_codes;
 pub(crate) mod release;

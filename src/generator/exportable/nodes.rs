@@ -7,12 +7,12 @@ use crate::ir::field::{Sort, zigzag};
 use crate::ir::nodes::{Kind, at};
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
-use crate::llvm::import::nodes::kind_of;
+use crate::llvm::node_codes::code_and_form;
 use crate::llvm::release::{Feature, NEWEST, node_length};
 
 /// How many operands a release writes for a kind of node. `None` if it has no such node, or the length varies.
 fn length(kind: Kind, release: u32) -> Option<usize> {
-    node_length((0..64).find(|&code| kind_of(code) == Some(kind))?, release)
+    node_length(code_and_form(kind).0, release)
 }
 
 impl Generator<'_> {

@@ -14,7 +14,7 @@ mod instructions;
 mod memory;
 mod metadata;
 mod module;
-pub(crate) mod nodes;
+mod nodes;
 mod record;
 mod report;
 mod support;

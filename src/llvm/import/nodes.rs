@@ -13,46 +13,8 @@ use crate::ir::nodes::{Kind, SCHEMAS, at};
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::llvm::codes::metadata;
+use crate::llvm::node_codes::{VERSIONED_LANGUAGE, code_and_form};
 use crate::llvm::release::{Feature, NEWEST, node_length, shortest_node};
-
-/// The kind of node that a record holds.
-pub(crate) fn kind_of(code: u32) -> Option<Kind> {
-    Some(match code {
-        metadata::LOCATION => Kind::Location,
-        metadata::GENERIC_DEBUG => Kind::Generic,
-        metadata::SUBRANGE => Kind::Subrange,
-        metadata::ENUMERATOR => Kind::Enumerator,
-        metadata::BASIC_TYPE => Kind::BasicType,
-        metadata::FILE => Kind::File,
-        metadata::DERIVED_TYPE => Kind::DerivedType,
-        metadata::COMPOSITE_TYPE => Kind::CompositeType,
-        metadata::SUBROUTINE_TYPE => Kind::SubroutineType,
-        metadata::COMPILE_UNIT => Kind::CompileUnit,
-        metadata::SUBPROGRAM => Kind::Subprogram,
-        metadata::LEXICAL_BLOCK => Kind::LexicalBlock,
-        metadata::LEXICAL_BLOCK_FILE => Kind::LexicalBlockFile,
-        metadata::NAMESPACE => Kind::Namespace,
-        metadata::TEMPLATE_TYPE => Kind::TemplateTypeParameter,
-        metadata::TEMPLATE_VALUE => Kind::TemplateValueParameter,
-        metadata::GLOBAL_VAR => Kind::GlobalVariable,
-        metadata::LOCAL_VAR => Kind::LocalVariable,
-        metadata::EXPRESSION => Kind::Expression,
-        metadata::OBJC_PROPERTY => Kind::ObjCProperty,
-        metadata::IMPORTED_ENTITY => Kind::ImportedEntity,
-        metadata::MODULE => Kind::SourceModule,
-        metadata::MACRO => Kind::Macro,
-        metadata::MACRO_FILE => Kind::MacroFile,
-        metadata::GLOBAL_VAR_EXPR => Kind::GlobalVariableExpression,
-        metadata::LABEL => Kind::Label,
-        metadata::STRING_TYPE => Kind::StringType,
-        metadata::COMMON_BLOCK => Kind::CommonBlock,
-        metadata::GENERIC_SUBRANGE => Kind::GenericSubrange,
-        metadata::ASSIGN_ID => Kind::AssignId,
-        metadata::SUBRANGE_TYPE => Kind::SubrangeType,
-        metadata::FIXED_POINT_TYPE => Kind::FixedPointType,
-        _ => return None,
-    })
-}
 
 /// Only the release tells which accessor a property's record has first, and it is known last.
 pub(super) fn order_accessors(module: &mut Module) {
@@ -98,7 +60,7 @@ struct Layout {
 
 impl Layout {
     fn of(code: u32) -> Option<Self> {
-        let kind = kind_of(code)?;
+        let kind = *Kind::ALL.iter().find(|&&kind| code_and_form(kind).0 == code)?;
         let step = |(position, field): (usize, &crate::ir::schema::Field)| {
             let conversion = match (field.sort, field.name) {
                 // These two are stored without the usual offset of one.
@@ -213,14 +175,13 @@ impl Importer<'_> {
     }
 
     fn read_language(&mut self, record: &[u64], words: &mut [Word]) -> Result<()> {
-        const VERSIONED: u64 = 1 << 63;
         if record[11] != 0 {
             return Err(too_old("a unit that lists its subprograms"));
         }
-        let is_versioned = record[1] & VERSIONED != 0;
+        let is_versioned = record[1] & VERSIONED_LANGUAGE != 0;
         self.evidence.uses_if(Feature::VersionedLanguage, is_versioned);
         let field = if is_versioned { at::CompileUnit::source_language_name } else { at::CompileUnit::language };
-        words[field] = self.u32_word(record[1] & !VERSIONED)?;
+        words[field] = self.u32_word(record[1] & !VERSIONED_LANGUAGE)?;
         Ok(())
     }
 

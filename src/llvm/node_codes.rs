@@ -1,0 +1,46 @@
+//! Which record holds which kind of node, for import and export.
+
+use super::codes::metadata;
+use crate::ir::nodes::Kind;
+
+/// Marks the language of a compile unit as a name that has versions.
+pub(super) const VERSIONED_LANGUAGE: u64 = 1 << 63;
+
+/// The code of a kind's record, and the bits above `distinct` in its first operand, which say what form it has.
+pub(crate) const fn code_and_form(kind: Kind) -> (u32, u64) {
+    match kind {
+        Kind::Tuple => (metadata::NODE, 0),
+        Kind::Location => (metadata::LOCATION, 0),
+        Kind::Expression => (metadata::EXPRESSION, 3 << 1),
+        Kind::GlobalVariableExpression => (metadata::GLOBAL_VAR_EXPR, 0),
+        Kind::Generic => (metadata::GENERIC_DEBUG, 0),
+        Kind::Subrange => (metadata::SUBRANGE, 2 << 1),
+        Kind::GenericSubrange => (metadata::GENERIC_SUBRANGE, 0),
+        Kind::Enumerator => (metadata::ENUMERATOR, 1 << 2),
+        Kind::BasicType => (metadata::BASIC_TYPE, 0),
+        Kind::FixedPointType => (metadata::FIXED_POINT_TYPE, 0),
+        Kind::StringType => (metadata::STRING_TYPE, 0),
+        Kind::SubrangeType => (metadata::SUBRANGE_TYPE, 0),
+        Kind::DerivedType => (metadata::DERIVED_TYPE, 0),
+        Kind::CompositeType => (metadata::COMPOSITE_TYPE, 1 << 1),
+        Kind::SubroutineType => (metadata::SUBROUTINE_TYPE, 1 << 1),
+        Kind::File => (metadata::FILE, 0),
+        Kind::CompileUnit => (metadata::COMPILE_UNIT, 0),
+        Kind::Subprogram => (metadata::SUBPROGRAM, 3 << 1),
+        Kind::LexicalBlock => (metadata::LEXICAL_BLOCK, 0),
+        Kind::LexicalBlockFile => (metadata::LEXICAL_BLOCK_FILE, 0),
+        Kind::Namespace => (metadata::NAMESPACE, 0),
+        Kind::CommonBlock => (metadata::COMMON_BLOCK, 0),
+        Kind::SourceModule => (metadata::MODULE, 0),
+        Kind::TemplateTypeParameter => (metadata::TEMPLATE_TYPE, 0),
+        Kind::TemplateValueParameter => (metadata::TEMPLATE_VALUE, 0),
+        Kind::GlobalVariable => (metadata::GLOBAL_VAR, 2 << 1),
+        Kind::LocalVariable => (metadata::LOCAL_VAR, 1 << 1),
+        Kind::Label => (metadata::LABEL, 0),
+        Kind::ObjCProperty => (metadata::OBJC_PROPERTY, 0),
+        Kind::ImportedEntity => (metadata::IMPORTED_ENTITY, 0),
+        Kind::Macro => (metadata::MACRO, 0),
+        Kind::MacroFile => (metadata::MACRO_FILE, 0),
+        Kind::AssignId => (metadata::ASSIGN_ID, 0),
+    }
+}
