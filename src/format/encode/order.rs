@@ -159,6 +159,8 @@ impl Walk<'_> {
             body.insts.iter().all(|inst| std::mem::replace(&mut end, inst.whole_range().end) == inst.start as usize);
         if is_tight && body.groups.entries.is_empty() {
             order.name_all(&body.words[..end]);
+        } else if body.groups.entries.is_empty() {
+            body.insts.iter().for_each(|inst| order.name_all(&body.words[inst.whole_range()]));
         } else {
             for inst in &body.insts {
                 body.for_each_leaf(&body.words[inst.whole_range()], &mut |word| order.name(word));

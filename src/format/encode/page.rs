@@ -160,16 +160,15 @@ impl<'a> PageCoder<'a> {
             for (at, record) in run.iter().enumerate() {
                 len = slots.add::<false>(len, at, shapes.slots_of(record.shape));
             }
-            let first = tokens.len();
+            let (first, slots) = (tokens.len(), slots.first(len));
+            // The words are fetched first, so that their cache misses overlap rather than each holding up a step.
             tokens.resize(first + len, Token::default());
-            for (token, slot) in tokens[first..].iter_mut().zip(slots.first(len)) {
-                let record = &run[slot.record()];
-                registers.move_to(record.place);
-                *token = Token::word(
-                    slot.context(),
-                    pool.renumber(pool.words[record.start as usize + slot.position()]),
-                    registers,
-                );
+            for (token, slot) in tokens[first..].iter_mut().zip(slots) {
+                token.value = pool.renumber(pool.words[run[slot.record()].start as usize + slot.position()]).0;
+            }
+            for (token, slot) in tokens[first..].iter_mut().zip(slots) {
+                registers.move_to(run[slot.record()].place);
+                *token = Token::word(slot.context(), Word(token.value), registers);
             }
         });
     }

@@ -48,7 +48,7 @@ impl Content for TableContent<'_> {
     type Scratch = ();
 
     fn pages(&self) -> Vec<Plan> {
-        plan(self.stored().len(), if self.tag == Tag::Global { 128 } else { 256 })
+        plan(self.stored().len(), if self.tag == Tag::Global { 64 } else { 160 })
     }
 
     fn code(&self, items: Range<usize>, _: usize, coder: &mut PageCoder<'_>, (): &mut ()) -> u32 {

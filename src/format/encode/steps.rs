@@ -1,5 +1,7 @@
 //! Tokens: the values of a page, each as a step from the register that predicts it best.
 
+use std::hint::select_unpredictable;
+
 use crate::bitstream::{BitWriter, golomb_len};
 use crate::format::prediction::{
     self, BASE_ORDER, BUCKETS, NUMBER_ORDER, Registers, STEP_ORDER, base, bucket_of, class, register, zigzag,
@@ -12,13 +14,15 @@ struct Origin {
     offset: u32,
     register: u16,
     base: u8,
+    /// How much longer its step may be than the previous word's, and still be taken.
+    lead: u8,
 }
 
 /// By a word's top five bits: the two bases that predict it best, after its context's previous word.
 const ORIGINS: [[Origin; 2]; 32] = {
     const fn origin(base: u32) -> Origin {
         let (register, offset) = prediction::base_source(base, 0);
-        Origin { offset, register: register as u16, base: base as u8 }
+        Origin { offset, register: register as u16, base: base as u8, lead: if base < base::FIRST { 8 } else { 0 } }
     }
 
     let mut origins = [[origin(base::FIRST), origin(base::LATEST)]; 32];
@@ -58,26 +62,22 @@ impl Token {
     /// Takes the shortest step to a word, and remembers it. Near ties go to the bases that predict best.
     #[inline(always)]
     pub(super) fn word(context: usize, word: Word, registers: &mut Registers) -> Self {
-        // A size over the base and the distance, so that the least one carries those along.
-        let rank = |base: u32, from: u32, shift: u32, bias: u32| {
+        let step = |from: u32| {
             let distance = word.0.wrapping_sub(from);
-            let size = u64::from(distance ^ (distance >> 31).wrapping_neg()).min(1 << 22);
-            ((size << shift) + u64::from(bias)) << 38 | u64::from(base) << 32 | u64::from(distance)
+            (distance, u64::from(distance ^ (distance >> 31).wrapping_neg()))
         };
-        let from = |origin: Origin| registers.get(origin.register.into()).wrapping_add(origin.offset);
-        let [likely, other] = ORIGINS[(word.0 >> Word::INDEX_BITS) as usize];
-        let is_local = word.0 >= Word::new(Tag::Instruction, 0).0;
-        let best = rank(likely.base.into(), from(likely), 0, 0)
-            .min(rank(base::PREVIOUS, registers.get(register::PREVIOUS + context), 1, 8 * u32::from(is_local)))
-            .min(rank(other.base.into(), from(other), 2, 2));
+        let from = |origin: &Origin| step(registers.get(origin.register.into()).wrapping_add(origin.offset));
+        let [likely, other] = &ORIGINS[(word.0 >> Word::INDEX_BITS) as usize];
+        let (mut base, (mut distance, size)) = (likely.base, from(likely));
+        let (to_previous, previous_size) = step(registers.get(register::PREVIOUS + context));
+        let (to_other, other_size) = from(other);
+        let (previous_size, other_size) = (2 * previous_size + u64::from(likely.lead), 4 * other_size + 3);
+        base = select_unpredictable(previous_size < size, base::PREVIOUS as u8, base);
+        distance = select_unpredictable(previous_size < size, to_previous, distance);
+        base = select_unpredictable(other_size <= size.min(previous_size), other.base, base);
+        distance = select_unpredictable(other_size <= size.min(previous_size), to_other, distance);
         registers.remember(context, word);
-        Self {
-            value: word.0,
-            distance: best as u32,
-            context: context as u16,
-            base: (best >> 32) as u8 % 64,
-            is_word: true,
-        }
+        Self { value: word.0, distance, context: context as u16, base, is_word: true }
     }
 
     /// The base and bucket as one number.
