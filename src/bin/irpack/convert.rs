@@ -102,7 +102,7 @@ impl Job<'_> {
             input_bytes: unit.size(),
             output_bytes,
             seconds: start.elapsed().as_secs_f64(),
-            not_kept: left_out,
+            not_kept: left_out.iter().map(ToString::to_string).collect(),
         })
     }
 

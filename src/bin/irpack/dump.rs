@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use irpack::ExtractOptions;
 use irpack::text::Numbering;
+use irpack::{ExtractOptions, LeftOut};
 
 use crate::arguments::Dump;
 use crate::failure::Outcome;
-use crate::input::{Input, Loader};
+use crate::input::{Input, Loaded, Loader};
 use crate::output::{Format, Output};
 use crate::text::escaped;
 use crate::{blocks, extract};
@@ -31,10 +31,15 @@ pub fn run(arguments: &Dump, loader: &Loader) -> Outcome {
     }
     let output = Output::new(Path::new("-"), Some(if arguments.json { Format::Json } else { Format::Ll }))?;
     loader.for_each([Input::read(&arguments.file)].into_iter(), |unit, are_several| {
-        let module = loader.load(unit)?.module;
+        let Loaded { module, left_out } = loader.load(unit)?;
         if are_several && !arguments.json {
             console.print_plain(|out| Ok(writeln!(out, "; ==== {} ====", escaped(&unit.label))?))?;
         }
-        output.write(&module, &unit.label, console).map(drop)
+        output.write(&module, &unit.label, console)?;
+        // Of what import leaves out, this alone is in the text of llvm-dis.
+        if left_out.contains(&LeftOut::Summary) {
+            console.note(format_args!("{}: not shown: {}", unit.label, LeftOut::Summary));
+        }
+        Ok(())
     })
 }

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use irpack::{BitcodeFile, BitcodeModule, ErrorKind, ImportOptions, Limits, Module, Reader};
+use irpack::{BitcodeFile, BitcodeModule, ErrorKind, ImportOptions, LeftOut, Limits, Module, Reader};
 
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
@@ -118,7 +118,7 @@ pub fn is_bare_bitcode(file: &[u8]) -> bool {
 /// A module, and the parts of its file that it does not hold.
 pub struct Loaded {
     pub module: Module,
-    pub left_out: Vec<String>,
+    pub left_out: Vec<LeftOut>,
 }
 
 /// How the command line says to read modules.
@@ -220,7 +220,7 @@ impl Loader<'_> {
             for warning in imported.notes() {
                 self.console.warn(format_args!("{}: {warning}", unit.label));
             }
-            let left_out = imported.left_out().iter().map(ToString::to_string).collect();
+            let left_out = imported.left_out().to_vec();
             return Ok(Loaded { module: imported.into_module(), left_out });
         }
         let module = match unit.input.format() {
