@@ -92,5 +92,16 @@ pub(crate) const BUNDLE_METADATA_MARKER: u64 = 0x8000_0000;
 /// Marks an `atomicrmw` as `elementwise`, in the operand that holds its operation.
 pub(crate) const RMW_ELEMENTWISE: u64 = 1 << 5;
 
+/// The bits around the calling convention of a `call` or `callbr`.
+pub(crate) mod call {
+    pub(crate) const TAIL: u64 = 1;
+    pub(crate) const MUST_TAIL: u64 = 1 << 14;
+    pub(crate) const HAS_TYPE: u64 = 1 << 15;
+    pub(crate) const NO_TAIL: u64 = 1 << 16;
+    pub(crate) const HAS_FLAGS: u64 = 1 << 17;
+    /// An `invoke` has only this one, and its convention is not shifted.
+    pub(crate) const INVOKE_HAS_TYPE: u64 = 1 << 13;
+}
+
 /// The first four bytes of a bitcode stream.
 pub(crate) const MAGIC: [u8; 4] = *b"BC\xc0\xde";

@@ -114,3 +114,21 @@ fn a_block_s_address_in_another_function_survives_lazy_linking() {
     let analysis = String::from_utf8(run("llvm-bcanalyzer-22", &["-dump", "-"], &export(&original))).unwrap();
     assert!(analysis.contains("<BLOCKADDR_USERS op0=1/>"));
 }
+
+#[test]
+fn constants_that_functions_share_may_stand_in_the_module() {
+    let body = format!(
+        "{{\n  call void asm \"{}\", \"\"()\n  store <2 x ptr> <ptr @a, ptr blockaddress(@a, %end)>, ptr null\n  \
+         br label %end\nend:\n  ret void\n}}\n",
+        "nop;".repeat(500)
+    );
+    let original = assemble(22, &format!("define void @a() {body}define void @b() {body}"));
+    assert_eq!(text(&export(&original)), text(&original));
+}
+
+#[test]
+fn a_bare_summary_gains_no_source_name() {
+    let original = assemble(22, "^0 = module: (path: \"main.bc\", hash: (1, 2, 3, 4, 5))\n^1 = flags: 97\n");
+    let source_line = |bitcode: &[u8]| text(bitcode).into_iter().find(|line| line.starts_with("source_filename"));
+    assert_eq!(source_line(&export(&original)), source_line(&original));
+}

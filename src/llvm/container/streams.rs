@@ -4,8 +4,8 @@ use byteorder::{ByteOrder, LittleEndian};
 
 use super::Stream;
 use crate::error::{Result, ensure, error};
+use crate::llvm::codes::MAGIC;
 
-const MAGIC: [u8; 4] = *b"BC\xc0\xde";
 /// Starts the header that Darwin targets put before bitcode.
 pub(crate) const WRAPPER_MAGIC: [u8; 4] = 0x0b17_c0de_u32.to_le_bytes();
 /// The header's five words: magic, version, offset, size and CPU type.

@@ -10,16 +10,9 @@ use crate::ir::instructions::{Call, Kind, at};
 use crate::ir::schema::Record;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{GlobalId, Module, TailCall, TypeId, TypeKind, types};
+use crate::llvm::codes::call::{HAS_FLAGS, HAS_TYPE, INVOKE_HAS_TYPE, MUST_TAIL, NO_TAIL, TAIL};
 use crate::llvm::codes::{BUNDLE_METADATA_MARKER, function};
 use crate::llvm::release::Feature;
-
-// The bits that share an operand with the calling convention.
-const TAIL: u32 = 1;
-const EXPLICIT_INVOKE_TYPE: u32 = 1 << 13;
-const MUST_TAIL: u32 = 1 << 14;
-pub(super) const EXPLICIT_CALL_TYPE: u32 = 1 << 15;
-const NO_TAIL: u32 = 1 << 16;
-const HAS_FLAGS: u32 = 1 << 17;
 
 /// The declarations of the intrinsics that debug records took the place of.
 pub(super) fn debug_intrinsics(module: &Module) -> Vec<GlobalId> {
@@ -36,16 +29,16 @@ impl<'m> Exporter<'m> {
             self.write_bundles(words[at::Call::bundles])?;
         }
         self.push_attribute_list(words[at::Call::attributes])?;
-        let convention = convention_code(call.calling_convention())?;
+        let convention = u64::from(convention_code(call.calling_convention())?);
         let code = match kind {
             Kind::Invoke => {
-                self.push(convention | EXPLICIT_INVOKE_TYPE);
+                self.push(convention | INVOKE_HAS_TYPE);
                 self.push_blocks(&[words[at::Invoke::normal], words[at::Invoke::unwind]]);
                 function::INVOKE
             }
             Kind::CallBranch => {
                 let indirect = self.locals.body.group(words[at::CallBranch::indirect_targets]).1;
-                self.push(convention << 1 | EXPLICIT_CALL_TYPE);
+                self.push(convention << 1 | HAS_TYPE);
                 self.push_blocks(&[words[at::CallBranch::default]]);
                 self.push_len(indirect.len());
                 self.push_blocks(indirect);
@@ -60,7 +53,7 @@ impl<'m> Exporter<'m> {
                     other => return Err(inexpressible(format_args!("{other:?}"))),
                 };
                 let has_flags = if words[at::Call::flags].is_null() { 0 } else { HAS_FLAGS };
-                self.push(convention << 1 | EXPLICIT_CALL_TYPE | tail | has_flags);
+                self.push(convention << 1 | HAS_TYPE | tail | has_flags);
                 self.push_flags(call.flags(), FAST_MATH)?;
                 function::CALL
             }

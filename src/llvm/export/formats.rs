@@ -1,12 +1,12 @@
 //! The abbreviations of each block. A record that fits none is written in full, so these decide only the size.
 
-use super::calls::EXPLICIT_CALL_TYPE;
 use super::nodes::NodeLayout;
 use super::survey::Survey;
 use crate::bitstream::Operand::{Fixed, Literal, Vbr6, Vbr8};
 use crate::bitstream::{BlockFormat, Operand, Rest};
 use crate::ir::word::Tag;
 use crate::ir::{Module, nodes};
+use crate::llvm::codes::call::{HAS_TYPE, TAIL};
 use crate::llvm::codes::{ONLY_RECORD, block, constant, function, identification, metadata, module, symtab, ty};
 use crate::llvm::release::{Feature, node_length};
 
@@ -128,7 +128,7 @@ fn metadata_format(release: u32, node: Operand) -> BlockFormat {
 
 fn function_format(release: u32, node: Operand) -> BlockFormat {
     let (v, align) = (Vbr6, Fixed(3));
-    let call = |convention: u32| [v, Literal(EXPLICIT_CALL_TYPE | convention), v, Vbr8];
+    let call = |tail: u64| [v, Literal((HAS_TYPE | tail) as u32), v, Vbr8];
     let location_len = if Feature::LocationAtoms.is_in(release) { 7 } else { 5 };
     let mut format = BlockFormat::shared(block::FUNCTION);
     for inlined_at in [ZERO, node] {
@@ -150,7 +150,7 @@ fn function_format(release: u32, node: Operand) -> BlockFormat {
         .with(function::BR, &[v], Rest::None)
         .with(function::BR, &[v, v, v], Rest::None)
         .with(function::CALL, &call(0), Rest::Vbr6)
-        .with(function::CALL, &call(1), Rest::Vbr6)
+        .with(function::CALL, &call(TAIL), Rest::Vbr6)
         .with(function::CALL, &[v, Fixed(18), v, Vbr8], Rest::Vbr6)
         .with(function::ALLOCA, &[v, v, Vbr8, Fixed(8)], Rest::None)
         .with(function::PHI, &[], Rest::Vbr6)

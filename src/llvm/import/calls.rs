@@ -10,16 +10,8 @@ use crate::ir::instructions::{Kind, at};
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::ir::{TailCall, groups, types};
 use crate::llvm::codes::BUNDLE_METADATA_MARKER;
+use crate::llvm::codes::call::{HAS_FLAGS, HAS_TYPE, INVOKE_HAS_TYPE, MUST_TAIL, NO_TAIL, TAIL};
 use crate::llvm::release::Feature;
-
-// The bits around the calling convention of a `call` or `callbr`.
-const TAIL: u64 = 1;
-const MUST_TAIL: u64 = 1 << 14;
-const HAS_TYPE: u64 = 1 << 15;
-const NO_TAIL: u64 = 1 << 16;
-const HAS_FLAGS: u64 = 1 << 17;
-/// An `invoke` has only this one, and its convention is not shifted.
-const INVOKE_HAS_TYPE: u64 = 1 << 13;
 
 /// Takes the calling convention out of `packed`, which may also hold `others` and must hold `has_type`.
 #[inline]
