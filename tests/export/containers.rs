@@ -41,7 +41,7 @@ fn the_triple_decides_the_wrapper_and_its_cpu_type() {
         let file = bitcode("a", triple);
         let word = |index: usize| u32::from_le_bytes(file[4 * index..][..4].try_into().unwrap());
         assert_eq!((word(0) == 0x0b17_c0de).then(|| word(4)), cpu, "{triple}");
-        assert!(cpu.is_none() || (file.len() % 16 == 0 && file.len() - (word(3) as usize) < 20 + 16));
+        assert!(cpu.is_none() || (file.len().is_multiple_of(16) && file.len() - (word(3) as usize) < 20 + 16));
         assert_eq!(sources(&file), ["a"]);
     }
 }

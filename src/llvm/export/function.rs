@@ -17,7 +17,7 @@ impl<'m> Exporter<'m> {
     pub(super) fn write_functions(&mut self) -> Result<Vec<u64>> {
         let (module, survey) = (self.module, self.survey);
         let users =
-            self.has(Feature::BlockAddressUsers).then(|| block_address_users(module, survey)).unwrap_or_default();
+            if self.has(Feature::BlockAddressUsers) { block_address_users(module, survey) } else { Default::default() };
         let mut starts = Vec::with_capacity(survey.functions.len());
         for (position, function) in survey.functions.iter().enumerate() {
             starts.push(self.out.bits.bit_len());
@@ -92,7 +92,8 @@ impl<'m> Exporter<'m> {
             {
                 return Err(self.in_block(inexpressible("a block that does not end at its first terminator"), number));
             }
-            for position in start..end {
+            let positions = start..end;
+            for position in positions {
                 let inst = &body.insts[position];
                 if inst.kind.is_debug_record() {
                     continue;
