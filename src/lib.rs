@@ -56,21 +56,21 @@
 mod bitstream;
 pub mod diff;
 mod error;
-#[cfg(feature = "generator")]
-pub mod generator;
 #[cfg(feature = "fs")]
 mod file;
 mod format;
 #[cfg(feature = "unstable-fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
+#[cfg(feature = "generator")]
+pub mod generator;
 pub mod ir;
 mod limits;
 mod llvm;
-pub mod text;
-mod verify;
 #[cfg(feature = "serde")]
 mod serde_form;
+pub mod text;
+mod verify;
 
 pub use diff::diff;
 pub use error::{Error, ErrorKind, Result};

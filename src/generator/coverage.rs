@@ -112,6 +112,18 @@ fn all_that_is_declared() -> BTreeSet<String> {
     wanted
 }
 
+#[test]
+fn the_frozen_files_hold_all_that_is_declared() {
+    let mut reached = Reached::default();
+    for version in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden")).unwrap() {
+        let files = std::fs::read_dir(version.unwrap().path()).into_iter().flatten().map(|file| file.unwrap().path());
+        for path in files.filter(|path| path.extension().is_some_and(|extension| extension == "irp")) {
+            reached.module(&Module::from_bytes(&std::fs::read(path).unwrap()).unwrap());
+        }
+    }
+    assert_eq!(&all_that_is_declared() - &reached.0, BTreeSet::new(), "add a frozen file that holds these");
+}
+
 /// What up to `seeds` modules do not reach, other than what is `exempt`.
 fn missed_by(modules: Modules, seeds: u64, exempt: &[&str]) -> BTreeSet<String> {
     let mut missed = all_that_is_declared();

@@ -50,8 +50,14 @@ const FIXED: &[(u32, &[&str])] = &[
     (
         23,
         &[
-            "nofpclass", "call_target", "inline_history", "elf_section_properties", "guid", "mem.cache_hint",
-            "block.uniformity.profile", "callgraph",
+            "nofpclass",
+            "call_target",
+            "inline_history",
+            "elf_section_properties",
+            "guid",
+            "mem.cache_hint",
+            "block.uniformity.profile",
+            "callgraph",
         ],
     ),
 ];

@@ -3,5 +3,6 @@
 mod canonical;
 mod damage;
 mod extract;
+mod golden;
 mod reader;
 mod samples;
