@@ -37,7 +37,7 @@ fn each_irp_file_prints_its_text_and_reads_lazily() {
 #[cfg(feature = "json")]
 fn each_json_file_is_the_module_of_its_irp_file() {
     for path in frozen("json") {
-        let module = Module::from_json(&std::fs::read(&path).unwrap()).unwrap();
+        let module = Module::from_json(std::fs::read(&path).unwrap()).unwrap();
         assert_prints_its_text(&module, &path);
         assert!(module == Module::from_bytes(&std::fs::read(path.with_extension("irp")).unwrap()).unwrap());
     }

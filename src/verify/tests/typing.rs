@@ -193,7 +193,7 @@ fn control_flow_and_calls_take_their_own_types() {
     let call = |message: &str, callee: TypeId, convention: u32, arguments: &[Word]| {
         instruction(message, Call, VOID, |raw| {
             let signature = raw.ty(T::Function, &[VOID.0, Word(1), I8.0]);
-            [&words![callee, signature, NULL, Word(convention), NULL, NULL, NULL], arguments].concat()
+            [words![callee, signature, NULL, Word(convention), NULL, NULL, NULL], arguments.to_vec()].concat()
         });
     };
     call("the callee has type i8", I8, 0, &[I8.0]);
