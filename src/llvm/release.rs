@@ -300,6 +300,12 @@ impl Evidence {
     }
 }
 
+/// The attributes that LLVM takes for absent when their value is zero. Zig writes `align 0`.
+pub(crate) const ABSENT_AT_ZERO: [crate::ir::AttributeName; 6] = {
+    use crate::ir::AttributeName as A;
+    [A::ALIGN, A::ALIGNSTACK, A::DEREFERENCEABLE, A::DEREFERENCEABLE_OR_NULL, A::NOFPCLASS, A::UWTABLE]
+};
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -196,3 +196,13 @@ fn invalid_ir_is_written_where_bitcode_can_express_it() -> Result<()> {
     round_trip(&module);
     Ok(())
 }
+
+#[test]
+fn an_attribute_that_llvm_would_read_as_absent_is_refused() {
+    let mut module = Module::new(Release::LLVM_22);
+    let signature = module.function_type(TypeId::PTR, &[]).unwrap();
+    let function = module.add_function("f", signature).unwrap();
+    let attribute = module.int_attribute(AttributeName::DEREFERENCEABLE, 0).unwrap();
+    module.add_attribute(function, AttributePlace::Result, attribute).unwrap();
+    assert_refused(&module, "@f", "`dereferenceable` with the value zero");
+}

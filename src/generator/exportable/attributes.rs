@@ -29,6 +29,9 @@ impl Generator<'_> {
             Kind::Integer if row.name == AttributeName::MEMORY => {
                 words[at::Integer::value] = self.module.int_word(memory_version.unwrap_or(0) | self.choose.bits(6));
             }
+            Kind::Integer if release::ABSENT_AT_ZERO.contains(&row.name) && words[at::Integer::value].is_null() => {
+                words[at::Integer::value] = Word::small(1);
+            }
             Kind::Range => {
                 let ty = self.integer_type();
                 words[at::Range::lower..].fill_with(|| self.integer(ty));

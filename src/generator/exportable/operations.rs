@@ -150,6 +150,9 @@ impl Generator<'_> {
             Kind::Load | Kind::Store | Kind::CompareExchange | Kind::AtomicRmw => {
                 let is_plain = matches!(kind, Kind::Load | Kind::Store) && self.choose.one_in(2);
                 stated = if is_plain { self.storable_type() } else { self.scalar_type() };
+                if kind == Kind::AtomicRmw && self.has(Feature::ElementwiseAtomics) {
+                    stated = self.maybe_vector(stated);
+                }
                 let pointer = self.pointer_to(stated);
                 match kind {
                     Kind::Load => self.values(&[pointer]),

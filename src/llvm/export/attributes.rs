@@ -147,6 +147,9 @@ impl Exporter<'_> {
             format_args!("the attribute `{name:?}`"),
         )?;
         match (name, attribute.kind()) {
+            (_, AttributeKind::Integer(integer)) if release::ABSENT_AT_ZERO.contains(&name) && integer.value() == 0 => {
+                Err(super::refusal::inexpressible(format_args!("the attribute `{name:?}` with the value zero")))
+            }
             (AttributeName::UWTABLE, AttributeKind::Integer(_)) => self.require(Feature::UnwindTableKind),
             (AttributeName::DEAD_ON_RETURN, AttributeKind::Integer(_)) => self.require(Feature::DeadOnReturnSize),
             (AttributeName::MEMORY, AttributeKind::Integer(memory)) => {

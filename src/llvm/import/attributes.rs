@@ -10,16 +10,10 @@ use crate::ir::AttributeName;
 use crate::ir::attributes::Kind;
 use crate::ir::word::{Tag, Word};
 use crate::llvm::codes::{attribute, attribute_form as form};
-use crate::llvm::release::{Feature, first_with_attribute, first_with_memory};
+use crate::llvm::release::{ABSENT_AT_ZERO, Feature, first_with_attribute, first_with_memory};
 
 /// How many variadic arguments may have attributes. A list takes room for every position before its last.
 const VARIADIC_ARGUMENTS: usize = 1 << 16;
-
-/// The attributes that LLVM takes for absent when their value is zero. Zig writes `align 0`.
-const ABSENT_AT_ZERO: [AttributeName; 6] = {
-    use AttributeName as A;
-    [A::ALIGN, A::ALIGNSTACK, A::DEREFERENCEABLE, A::DEREFERENCEABLE_OR_NULL, A::NOFPCLASS, A::UWTABLE]
-};
 
 #[derive(Default)]
 pub(super) struct Attributes {
