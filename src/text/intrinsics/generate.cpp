@@ -1,6 +1,6 @@
 // Writes the tables beside it, which mod.rs describes. Run it in this folder:
 //
-//   clang++-22 generate.cpp $(llvm-config-22 --cxxflags --ldflags --libs) -o /tmp/generate && /tmp/generate
+//   clang++-22 generate.cpp $(llvm-config-22 --cxxflags --ldflags --libs) -o generate && ./generate
 
 #include <llvm/IR/Attributes.h>
 #include <llvm/IR/DerivedTypes.h>
