@@ -1,5 +1,6 @@
 //! Adding strings and records to a module, so that equal ones are one.
 
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::fast::RandomState;
@@ -119,21 +120,19 @@ impl Module {
                 });
             }
         }
-        let mut changed: Vec<Word> = Vec::new();
-        // In rounds, so that a record with many changed operands is hashed once a round.
-        while !duplicates.is_empty() {
+        // The shortest first, so that a wide record is hashed again after a cascade of merges, not at each of them.
+        let mut changed: BTreeSet<(usize, Word)> = BTreeSet::new();
+        loop {
             for (duplicate, first) in duplicates.drain(..) {
                 let first = self.resolve(first);
                 self.mark_replaced(duplicate, first);
                 let moved = users.remove(&duplicate).unwrap_or_default();
-                changed.extend(&moved);
+                changed.extend(moved.iter().map(|&user| (self.record(user).words.len(), user)));
                 users.entry(first).or_default().extend(moved);
             }
-            changed.sort_unstable();
-            changed.dedup();
-            changed.retain(|&user| self.record(user).storage == Storage::Uniqued);
-            changed.iter().for_each(|&user| self.forget(user));
-            for user in changed.drain(..) {
+            let Some((_, user)) = changed.pop_first() else { break };
+            if self.record(user).storage == Storage::Uniqued {
+                self.forget(user);
                 let words: Vec<Word> = self.record(user).words.iter().map(|&word| self.resolve(word)).collect();
                 self.tables[user.table()].rewrite(user.index(), &words);
                 duplicates.extend(self.unique(user).map(|first| (user, first)));
@@ -287,5 +286,29 @@ impl Module {
         let Some(last) = sets.iter().rposition(|set| !set.is_null()) else { return Word::NULL };
         let function_only = [sets[0], Word::NULL];
         self.intern(Tag::AttributeList, 0, if last == 0 { &function_only } else { &sets[..=last] })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::{Release, nodes};
+
+    #[test]
+    fn long_chains_of_duplicates_merge_under_wide_tuples() {
+        let mut module = Module::new(Release::LLVM_22);
+        let mut tuple =
+            |words: &[Word]| module.push_record(Tag::Node, nodes::Kind::Tuple as u8, Storage::Uniqued, words);
+        let [first, second] = [(); 2].map(|()| {
+            let mut chain = vec![tuple(&[])];
+            for link in 0..50_000 {
+                chain.push(tuple(&[chain[link]]));
+            }
+            tuple(&chain)
+        });
+        module.merge_duplicates();
+        assert_eq!(module.resolve(second), module.resolve(first));
+        assert_eq!(module.live(Tag::Node).count(), 50_002);
+        module.check_words().unwrap();
     }
 }
