@@ -3,12 +3,15 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use crate::figures::Figures;
 use crate::subject::Subject;
 use crate::{Result, chart, report, table, tools};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 9;
 /// In each process.
-const RUNS: usize = 5;
+const RUNS: usize = 3;
+/// Reading one function is so quick that a process takes more runs to warm up.
+const FUNCTION_RUNS: usize = 15;
 
 pub fn run(folder: &Path, rounds: Option<usize>, chart: Option<&Path>) -> Result<()> {
     let (rounds, files) = (rounds.unwrap_or(ROUNDS), tools::bitcode_files(folder)?);
@@ -19,6 +22,9 @@ pub fn run(folder: &Path, rounds: Option<usize>, chart: Option<&Path>) -> Result
         for subject in &mut subjects {
             eprintln!("round {round} of {rounds}: {}", subject.name);
             measure(subject, &llvm_side)?;
+            if round % 3 == 1 {
+                measure_text_and_edits(subject)?;
+            }
         }
     }
 
@@ -39,22 +45,36 @@ fn prepare(file: &Path, scratch: &Path) -> Result<Subject> {
     Ok(subject)
 }
 
+/// Each operation runs right before or after the one that it is compared with.
 fn measure(subject: &mut Subject, llvm_side: &Path) -> Result<()> {
-    let mut llvm = Command::new(llvm_side);
-    subject.figures.collect("llvm.", llvm.arg(RUNS.to_string()).arg(&subject.bitcode).args(&subject.function))?;
-    for operation in ["load", "save", "import", "export", "function", "scan", "edit", "annotations"] {
-        subject.measure(operation, RUNS)?;
-    }
+    let llvm = |subject: &mut Subject, operation: &str, runs: usize| {
+        let mut llvm = Command::new(llvm_side);
+        llvm.args([operation, &runs.to_string()]).arg(&subject.bitcode).args(&subject.function);
+        subject.figures.collect("llvm.", &mut llvm)
+    };
     if std::thread::available_parallelism()?.get() > 1 && cfg!(feature = "threads") {
         let mut worker = subject.worker("load", RUNS, 2)?;
         subject.figures.collect("two.", &mut worker)?;
     }
+    subject.measure("load", RUNS)?;
+    llvm(subject, "read", RUNS)?;
+    ["import", "scan", "save"].into_iter().try_for_each(|operation| subject.measure(operation, RUNS))?;
+    llvm(subject, "write", RUNS)?;
+    subject.measure("export", RUNS)?;
+    llvm(subject, "function", FUNCTION_RUNS)?;
+    subject.measure("function", FUNCTION_RUNS)
+}
 
+fn measure_text_and_edits(subject: &mut Subject) -> Result<()> {
+    subject.measure("edit", RUNS)?;
+    subject.measure("annotations", RUNS)?;
+    let mut round = Figures::default();
     let mut llvm_dis = Command::new("llvm-dis-22");
     llvm_dis.arg(&subject.bitcode).args(["-o", "-"]);
     for (name, mut command) in [("llvm.text", llvm_dis), ("text", subject.worker("disassemble", 1, 1)?)] {
-        subject.figures.time(name, || tools::output(command.stdout(Stdio::null())))?;
+        round.time(name, || tools::output(command.stdout(Stdio::null())))?;
     }
+    subject.figures.add_round(round);
     Ok(())
 }
 
@@ -67,8 +87,8 @@ fn print_machine(rounds: usize) -> Result<()> {
         format!("{} {}", std::env::consts::ARCH, std::env::consts::OS),
         tools::text_of("rustc", &["--version"])?.split(' ').nth(1).unwrap_or_default().to_owned(),
         tools::text_of("llvm-config-22", &["--version"])?,
-        format!("best of {rounds} rounds of {RUNS}"),
+        rounds.to_string(),
     ];
-    table::print("machine", &["Processor", "Cores", "System", "Rust", "LLVM", "Runs"], &[row.into()]);
+    table::print("machine", &["Processor", "Cores", "System", "Rust", "LLVM", "Rounds"], &[row.into()]);
     Ok(())
 }

@@ -1,4 +1,4 @@
-// LLVM's side of the benchmark: llvm-side RUNS FILE.bc [FUNCTION]
+// LLVM's side of the benchmark: llvm-side read|write|function RUNS FILE.bc [FUNCTION]
 //
 // Prints a figure for each run, as figures.rs reads them. All work is from and to memory, on one thread.
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -29,20 +29,26 @@ size_t allocatedBytes() {
   return heap.uordblks + heap.hblkhd;
 }
 
-void readAndWrite(llvm::MemoryBufferRef bitcode) {
+void read(llvm::MemoryBufferRef bitcode) {
   size_t allocatedBefore = allocatedBytes();
   llvm::LLVMContext context;
   auto start = Clock::now();
   auto module = orExit(llvm::parseBitcodeFile(bitcode, context));
   printTimeSince(start, "read");
   std::printf("read.held %zu\n", allocatedBytes() - allocatedBefore);
+}
 
-  llvm::SmallVector<char, 0> written;
-  llvm::raw_svector_ostream stream(written);
-  start = Clock::now();
-  llvm::WriteBitcodeToFile(*module, stream);
-  printTimeSince(start, "write");
-  std::printf("write.bytes %zu\n", written.size());
+void write(llvm::MemoryBufferRef bitcode, int runs) {
+  llvm::LLVMContext context;
+  auto module = orExit(llvm::parseBitcodeFile(bitcode, context));
+  for (int run = 0; run < runs; ++run) {
+    llvm::SmallVector<char, 0> written;
+    llvm::raw_svector_ostream stream(written);
+    auto start = Clock::now();
+    llvm::WriteBitcodeToFile(*module, stream);
+    printTimeSince(start, "write");
+    std::printf("write.bytes %zu\n", written.size());
+  }
 }
 
 void readOneFunction(llvm::MemoryBufferRef bitcode, const char *name) {
@@ -59,16 +65,19 @@ void readOneFunction(llvm::MemoryBufferRef bitcode, const char *name) {
 } // namespace
 
 int main(int count, char **arguments) {
-  if (count < 3)
-    orExit(llvm::createStringError("usage: llvm-side RUNS FILE.bc [FUNCTION]"));
+  if (count < 4)
+    orExit(llvm::createStringError("usage: llvm-side read|write|function RUNS FILE.bc [FUNCTION]"));
   // Otherwise the reader also runs the verifier on any module with debug info.
   const char *decodeOnly[] = {arguments[0], "-disable-auto-upgrade-debug-info"};
   llvm::cl::ParseCommandLineOptions(2, decodeOnly);
 
-  int runs = std::atoi(arguments[1]);
-  auto file = orExit(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(arguments[2])));
-  for (int run = 0; run < runs; ++run)
-    readAndWrite(*file);
-  for (int run = 0; count > 3 && run < runs; ++run)
-    readOneFunction(*file, arguments[3]);
+  llvm::StringRef operation = arguments[1];
+  int runs = std::atoi(arguments[2]);
+  auto file = orExit(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(arguments[3])));
+  if (operation == "write")
+    write(*file, runs);
+  for (int run = 0; operation == "read" && run < runs; ++run)
+    read(*file);
+  for (int run = 0; operation == "function" && count > 4 && run < runs; ++run)
+    readOneFunction(*file, arguments[4]);
 }

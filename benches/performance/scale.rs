@@ -8,7 +8,7 @@ use crate::table::{self, number, verdict, whole};
 use crate::{Result, linking, tools};
 
 const FACTOR: usize = 10;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 7;
 const COUNT: usize = 20_000;
 
 const OPERATIONS: [&str; 6] = ["import", "save", "load", "export", "verify", "dump"];
@@ -51,9 +51,9 @@ impl Pair {
     /// The small figure, the large one, and the growth.
     fn figures(&self, operation: &str, unit: &str) -> Result<[f64; 3]> {
         let name = format!("{operation}.{unit}");
-        let get = |subject: &Subject| subject.figures.get(&name).ok_or_else(|| format!("{name} was not measured"));
-        let (small, large) = (get(&self.0[0])?, get(&self.0[1])?);
-        Ok([small, large, large / small])
+        let [small, large] = [&self.0[0].figures, &self.0[1].figures];
+        let figures = || Some([small.get(&name)?, large.get(&name)?, large.ratio_to(&name, small, &name)?]);
+        Ok(figures().ok_or_else(|| format!("{name} was not measured"))?)
     }
 }
 
