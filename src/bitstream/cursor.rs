@@ -130,6 +130,10 @@ impl<'a> BitCursor<'a> {
 #[cold]
 #[inline(never)]
 fn last_word(bytes: &[u8], at: usize) -> u64 {
+    if let Some(last) = bytes.last_chunk() {
+        let past = at.saturating_sub(bytes.len() - 8).min(8);
+        return u64::from_le_bytes(*last).unbounded_shr(8 * past as u32);
+    }
     bytes.get(at..).unwrap_or_default().iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 

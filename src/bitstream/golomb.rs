@@ -8,13 +8,22 @@ pub(crate) fn golomb_len(value: u32, order: u32) -> u32 {
     2 * (u64::from(value) + (1 << order)).ilog2() + 1 - order
 }
 
+/// The zeros with the one, and then the rest, each with its width.
+#[inline(always)]
+pub(crate) fn golomb_halves(value: u32, order: u32) -> [(u64, u32); 2] {
+    let shifted = u64::from(value) + (1 << order);
+    let width = shifted.ilog2();
+    [(1 << (width - order), width - order + 1), (shifted ^ 1 << width, width)]
+}
+
 impl BitWriter {
     #[inline]
     pub(crate) fn write_golomb(&mut self, value: u32, order: u32) {
-        let shifted = u64::from(value) + (1 << order);
-        let width = shifted.ilog2();
-        self.write(1 << (width - order), width - order + 1);
-        self.write(shifted ^ 1 << width, width);
+        let [zeros, rest] = golomb_halves(value, order);
+        self.burst(1, |burst| {
+            burst.write(zeros.0, zeros.1);
+            burst.write(rest.0, rest.1);
+        });
     }
 }
 
@@ -22,21 +31,17 @@ impl BitCursor<'_> {
     /// A code too long for 32 bits moves the cursor past the end, where `overran` finds it.
     #[inline(always)]
     pub(crate) fn read_golomb(&mut self, order: u32) -> u32 {
+        debug_assert!(order < 8);
         let bits = self.peek();
         let zeros = bits.trailing_zeros();
-        if zeros > 16 {
-            let value;
-            (value, *self) = long_golomb(*self, zeros, order);
+        if zeros > 22 {
+            let (value, position) = long_golomb(*self, zeros, order);
+            self.seek(position);
             return value;
         }
         let width = zeros + order;
         self.skip(zeros + 1 + width);
         ((bits >> (zeros + 1) & ((1 << width) - 1)) + (1 << width) - (1 << order)) as u32
-    }
-
-    #[inline(always)]
-    pub(crate) fn read_flag(&mut self) -> bool {
-        self.read_short(1) == 1
     }
 
     /// The number of bits after the cursor.
@@ -47,16 +52,16 @@ impl BitCursor<'_> {
 }
 
 #[cold]
-fn long_golomb(mut cursor: BitCursor<'_>, zeros: u32, order: u32) -> (u32, BitCursor<'_>) {
+#[inline(never)]
+fn long_golomb(mut cursor: BitCursor<'_>, zeros: u32, order: u32) -> (u32, u64) {
     let width = zeros + order;
     if width <= 32 {
         cursor.skip(zeros + 1);
         if let Ok(value) = u32::try_from(cursor.read_short(width) + (1 << width) - (1 << order)) {
-            return (value, cursor);
+            return (value, cursor.position());
         }
     }
-    cursor.seek(cursor.bit_len() + 1);
-    (0, cursor)
+    (0, cursor.bit_len() + 1)
 }
 
 #[cfg(test)]

@@ -72,7 +72,7 @@ impl Burst<'_> {
 /// Appends fields of any width to a buffer. Every write stores a whole word, so none branches on the position.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BitWriter {
-    /// Zeros from the end of the written bits onward.
+    /// Longer than what is written.
     buffer: Vec<u8>,
     /// The number of complete bytes.
     len: usize,
@@ -122,7 +122,12 @@ impl BitWriter {
     #[cold]
     #[inline(never)]
     fn grow(&mut self, room: usize) {
-        self.buffer.resize(self.len + room + self.len.clamp(64, 16 << 10), 0);
+        let len = self.len + room + self.len.clamp(64, 16 << 10);
+        if len > self.buffer.capacity() {
+            // Doubling would have a large file hold up to twice its size.
+            self.buffer.reserve_exact(len + len / 4 - self.buffer.len());
+        }
+        self.buffer.resize(len, 0);
     }
 
     /// Writes `value` in chunks of `width` bits (2 to 32), where the top bit of each says that another follows.
@@ -177,6 +182,12 @@ impl BitWriter {
         for (byte, bits) in self.buffer[(bit / 8) as usize..].iter_mut().zip(&shifted[..5]) {
             *byte |= bits;
         }
+    }
+
+    /// As `into_bytes`, and starts anew in the same buffer.
+    pub(crate) fn take_bytes(&mut self) -> &[u8] {
+        self.align(8);
+        &self.buffer[..std::mem::take(&mut self.len)]
     }
 
     /// The bytes written, the last one padded with zeros.

@@ -82,9 +82,9 @@ pub(super) mod mode {
     pub(crate) const EARLIER_BASE: u32 = 8;
     pub(crate) const ATOM: u32 = 16;
     pub(crate) const IMPLICIT: u32 = 32;
-    pub(crate) const ALL: u32 = 63;
-    /// In the number for an atom's rank: the high half of the step follows.
-    pub(crate) const LONG_ATOM_STEP: u32 = 256;
+    /// Only with `ATOM`.
+    pub(crate) const LONG_ATOM_STEP: u32 = 64;
+    pub(crate) const ALL: u32 = 127;
 }
 
 /// Kinds that are numbered but not in use.
@@ -113,6 +113,8 @@ pub(super) struct Family {
     pub(super) schemas: Vec<&'static Schema>,
     /// Each kind's first context, and the number of contexts.
     starts: Vec<usize>,
+    /// For each kind, how many fields it takes to reach the last that needs a value.
+    least_fields: Vec<u8>,
     /// What each context holds. That of a number is `U32`.
     pub(super) sorts: Vec<Sort>,
 }
@@ -167,7 +169,13 @@ impl Family {
         }
         assert!(sorts.len() <= MAX_CONTEXTS);
         let tag = if let BlockKind::Table(table) = block { Some(Tag::TABLES[table]) } else { None };
-        Self { block, tag, schemas, starts, sorts }
+        let least_fields = schemas
+            .iter()
+            .map(|schema| {
+                schema.fields.iter().rposition(|field| !field.sort.allows(Word::NULL)).map_or(0, |last| last as u8 + 1)
+            })
+            .collect();
+        Self { block, tag, schemas, starts, least_fields, sorts }
     }
 
     #[inline]
@@ -260,7 +268,9 @@ impl Layout {
             Unsupported,
             "a {name} has {fields} fields, which is too new; upgrade irpack"
         );
-        check_length(&Schema { tail: None, ..*schema }, fields)?;
+        if fields < family.least_fields[self.kind].into() {
+            check_length(&Schema { tail: None, ..*schema }, fields)?;
+        }
         ensure!(schema.tail.is_some() || self.tail == 0, Malformed, "a {name} has no list");
         let most = if family.is_instruction(self.kind) {
             2 * u32::from(u16::MAX) + 1
@@ -292,7 +302,9 @@ impl Layout {
     pub(super) fn for_each_word(&self, family: &Family, mut visit: impl FnMut(usize, usize)) {
         let (schema, start) = (family.schemas[self.kind], family.context(self.kind, 0));
         let mut position = self.fields as usize;
-        (0..position).for_each(|field| visit(field, start + lane::FIELD + field));
+        for field in 0..position {
+            visit(field, start + lane::FIELD + field);
+        }
         if let Some(tail) = &schema.tail {
             let columns = tail.sorts.len();
             let mut column = 0;
@@ -305,7 +317,9 @@ impl Layout {
         }
         if family.is_instruction(self.kind) {
             let pairs = self.extra as usize & !1;
-            (0..pairs).for_each(|word| visit(position + word, start + lane::ATTACHMENT_KIND + word % 2));
+            for word in 0..pairs {
+                visit(position + word, start + lane::ATTACHMENT_KIND + word % 2);
+            }
             if self.extra & 1 == 1 {
                 visit(position + pairs, start + lane::NAME);
             }

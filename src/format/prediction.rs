@@ -14,10 +14,8 @@ pub(super) mod register {
     /// In a function: the next value, and the current block.
     pub(crate) const HERE: usize = 65;
     pub(crate) const BLOCK: usize = 66;
-    /// No register: the symbol says that an escaped value follows.
-    pub(crate) const ESCAPE: usize = 67;
     /// By context: its previous word.
-    pub(crate) const PREVIOUS: usize = 68;
+    pub(crate) const PREVIOUS: usize = 67;
     pub(crate) const COUNT: usize = 2048;
 }
 
@@ -54,12 +52,14 @@ impl Registers {
         self.0[register % register::COUNT]
     }
 
+    /// Returns what the context's previous word was, and the highest and the latest with the word's top bits.
     #[inline(always)]
-    pub(super) fn remember(&mut self, context: usize, word: Word) {
+    pub(super) fn remember(&mut self, context: usize, word: Word) -> [u32; 3] {
         let tag = (word.0 >> Word::INDEX_BITS) as usize;
-        let highest = self.0[register::HIGHEST + tag].max(word.0);
-        self.0[(register::PREVIOUS + context) % register::COUNT] = word.0;
-        (self.0[register::LATEST + tag], self.0[register::HIGHEST + tag]) = (word.0, highest);
+        let highest = self.0[register::HIGHEST + tag];
+        self.0[register::HIGHEST + tag] = highest.max(word.0);
+        let mut swap = |register: usize| std::mem::replace(&mut self.0[register % register::COUNT], word.0);
+        [swap(register::PREVIOUS + context), highest, swap(register::LATEST + tag)]
     }
 
     /// One more than the highest index seen with a tag.
@@ -73,30 +73,36 @@ pub(super) mod base {
     pub(crate) const PREVIOUS: u32 = 0;
     pub(crate) const HERE: u32 = 1;
     pub(crate) const BLOCK: u32 = 2;
-    /// From here on, three for each class: the first word, the one after the highest, and the latest.
+    /// From here on, three for each class, which is a tag's position in `Tag::ALL`: the first word, the one after the highest, and the latest.
     pub(crate) const FIRST: u32 = 3;
     pub(crate) const NEXT: u32 = 4;
     pub(crate) const LATEST: u32 = 5;
     pub(crate) const COUNT: u32 = FIRST + 3 * super::Tag::ALL.len() as u32;
 }
 
-/// The position of a tag in `Tag::ALL`.
-pub(super) const fn class(tag: Tag) -> u32 {
-    tag as u32 - Tag::Int as u32
-}
-
-/// The register that a base reads in a context, and what it adds.
-#[inline]
-pub(super) const fn base_source(base: u32, context: usize) -> (usize, u32) {
-    let Some(within) = base.checked_sub(base::FIRST) else {
-        return ([register::PREVIOUS + context, register::HERE, register::BLOCK][base as usize], 0);
-    };
-    let tag = if within < 3 { 0 } else { Tag::ALL[within as usize / 3] as usize };
-    match base::FIRST + within % 3 {
-        base::FIRST => (register::ZERO, (tag as u32) << Word::INDEX_BITS),
-        base::NEXT => (register::HIGHEST + tag, 1),
-        _ => (register::LATEST + tag, 0),
+/// By a symbol's head: the register that it reads, and what it adds. The first is that of context zero.
+static SOURCES: [(u16, u32); 1 << head::BITS] = {
+    let mut sources = [(register::ZERO as u16, 0); _];
+    sources[base::PREVIOUS as usize].0 = register::PREVIOUS as u16;
+    sources[base::HERE as usize].0 = register::HERE as u16;
+    sources[base::BLOCK as usize].0 = register::BLOCK as u16;
+    let mut class = 0;
+    while class < Tag::ALL.len() as u32 {
+        let top = (first_of(class) >> Word::INDEX_BITS) as usize;
+        sources[(base::FIRST + 3 * class) as usize].1 = first_of(class);
+        sources[(base::NEXT + 3 * class) as usize] = ((register::HIGHEST + top) as u16, 1);
+        sources[(base::LATEST + 3 * class) as usize].0 = (register::LATEST + top) as u16;
+        sources[(head::LITERAL + class) as usize].1 = first_of(class);
+        class += 1;
     }
+    sources
+};
+
+/// The register that a base or another head reads in a context, and what it adds.
+#[inline(always)]
+pub(super) fn source(head: u32, context: usize) -> (u16, u32) {
+    let (register, offset) = SOURCES[head as usize % SOURCES.len()];
+    (register + context as u16 * u16::from(head == base::PREVIOUS), offset)
 }
 
 /// The number of ranges that steps fall in. Even ones go up, and odd ones down.
@@ -107,8 +113,10 @@ pub(super) const BUCKETS: u32 = 128;
 pub(super) fn bucket_of(step: u32) -> u32 {
     let sign = step >> 31;
     let size = step ^ sign.wrapping_neg();
-    let log = (size | 8).ilog2();
-    let range = if size < 8 { size } else { 2 * log + 2 + (size >> (log - 1) & 1) };
+    // A float's exponent and first bit are the range, and vector units have no other quick way to it. Clearing a
+    // lower bit keeps rounding from carrying into them.
+    let top_bits = ((size & !(size >> 8)) as i32 as f32).to_bits() >> 22;
+    let range = if size < 8 { size } else { top_bits.wrapping_sub(2 * 126) };
     2 * range + sign
 }
 
@@ -127,7 +135,7 @@ pub(super) const BUCKET_RANGES: [(u32, u32); BUCKETS as usize] = {
 
 /// The longest code, and the most symbols in one.
 pub(super) const MAX_CODE_LENGTH: u32 = 12;
-pub(super) const MAX_SYMBOLS: usize = 1024;
+pub(super) const MAX_SYMBOLS: usize = 1023;
 
 /// What a code's symbol stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -135,6 +143,32 @@ pub(super) enum Symbol {
     Step { base: u32, bucket: u32 },
     Literal(u32),
     Escape,
+}
+
+/// In a codebook, a symbol is a head and then a Golomb code. The heads are the bases, the classes of literals, and the
+/// escape.
+pub(super) mod head {
+    pub(crate) const BITS: u32 = 6;
+    pub(crate) const LITERAL: u32 = super::base::COUNT;
+    pub(crate) const ESCAPE: u32 = LITERAL + super::Tag::ALL.len() as u32;
+    const _: () = assert!(ESCAPE == (1 << BITS) - 1);
+}
+
+/// The bits of a class in a shape, and the Golomb order of what follows a class or a head.
+pub(super) const CLASS_BITS: u32 = 4;
+pub(super) const INDEX_ORDER: u32 = 3;
+
+/// The word of a class with index zero.
+#[inline(always)]
+pub(super) const fn first_of(class: u32) -> u32 {
+    if class == 0 { 0 } else { (class + Tag::Int as u32) << Word::INDEX_BITS }
+}
+
+/// Any value as a class and an index. One that has no tag counts as an integer.
+pub(super) fn class_and_index(value: u32) -> (u32, u32) {
+    let class = (value >> Word::INDEX_BITS).saturating_sub(Tag::Int as u32);
+    let class = if (class as usize) < Tag::ALL.len() { class } else { 0 };
+    (class, value - first_of(class))
 }
 
 /// The Golomb orders of an escaped number, of an escaped word's base and step, and of the count that starts a page.
@@ -159,7 +193,11 @@ mod tests {
 
     #[test]
     fn every_step_is_within_its_bucket() {
-        for step in (0..32).flat_map(|bit| [(1u32 << bit) - 1, 1 << bit, 3 << bit]).flat_map(|step| [step, !step]) {
+        // Runs of ones are where a conversion to floating point would round up.
+        for step in (0..32)
+            .flat_map(|bit| [(1u32 << bit) - 1, 1 << bit, 3 << bit, (3u32 << bit).wrapping_sub(1)])
+            .flat_map(|step| [step, !step])
+        {
             let (least, bits) = BUCKET_RANGES[bucket_of(step) as usize];
             assert_eq!(step.wrapping_sub(least) >> bits, 0, "{step:#x}");
         }

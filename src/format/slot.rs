@@ -1,6 +1,6 @@
 //! The words that shapes leave open.
 //!
-//! Records come in runs: first the shape of each, then all their open words. So both coders work through one flat
+//! The decoder takes records in runs: first the shape of each, then all their open words. So it works through one flat
 //! list of slots, in a loop with no branch that depends on the data.
 
 use super::family::{MAX_CONTEXTS, MAX_SHAPE_WORDS};
@@ -10,11 +10,14 @@ use crate::ir::word::{Tag, TypeId, Word};
 /// The most records in a run. One without a shape ends a run early.
 pub(super) const RUN: usize = 64;
 
-/// A context, a position within a record, and a record of the run.
+/// Room for the words of a run, so that a masked position needs no other check.
+pub(super) const RUN_WORDS: usize = (RUN * MAX_SHAPE_WORDS).next_power_of_two();
+
+/// A context and a position in a record. In a run, the position is in the run's words, and it also has the record.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Slot(u32);
 
-const _: () = assert!(MAX_CONTEXTS <= 1 << 11 && MAX_SHAPE_WORDS <= 1 << 5 && RUN.is_power_of_two());
+const _: () = assert!(MAX_CONTEXTS <= 1 << 11 && RUN_WORDS <= 1 << 11 && RUN.is_power_of_two());
 
 impl Slot {
     /// `is_required` says that the word may not be null, though its sort allows that.
@@ -29,12 +32,12 @@ impl Slot {
 
     #[inline(always)]
     pub(super) fn position(self) -> usize {
-        (self.0 >> 11) as usize % (1 << 5)
+        (self.0 >> 11) as usize % RUN_WORDS
     }
 
     #[inline(always)]
     pub(super) fn record(self) -> usize {
-        (self.0 >> 16) as usize % RUN
+        (self.0 >> 22) as usize % RUN
     }
 
     #[inline(always)]
@@ -59,32 +62,32 @@ impl Slots {
     }
 }
 
-const RUN_SLOTS: usize = (RUN * MAX_SHAPE_WORDS).next_power_of_two();
-
 /// The slots of the run so far.
 pub(super) struct Run {
-    slots: [Slot; RUN_SLOTS + MAX_SHAPE_WORDS],
+    slots: [Slot; RUN_WORDS + MAX_SHAPE_WORDS],
 }
 
 impl Run {
     pub(super) fn new() -> Self {
-        Self { slots: [Slot::default(); RUN_SLOTS + MAX_SHAPE_WORDS] }
+        Self { slots: [Slot::default(); RUN_WORDS + MAX_SHAPE_WORDS] }
     }
 
-    /// Puts the slots of a record after the first `len`, and returns the new length. `FEW` says that most records
+    /// Puts the slots of a record that starts at `start` after the first `len`, and returns the new length. `FEW` says that most records
     /// have at most eight.
     #[inline(always)]
-    pub(super) fn add<const FEW: bool>(&mut self, len: usize, record: usize, slots: &Slots) -> usize {
-        let to = &mut self.slots[len % RUN_SLOTS..][..MAX_SHAPE_WORDS];
-        let mut copy = |range: std::ops::Range<usize>| {
-            for at in range {
-                to[at] = Slot(slots.list[at].0 | (record as u32) << 16);
-            }
+    pub(super) fn add<const FEW: bool>(&mut self, len: usize, (record, start): (usize, usize), slots: &Slots) -> usize {
+        let to = &mut self.slots[len % RUN_WORDS..][..MAX_SHAPE_WORDS];
+        let offset = (record << 22 | start << 11) as u32;
+        let mut copy = |first: usize| {
+            let eight: [Slot; 8] = std::array::from_fn(|at| Slot(slots.list[first + at].0.wrapping_add(offset)));
+            to[first..first + 8].copy_from_slice(&eight);
         };
-        let usual = if FEW { 8 } else { 16 };
-        copy(0..usual);
-        if slots.len as usize > usual {
-            copy(usual..MAX_SHAPE_WORDS);
+        copy(0);
+        if !FEW || slots.len > 8 {
+            copy(8);
+            if slots.len > 16 {
+                copy(16);
+            }
         }
         len + slots.len as usize
     }

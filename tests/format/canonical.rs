@@ -1,7 +1,8 @@
 //! Equal modules give equal bytes.
 
 use irpack::generator::Modules;
-use irpack::ir::TypeId;
+use irpack::ir::build::di;
+use irpack::ir::{DebugLoc, TypeId, Value};
 use irpack::{Module, Release};
 
 fn assert_round_trips(module: &Module) -> Vec<u8> {
@@ -50,4 +51,35 @@ fn large_modules_come_back() {
     for seed in 0..4 {
         assert_round_trips(&Modules::any().with_scale(300).from_seed(seed));
     }
+}
+
+/// Only the start of the function is sampled, and its locations are coded in many batches.
+#[test]
+fn one_long_function_comes_back_with_every_location() -> irpack::Result<()> {
+    let mut module = Module::new(Release::LLVM_22);
+    let signature = module.function_type(TypeId::I64, &[TypeId::I64])?;
+    let function = module.add_function("long", signature)?;
+    let scopes: Vec<_> = (0..5).map(|_| module.add_distinct_node(di::Subprogram::new())).collect::<Result<_, _>>()?;
+    let mut builder = module.builder(function)?;
+    let entry = builder.append_block("")?;
+    builder.position_at_end(entry)?;
+    let (mut values, mut locations): (Vec<Value>, _) = (vec![builder.argument(0)?.into()], vec![None]);
+    for step in 1..9000u64 {
+        let noise = step.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let pick = |shift: u64, count: usize| (noise >> shift) as usize % count;
+        let fresh = DebugLoc::new((noise >> pick(8, 64)) as u32, (noise >> 30) as u16, scopes[pick(40, 5)])
+            .with_inlined_at(scopes.get(pick(44, 8)).copied())
+            .with_implicit_code(pick(48, 7) == 0)
+            .with_atom(noise >> pick(50, 64) >> 1, pick(20, 3) as u8 * 127);
+        locations.push([None, Some(fresh), locations[pick(16, locations.len())]][pick(56, 3)]);
+        builder.set_location(locations[step as usize])?;
+        values.push(builder.xor(values[values.len() - 1], values[pick(24, values.len())])?.into());
+    }
+    let loaded = Module::from_bytes(&assert_round_trips(&module))?;
+    let found: Vec<_> = loaded.bodies().flat_map(|body| body.instructions()).map(|inst| inst.location()).collect();
+    let numbers = |at: &Option<DebugLoc>| {
+        at.map(|at| (at.line(), at.column(), at.atom_group(), at.atom_rank(), at.is_implicit_code()))
+    };
+    assert!(found.iter().map(numbers).eq(locations[1..].iter().map(numbers)));
+    Ok(())
 }

@@ -1,11 +1,18 @@
 //! Reading a block's codebook: its prefix codes as look-up tables, and its shapes as templates.
 
+use std::hint::select_unpredictable;
+use std::sync::OnceLock;
+
 use super::Counts;
 use crate::bitstream::{BitCursor, CodeSpace};
 use crate::error::{Result, bail, ensure, error};
+use crate::format::container::BlockKind;
 use crate::format::family::{Family, Layout, MAX_SHAPE_WORDS, lane};
-use crate::format::prediction::{self, BUCKET_RANGES, MAX_CODE_LENGTH, MAX_SYMBOLS, base, register};
+use crate::format::prediction::{
+    self, BUCKET_RANGES, CLASS_BITS, INDEX_ORDER, MAX_CODE_LENGTH, MAX_SYMBOLS, first_of, head,
+};
 use crate::format::slot::{Place, Slot, Slots};
+use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::field::Sort;
 use crate::ir::instructions;
 use crate::ir::word::{Tag, TypeId, Word};
@@ -20,7 +27,6 @@ pub(super) struct Code {
 
 /// A context's code, and the words that need no closer look in it.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
 pub(super) struct Context {
     pub(super) code: Code,
     /// By a word's top five bits.
@@ -30,14 +36,14 @@ pub(super) struct Context {
 }
 
 /// A symbol's value is a register, plus an offset, plus the bits after its code.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct SymbolData {
     pub(super) offset: u32,
     pub(super) register: u16,
     pub(super) length: u8,
 }
 
-/// An entry of a look-up table has the bits to consume below this, and the symbol above.
+/// An entry of a look-up table has the bits to consume below this, and the symbol above. Symbol zero is the escape.
 const SYMBOL_SHIFT: u32 = 6;
 
 /// What a record's layout says of it.
@@ -92,7 +98,6 @@ pub(crate) struct Codebook {
 }
 
 const MAX_SHAPES: u32 = 4096;
-const ESCAPE: SymbolData = SymbolData { offset: 0, register: register::ESCAPE as u16, length: 0 };
 
 /// The look-up tables of a codebook.
 #[derive(Clone, Copy)]
@@ -107,11 +112,13 @@ impl<'a> Tables<'a> {
         Self { entries: &book.entries, symbols: &book.symbols }
     }
 
-    /// The symbol whose code the bits start with, and the number of bits that it takes with those after its code.
+    /// The symbol whose code the bits start with, unless it is the escape, and the number of bits that it takes with
+    /// those after its code.
     #[inline(always)]
-    pub(super) fn look_up(&self, code: &Code, bits: u64) -> (&'a SymbolData, u32) {
+    pub(super) fn look_up(&self, code: &Code, bits: u64) -> (Option<&'a SymbolData>, u32) {
         let entry = u32::from(self.entries[(code.table + (bits as u32 & code.mask)) as usize]);
-        (&self.symbols[(code.symbols + (entry >> SYMBOL_SHIFT)) as usize], entry % (1 << SYMBOL_SHIFT))
+        let (symbol, consumed) = (entry >> SYMBOL_SHIFT, entry % (1 << SYMBOL_SHIFT));
+        if symbol == 0 { (None, consumed) } else { (Some(&self.symbols[(code.symbols + symbol) as usize]), consumed) }
     }
 }
 
@@ -129,14 +136,24 @@ impl Context {
 
     #[inline(always)]
     pub(super) fn is_plain(&self, word: Word) -> bool {
-        self.plain_tags >> (word.0 >> Word::INDEX_BITS) & 1 != 0 || word.0 < self.plain_below
+        self.plain_tags >> (word.0 >> Word::INDEX_BITS) & 1 | u32::from(word.0 < self.plain_below) != 0
     }
 }
 
+/// The positions of the set bits, from the lowest.
 #[inline(always)]
-fn read_literal(cursor: &mut BitCursor<'_>) -> u32 {
-    let top = if cursor.read_flag() { cursor.read_short(5) as u32 } else { 0 };
-    (top << Word::INDEX_BITS).wrapping_add(cursor.read_golomb(if top == 0 { 0 } else { 4 }))
+fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        position
+    })
+}
+
+/// The contexts of a family before it has any code.
+fn blank_contexts(family: &Family) -> &'static [Context] {
+    static BLANK: [OnceLock<Vec<Context>>; BlockKind::ALL.len()] = [const { OnceLock::new() }; _];
+    BLANK[family.block.number()].get_or_init(|| family.sorts.iter().map(|&sort| Context::without_code(sort)).collect())
 }
 
 impl Codebook {
@@ -145,31 +162,38 @@ impl Codebook {
         let room = page.map_or(0, <[u8]>::len);
         let mut book = Self {
             family,
-            contexts: family.sorts.iter().map(|&sort| Context::without_code(sort)).collect(),
+            contexts: blank_contexts(family).to_vec(),
             entries: Vec::with_capacity(4 * room.min(1 << 16) + 1),
             symbols: Vec::with_capacity(room.min(1 << 16) + 1),
             shapes: Vec::new(),
             next_codes: Vec::new(),
         };
         book.entries.push(0);
-        book.symbols.push(ESCAPE);
+        book.symbols.push(SymbolData::default());
         if let Some(page) = page {
             let mut cursor = BitCursor::new(page);
-            let read = book.read_shapes(&mut cursor, counts).and_then(|()| book.read_codes(&mut cursor));
-            super::check_end(&cursor, read)?;
+            let read = on_best_cpu!(book.read_shapes(&mut cursor, counts));
+            let read = read.and_then(|()| on_best_cpu!(book.read_codes(&mut cursor)));
+            super::check_end(&[cursor], read)?;
         }
         let next = |shape: &Shape| family.context(family.first_kind() + usize::from(shape.form.kind), lane::NEXT_SHAPE);
         book.next_codes = book.shapes.iter().map(|shape| book.contexts[next(shape)].code).collect();
         Ok(book)
     }
 
+    #[inline(always)]
+    pub(super) fn code(&self, context: usize) -> &Code {
+        &self.contexts[context].code
+    }
+
+    #[inline(always)]
     fn read_shapes(&mut self, cursor: &mut BitCursor<'_>, counts: &Counts) -> Result<()> {
         let (count, family) = (cursor.read_golomb(0), self.family);
         ensure!(count <= MAX_SHAPES, Malformed, "a codebook has {count} shapes, and may have {MAX_SHAPES}");
         self.shapes.reserve(count as usize);
         for _ in 0..count {
             let kind = family.first_kind().saturating_add(cursor.read_golomb(3) as usize);
-            let [extra, fields, tail] = [0, 1, 0].map(|order| cursor.read_golomb(order));
+            let (extra, fields, tail) = (cursor.read_golomb(0), cursor.read_golomb(1), cursor.read_golomb(0));
             let layout = Layout { kind, extra, fields, tail };
             layout.check(family)?;
             self.read_shape(cursor, layout, counts)?;
@@ -177,35 +201,44 @@ impl Codebook {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_shape(&mut self, outer: &mut BitCursor<'_>, layout: Layout, counts: &Counts) -> Result<()> {
         let (family, mut cursor, mut slots) = (self.family, *outer, Slots::default());
         let (len, required) = (layout.whole_len(family), layout.required_position(family));
         ensure!(len < MAX_SHAPE_WORDS, Malformed, "a shape has {len} words");
-        let (mut words, mut fits) = ([Word::NULL; MAX_SHAPE_WORDS], true);
+        let (mut places, mut count) = ([(0u8, 0u16); 32], 0);
         layout.for_each_word(
             family,
             #[inline(always)]
             |position, context| {
-                let is_required = Some(position) == required;
-                if cursor.read_flag() {
-                    let word = Word(read_literal(&mut cursor));
-                    fits &=
-                        self.contexts[context].is_plain(word) & counts.holds(word) & !(is_required & word.is_null());
-                    words[position] = word;
-                } else {
-                    // An instruction's type, which is last, is never left open.
-                    fits &= position < len;
-                    slots.push(Slot::new(context, position, is_required));
-                }
+                places[count % 32] = (position as u8, context as u16);
+                count += 1;
             },
         );
+        let place = |at: usize| (usize::from(places[at % 32].0), usize::from(places[at % 32].1));
+        let (open, literal) = (cursor.read_short(count as u32), cursor.read_short(count as u32));
+        let (mut words, mut fits) = ([Word::NULL; MAX_SHAPE_WORDS], open & literal == 0);
+        for (position, context) in ones(open).map(place) {
+            // An instruction's type, which is last, is never left open.
+            fits &= position < len;
+            slots.push(Slot::new(context, position, Some(position) == required));
+        }
+        for (position, context) in ones(literal).map(place) {
+            let word =
+                Word(first_of(cursor.read_short(CLASS_BITS) as u32).wrapping_add(cursor.read_golomb(INDEX_ORDER)));
+            fits &= self.contexts[context].is_plain(word) & counts.holds(word) & !word.is_null();
+            words[position] = word;
+        }
+        for (position, context) in ones(!(open | literal) & ((1 << count) - 1)).map(place) {
+            fits &= self.contexts[context].is_plain(Word::NULL) & (Some(position) != required);
+        }
         *outer = cursor;
         ensure!(fits, Malformed, "a shape of a {} holds a word that does not fit", family.schemas[layout.kind].name);
         self.shapes.push(Shape { template: words, form: Form::of(layout, TypeId(words[len]), family), slots });
         Ok(())
     }
 
+    #[inline(always)]
     fn read_codes(&mut self, cursor: &mut BitCursor<'_>) -> Result<()> {
         let (mut kind, mut next_lane) = (0usize, 0usize);
         for _ in 0..cursor.read_golomb(0) {
@@ -222,30 +255,27 @@ impl Codebook {
     }
 
     /// Builds the table by doubling it for each length, so that a symbol is written once.
+    #[inline(always)]
     fn read_code(&mut self, outer: &mut BitCursor<'_>, context: usize) -> Result<()> {
-        let (table, symbols) = (self.entries.len(), self.symbols.len());
+        let (table, symbols) = (self.entries.len(), self.symbols.len() - 1);
         let (mut cursor, mut space) = (*outer, CodeSpace::default());
         self.entries.push(0);
         for length in 1..=MAX_CODE_LENGTH {
             self.entries.extend_from_within(table..);
-            for _ in 0..cursor.read_golomb(0) {
-                let (register, offset, extra_bits) = if cursor.read_flag() {
-                    (register::ZERO, read_literal(&mut cursor), 0)
-                } else if let Some(base) = cursor.read_golomb(2).checked_sub(1) {
-                    let range = BUCKET_RANGES.get(cursor.read_golomb(3) as usize).filter(|_| base < base::COUNT);
-                    let &(least, extra_bits) =
-                        range.ok_or_else(|| error!(Malformed, "a code has an unknown symbol"))?;
-                    let (register, offset) = prediction::base_source(base, context);
-                    (register, offset.wrapping_add(least), extra_bits)
-                } else {
-                    (register::ESCAPE, 0, 0)
-                };
-                let symbol = self.symbols.len() - symbols;
-                let code = space.take(length).filter(|_| symbol < MAX_SYMBOLS);
-                let code = code.ok_or_else(|| error!(Malformed, "a code has too many symbols"))?;
-                self.entries[table + usize::from(code)] =
-                    ((symbol as u32) << SYMBOL_SHIFT | (length + extra_bits)) as u16;
-                self.symbols.push(SymbolData { offset, register: register as u16, length: length as u8 });
+            let (count, first) = (cursor.read_golomb(0) as usize, self.symbols.len());
+            ensure!(count <= MAX_SYMBOLS + 1 - (first - symbols), Malformed, "a code has too many symbols");
+            self.symbols.resize(first + count, SymbolData::default());
+            let entries = &mut self.entries[table..];
+            for (data, symbol) in self.symbols[first..].iter_mut().zip((first - symbols) as u32..) {
+                let (head, index) = (cursor.read_short(head::BITS) as u32, cursor.read_golomb(INDEX_ORDER));
+                let (is_step, (register, offset)) = (head < head::LITERAL, prediction::source(head, context));
+                let range = BUCKET_RANGES.get(select_unpredictable(is_step, index as usize, 0));
+                let &(least, extra_bits) = range.ok_or_else(|| error!(Malformed, "a code has an unknown symbol"))?;
+                let code = space.take(length).ok_or_else(|| error!(Malformed, "a code has too many symbols"))?;
+                let symbol = select_unpredictable(head == head::ESCAPE, 0, symbol);
+                entries[usize::from(code)] = (symbol << SYMBOL_SHIFT | (length + extra_bits)) as u16;
+                let offset = offset.wrapping_add(select_unpredictable(is_step, least, index));
+                *data = SymbolData { offset, register, length: length as u8 };
             }
             if space.is_full() {
                 let (table, symbols, mask) = (table as u32, symbols as u32, (1 << length) - 1);

@@ -3,18 +3,16 @@
 use std::ops::Range;
 
 use super::locations::LocationReader;
-use super::page::{PageState, Symbols};
+use super::page::{PageState, Streams};
 use super::runs::RecordReader;
 use super::{Codebook, Counts, WideUses};
-use crate::bitstream::BitCursor;
 use crate::error::{Result, ensure, error};
 use crate::format::family::{function_kind, has, header};
-use crate::format::prediction::PAGE_COUNT_ORDER;
 use crate::format::slot::Place;
 use crate::ir::body::{BlockData, BodyData, InstData};
-use crate::ir::groups;
 use crate::ir::table::{Entry, Storage, Table};
 use crate::ir::word::{Tag, TypeId, Word};
+use crate::ir::{groups, instructions};
 use crate::limits::Budget;
 
 /// Buffers that one thread keeps from function to function, so that each body is allocated once, at its size.
@@ -30,8 +28,7 @@ pub(crate) struct FunctionScratch {
 /// The bodies of a page, each with the position of its global.
 pub(crate) type Bodies = Vec<(usize, Box<BodyData>)>;
 
-struct FunctionReader<'a, 'b> {
-    cursor: BitCursor<'a>,
+struct FunctionReader<'b> {
     state: PageState<'b>,
     scratch: &'b mut FunctionScratch,
     budget: &'b Budget,
@@ -46,39 +43,32 @@ pub(crate) fn decode_functions(
     scratch: &mut FunctionScratch,
 ) -> Result<(Bodies, WideUses)> {
     scratch.locations.enter_page();
-    let mut reader = FunctionReader { cursor: BitCursor::new(page), state: PageState::new(book), scratch, budget };
+    let streams = Streams::of(page)?;
+    let mut reader = FunctionReader { state: PageState::new(streams, book), scratch, budget };
     let mut bodies = Bodies::new();
-    let read = (0..reader.cursor.read_golomb(PAGE_COUNT_ORDER)).try_for_each(|_| {
-        let global = globals.nth(reader.number(header::GAP) as usize);
+    let read = (0..streams.count).try_for_each(|_| {
+        let global = globals.nth(reader.state.number(header::GAP) as usize);
         let global = global.ok_or_else(|| error!(Malformed, "a body belongs to no global of its page"))?;
         bodies.push((global, reader.body().map_err(|error| error.within(format_args!("global {global}")))?));
         Ok(())
     });
-    super::check_end(&reader.cursor, read)?;
+    super::check_end(&[reader.state.numbers, reader.state.words], read)?;
     Ok((bodies, reader.state.finish(counts)?))
 }
 
-impl FunctionReader<'_, '_> {
-    #[inline(never)]
-    fn number(&mut self, context: usize) -> u32 {
-        let mut input = Symbols::new(self.cursor, self.state.book);
-        let number = self.state.number(&mut input, context);
-        self.cursor.seek(input.cursor.position());
-        number
-    }
-
+impl FunctionReader<'_> {
     fn names<'n>(&mut self, context: usize, names: impl Iterator<Item = &'n mut Word>) {
-        let mut input = Symbols::new(self.cursor, self.state.book);
+        let mut input = self.state.word_input();
         for name in names {
             *name = self.state.word(&mut input, context);
         }
-        self.cursor.seek(input.cursor.position());
+        self.state.words.seek(input.position());
     }
 
     /// Reads the length of a list whose items take a bit each at least, and `size` bytes in memory.
     fn count(&mut self, context: usize, what: &str, size: usize) -> Result<usize> {
-        let count = u64::from(self.number(context));
-        ensure!(count <= self.cursor.bits_left(), Malformed, "{count} {what} do not fit in their page");
+        let count = u64::from(self.state.number(context));
+        ensure!(count <= self.state.numbers.bits_left(), Malformed, "{count} {what} do not fit in their page");
         self.budget.charge(count, size)?;
         self.budget.limits().check_count(what, count)
     }
@@ -86,25 +76,25 @@ impl FunctionReader<'_, '_> {
     fn body(&mut self) -> Result<Box<BodyData>> {
         let first_unusual = self.state.unusual.len();
         self.state.registers.enter_function();
-        let flags = self.number(header::FLAGS);
+        let flags = self.state.number(header::FLAGS);
         ensure!(flags <= has::ALL, Unsupported, "a body has the unknown flags {flags:#x}; upgrade irpack");
-        let arguments = u64::from(self.number(header::ARGUMENTS));
+        let arguments = u64::from(self.state.number(header::ARGUMENTS));
         self.budget.charge(arguments + (size_of::<BodyData>() / size_of::<Word>()) as u64, size_of::<Word>())?;
         let mut body = Box::new(BodyData {
             argument_names: vec![Word::NULL; self.budget.limits().check_count("arguments", arguments)?],
             ..BodyData::default()
         });
         if flags & has::ARGUMENT_NAMES != 0 {
-            ensure!(arguments <= self.cursor.bits_left(), Malformed, "{arguments} names do not fit in their page");
+            ensure!(arguments <= self.state.words.bits_left(), Malformed, "{arguments} names do not fit in their page");
             self.names(header::ARGUMENT_NAME, body.argument_names.iter_mut());
         }
         if flags & has::GROUPS != 0 {
             body.groups = self.groups()?;
         }
         let count = self.count(header::INSTRUCTIONS, "instructions", size_of::<InstData>())?;
-        let values = self.instructions(count, &mut body.insts)?;
+        self.instructions(count, &mut body.insts)?;
         if flags & has::LOCATIONS != 0 {
-            body.locations = self.scratch.locations.read(&mut self.state, &mut self.cursor, &mut body.insts)?.to_vec();
+            body.locations = self.scratch.locations.read(&mut self.state, &mut body.insts)?.to_vec();
         }
         if flags & has::BLOCK_SIZES != 0 {
             self.block_sizes()?;
@@ -128,7 +118,7 @@ impl FunctionReader<'_, '_> {
             (Tag::Group, body.groups.len()),
         ])?;
         self.check_group_uses(&body.groups, first_unusual)?;
-        self.renumber(&mut body, values);
+        self.renumber(&mut body);
         Ok(body)
     }
 
@@ -137,10 +127,10 @@ impl FunctionReader<'_, '_> {
         let mut entries: Vec<Entry> = Vec::with_capacity(count);
         self.scratch.records.clear();
         for _ in 0..count {
-            let (kind, start) = (self.number(header::GROUP_KIND) as usize, self.scratch.records.words().len() as u32);
+            let (kind, start) =
+                (self.state.number(header::GROUP_KIND) as usize, self.scratch.records.words().len() as u32);
             ensure!(kind < groups::Kind::ALL.len(), Unsupported, "groups of kind {kind} are unknown; upgrade irpack");
-            let form =
-                self.scratch.records.read_open(&mut self.state, &mut self.cursor, function_kind::GROUPS + kind)?;
+            let form = self.scratch.records.read_open(&mut self.state, function_kind::GROUPS + kind)?;
             entries.push(Entry { start, len: form.record_len, kind: kind as u8, storage: Storage::Uniqued });
         }
         let words = self.scratch.records.words();
@@ -149,13 +139,18 @@ impl FunctionReader<'_, '_> {
         Ok(Table { entries, words: words.to_vec() })
     }
 
-    /// Returns the number of instructions that have a result.
+    /// Also finds the blocks' ends, and numbers the instructions that have a result.
     #[inline(never)]
-    fn instructions(&mut self, count: usize, insts: &mut Vec<InstData>) -> Result<usize> {
-        let FunctionScratch { records, blocks, .. } = &mut *self.scratch;
+    fn instructions(&mut self, count: usize, insts: &mut Vec<InstData>) -> Result<()> {
+        let FunctionScratch { records, blocks, numbering, .. } = &mut *self.scratch;
         records.clear();
-        insts.reserve_exact(count);
-        let end = records.read::<true, _>((&mut self.state, &mut self.cursor), count, insts, |form, start| {
+        let kind = instructions::Kind::Unreachable;
+        *insts =
+            vec![
+                InstData { start: 0, len: 0, ty: TypeId::VOID, location: 0, attachments: 0, is_named: false, kind };
+                count
+            ];
+        let end = records.read::<true, _>(&mut self.state, insts, |form, start| {
             let (attachments, is_named) = ((form.extra >> 1) as u16, form.extra & 1 == 1);
             InstData {
                 start,
@@ -167,22 +162,27 @@ impl FunctionReader<'_, '_> {
                 kind: form.instruction,
             }
         })?;
-        // One spare, so that every instruction may write its end without a branch.
-        let (mut block, block_count) = (0, (end.block - Place::FUNCTION_START.block) as usize);
+        let start = Place::FUNCTION_START;
+        let (values, block_count) = ((end.here - start.here) as usize, (end.block - start.block) as usize);
+        // One spare each, so that every instruction may write without a branch.
         blocks.resize(block_count + 1, BlockData::default());
-        for (end, inst) in (1..).zip(&*insts) {
-            blocks[block].end = end;
+        numbering.resize(values + 1, Word::NULL);
+        let (ends, numbers, mut value, mut block) = (&mut blocks[..], &mut numbering[..], 0, 0);
+        for (position, inst) in insts.iter().enumerate() {
+            (numbers[value], ends[block].end) = (Word::new(Tag::Instruction, position), position as u32 + 1);
+            value += usize::from(inst.ty != TypeId::VOID);
             block += usize::from(inst.kind.is_terminator());
         }
         blocks.truncate(block_count);
-        Ok((end.here - Place::FUNCTION_START.here) as usize)
+        numbering.truncate(values);
+        Ok(())
     }
 
     fn block_sizes(&mut self) -> Result<()> {
         self.scratch.blocks.clear();
         let mut end = 0u32;
         for _ in 0..self.count(header::BLOCKS, "blocks", size_of::<BlockData>())? {
-            end = end.saturating_add(self.number(header::BLOCK_SIZE));
+            end = end.saturating_add(self.state.number(header::BLOCK_SIZE));
             self.scratch.blocks.push(BlockData { name: Word::NULL, end });
         }
         Ok(())
@@ -204,16 +204,11 @@ impl FunctionReader<'_, '_> {
 
     /// The file numbers the instructions that have a result first, so that steps between them are short.
     #[inline(never)]
-    fn renumber(&mut self, body: &mut BodyData, values: usize) {
+    fn renumber(&mut self, body: &mut BodyData) {
         let FunctionScratch { records, numbering, .. } = &mut *self.scratch;
-        let (mut next_value, mut next_void) = (0, values);
-        numbering.resize(body.insts.len(), Word::NULL);
-        for (position, inst) in body.insts.iter().enumerate() {
-            let is_value = inst.ty != TypeId::VOID;
-            numbering[std::hint::select_unpredictable(is_value, next_value, next_void)] =
-                Word::new(Tag::Instruction, position);
-            next_value += usize::from(is_value);
-            next_void += usize::from(!is_value);
+        if self.state.registers.reach(Tag::Instruction) > numbering.len() {
+            let voids = body.insts.iter().enumerate().filter(|(_, inst)| inst.ty == TypeId::VOID);
+            numbering.extend(voids.map(|(position, _)| Word::new(Tag::Instruction, position)));
         }
         records.renumber(numbering);
         body.words = records.words().to_vec();

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::records::Findings;
-use super::{BLANK, Bodies, File, FunctionScratch, RecordPage, RecordScratch, WideUses, at, decode_functions};
+use super::{BLANK, Bodies, File, FunctionScratch, RecordPage, RecordReader, WideUses, at, decode_functions};
 use crate::error::{Error, Result, ensure, error};
 use crate::format::container::{BlockKind, Extent, Source};
 use crate::format::family::CUSTOM_KINDS;
@@ -137,7 +137,7 @@ impl Loader<'_> {
             let place = (implicit + page.first, (len - words.len()) as u32);
             (page, place, (take(&mut entries, page.items), take(&mut words, sized.words)), sized)
         });
-        let decoded = self.workers.map(jobs.collect(), RecordScratch::default, |scratch, (page, place, out, sized)| {
+        let decoded = self.workers.map(jobs.collect(), RecordReader::default, |scratch, (page, place, out, sized)| {
             sized.decode((&book, &self.file.counts), place, out, scratch).map_err(at(block, page))
         });
         for found in decoded {

@@ -11,8 +11,8 @@ mod runs;
 pub(super) use codebook::Codebook;
 pub(super) use functions::{Bodies, FunctionScratch, decode_functions};
 pub(super) use load::load;
-use records::RecordScratch;
 pub(super) use records::{BLANK, RecordPage, implicit_records};
+use runs::RecordReader;
 
 use super::container::{BlockKind, Directory, Extent, Source};
 use super::family::Family;
@@ -46,10 +46,11 @@ impl Counts {
 }
 
 /// Checks that a page was read to its end. Running past that explains any other fault, so it comes first.
-fn check_end(cursor: &BitCursor<'_>, read: Result<()>) -> Result<()> {
-    ensure!(!cursor.overran(), Malformed, "a page ends too early");
+fn check_end(streams: &[BitCursor<'_>], read: Result<()>) -> Result<()> {
+    ensure!(!streams.iter().any(BitCursor::overran), Malformed, "a page ends too early");
     read?;
-    ensure!(cursor.bits_left() < 8 && cursor.peek() == 0, Malformed, "a page goes on after its last item");
+    let is_spent = |stream: &BitCursor<'_>| stream.bits_left() < 8 && stream.peek() == 0;
+    ensure!(streams.iter().all(is_spent), Malformed, "a page goes on after its last item");
     Ok(())
 }
 
@@ -137,7 +138,7 @@ impl<'a> File<'a> {
             let mut table = Table { entries: vec![BLANK; page.items], words: vec![Word::NULL; sized.words] };
             let (place, out) =
                 ((page.first + implicit_records(book.family.tag), 0), (&mut table.entries[..], &mut table.words[..]));
-            let findings = sized.decode((book, &self.counts), place, out, &mut RecordScratch::default())?;
+            let findings = sized.decode((book, &self.counts), place, out, &mut RecordReader::default())?;
             Ok((table, findings))
         })
     }

@@ -1,18 +1,21 @@
 //! Reading the numbers and words of one page.
 
 use super::Counts;
-use super::codebook::{Code, Codebook, Context, Tables};
+use super::codebook::{Code, Codebook, Tables};
 use crate::bitstream::BitCursor;
-use crate::error::{Result, bail, ensure};
-use crate::format::prediction::{self, BASE_ORDER, NUMBER_ORDER, Registers, STEP_ORDER, base, register};
+use crate::error::{Result, bail, ensure, error};
+use crate::format::container::read_varint;
+use crate::format::prediction::{
+    self, BASE_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, Registers, STEP_ORDER, base, register,
+};
 use crate::ir::field::Sort;
 use crate::ir::word::{Tag, Word};
 
 /// A cursor that has the next code in hand before it has loaded the bits after it, which halves the wait from one
-/// symbol to the next. Hot loops keep one in machine registers, so it is passed to cold code by value.
+/// symbol to the next. Hot loops keep one in machine registers.
 #[derive(Clone, Copy)]
 pub(super) struct Symbols<'a> {
-    pub(super) cursor: BitCursor<'a>,
+    cursor: BitCursor<'a>,
     /// At least `MAX_CODE_LENGTH` bits from the cursor on.
     ahead: u64,
     tables: Tables<'a>,
@@ -20,76 +23,91 @@ pub(super) struct Symbols<'a> {
 
 impl<'a> Symbols<'a> {
     #[inline(always)]
-    pub(super) fn new(cursor: BitCursor<'a>, book: &'a Codebook) -> Self {
+    fn new(cursor: BitCursor<'a>, book: &'a Codebook) -> Self {
         Self { cursor, ahead: cursor.peek(), tables: Tables::of(book) }
     }
 
-    /// The next symbol's register, and what to add to it.
     #[inline(always)]
-    fn next(&mut self, code: &Code) -> (usize, u32) {
+    pub(super) fn position(&self) -> u64 {
+        self.cursor.position()
+    }
+
+    /// The step that the next symbol gives, unless it is the escape.
+    #[inline(always)]
+    fn next(&mut self, code: &Code) -> Option<Step> {
         let ((symbol, consumed), bits) = (self.tables.look_up(code, self.ahead), self.cursor.peek());
         self.ahead = bits >> consumed;
         self.cursor.skip(consumed);
+        let symbol = symbol?;
         let extra = ((bits & !(u64::MAX << consumed)) >> (symbol.length % 64)) as u32;
-        (symbol.register.into(), symbol.offset.wrapping_add(extra))
+        Some(Step { register: symbol.register.into(), distance: symbol.offset.wrapping_add(extra) })
     }
 
     #[inline(always)]
-    fn resume(&mut self, position: u64) {
-        self.cursor.seek(position);
-        self.ahead = self.cursor.peek();
-    }
-
-    /// A word's register, and its step from that.
-    #[inline(always)]
-    fn step(&mut self, code: &Code, context: usize) -> Step {
-        let (register, distance) = self.next(code);
-        if register != register::ESCAPE {
-            return Step { register: register as u32, distance };
+    pub(super) fn step(&mut self, code: &Code, context: usize) -> Step {
+        if let Some(step) = self.next(code) {
+            return step;
         }
-        let (step, position) = escaped_step(self.cursor, context);
-        self.resume(position);
-        step
+        let (base, distance) = (self.cursor.read_golomb(BASE_ORDER), self.cursor.read_golomb(STEP_ORDER));
+        self.ahead = self.cursor.peek();
+        let (register, offset) = prediction::source(base, context);
+        if base < base::COUNT {
+            Step { register: register.into(), distance: offset.wrapping_add(prediction::unzigzag(distance)) }
+        } else {
+            // A word that fits no field.
+            Step { register: register::ZERO as u32, distance: u32::MAX }
+        }
     }
 
     /// A number's symbols read no register.
     #[inline(always)]
     pub(super) fn number(&mut self, code: &Code) -> u32 {
-        let (register, number) = self.next(code);
-        if register != register::ESCAPE {
-            return number;
+        if let Some(step) = self.next(code) {
+            return step.distance;
         }
-        let (number, position) = escaped_number(self.cursor);
-        self.resume(position);
+        let number = self.cursor.read_golomb(NUMBER_ORDER);
+        self.ahead = self.cursor.peek();
         number
     }
 }
 
-#[cold]
-#[inline(never)]
-fn escaped_number(mut cursor: BitCursor<'_>) -> (u32, u64) {
-    (cursor.read_golomb(NUMBER_ORDER), cursor.position())
-}
-
-struct Step {
+/// A word as a register, and what to add to it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Step {
     register: u32,
     distance: u32,
 }
 
-/// An unknown base gives a word that fits no field.
-#[cold]
-#[inline(never)]
-fn escaped_step(mut cursor: BitCursor<'_>, context: usize) -> (Step, u64) {
-    let (base, distance) = (cursor.read_golomb(BASE_ORDER), prediction::unzigzag(cursor.read_golomb(STEP_ORDER)));
-    if base >= base::COUNT {
-        return (Step { register: register::ZERO as u32, distance: u32::MAX }, cursor.position());
+impl Step {
+    #[inline(always)]
+    pub(super) fn take(self, registers: &mut Registers, context: usize) -> Word {
+        let word = Word(registers.get(self.register as usize).wrapping_add(self.distance));
+        registers.remember(context, word);
+        word
     }
-    let (register, offset) = prediction::base_source(base, context);
-    (Step { register: register as u32, distance: offset.wrapping_add(distance) }, cursor.position())
+}
+
+/// The two streams of a page, after the count that it starts with.
+#[derive(Clone, Copy)]
+pub(super) struct Streams<'a> {
+    pub(super) count: u32,
+    pub(super) numbers: BitCursor<'a>,
+    pub(super) words: BitCursor<'a>,
+}
+
+impl<'a> Streams<'a> {
+    pub(super) fn of(mut page: &'a [u8]) -> Result<Self> {
+        let len = usize::try_from(read_varint(&mut page)?).unwrap_or(usize::MAX);
+        let (numbers, words) = page.split_at_checked(len).ok_or_else(|| error!(Malformed, "a page ends too early"))?;
+        let mut numbers = BitCursor::new(numbers);
+        Ok(Self { count: numbers.read_golomb(PAGE_COUNT_ORDER), numbers, words: BitCursor::new(words) })
+    }
 }
 
 /// What a page's decoder remembers.
 pub(super) struct PageState<'b> {
+    pub(super) numbers: BitCursor<'b>,
+    pub(super) words: BitCursor<'b>,
     pub(super) book: &'b Codebook,
     pub(super) registers: Registers,
     /// The wide integers and groups, which need more than a look at their tag, and any word of a wrong sort.
@@ -97,27 +115,35 @@ pub(super) struct PageState<'b> {
 }
 
 impl<'b> PageState<'b> {
-    pub(super) fn new(book: &'b Codebook) -> Self {
-        Self { book, registers: Registers::new(), unusual: Vec::new() }
+    pub(super) fn new(Streams { numbers, words, .. }: Streams<'b>, book: &'b Codebook) -> Self {
+        Self { numbers, words, book, registers: Registers::new(), unusual: Vec::new() }
     }
 
+    /// A copy of the cursor for a hot loop, which must `seek` the page's own afterwards.
     #[inline(always)]
-    pub(super) fn number(&self, input: &mut Symbols<'_>, context: usize) -> u32 {
-        input.number(&self.book.contexts[context].code)
+    pub(super) fn number_input(&self) -> Symbols<'b> {
+        Symbols::new(self.numbers, self.book)
     }
 
+    /// As `number_input`.
     #[inline(always)]
-    pub(super) fn word(&mut self, input: &mut Symbols<'_>, context: usize) -> Word {
-        let book = self.book;
-        self.word_under(input, &book.contexts[context], context)
+    pub(super) fn word_input(&self) -> Symbols<'b> {
+        Symbols::new(self.words, self.book)
+    }
+
+    #[inline(never)]
+    pub(super) fn number(&mut self, context: usize) -> u32 {
+        let mut input = self.number_input();
+        let number = input.number(self.book.code(context));
+        self.numbers.seek(input.position());
+        number
     }
 
     /// The word is not to be trusted until `unusual` and the registers' reach are checked.
     #[inline(always)]
-    pub(super) fn word_under(&mut self, input: &mut Symbols<'_>, rules: &Context, context: usize) -> Word {
-        let step = input.step(&rules.code, context);
-        let word = Word(self.registers.get(step.register as usize).wrapping_add(step.distance));
-        self.registers.remember(context, word);
+    pub(super) fn word(&mut self, input: &mut Symbols<'_>, context: usize) -> Word {
+        let rules = &self.book.contexts[context];
+        let word = input.step(&rules.code, context).take(&mut self.registers, context);
         if !rules.is_plain(word) {
             self.set_aside(word, context);
         }
@@ -126,7 +152,7 @@ impl<'b> PageState<'b> {
 
     #[cold]
     #[inline(never)]
-    fn set_aside(&mut self, word: Word, context: usize) {
+    pub(super) fn set_aside(&mut self, word: Word, context: usize) {
         self.unusual.push((word, self.book.family.sorts[context]));
     }
 

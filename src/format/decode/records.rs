@@ -1,12 +1,10 @@
 //! Reading a page of records: of a table, of named metadata or of annotation maps.
 
-use super::page::PageState;
+use super::page::{PageState, Streams};
 use super::runs::RecordReader;
 use super::{Codebook, Counts, WideUses};
-use crate::bitstream::BitCursor;
 use crate::error::{Result, ensure};
 use crate::format::family::MAX_SHAPE_WORDS;
-use crate::format::prediction::PAGE_COUNT_ORDER;
 use crate::ir::schema::fixed_storage;
 use crate::ir::table::{Entry, Storage};
 use crate::ir::types;
@@ -23,7 +21,7 @@ pub(crate) fn implicit_records(tag: Option<Tag>) -> usize {
 /// A page whose sizes are known to be possible.
 pub(crate) struct RecordPage<'a> {
     pub(crate) words: usize,
-    cursor: BitCursor<'a>,
+    streams: Streams<'a>,
 }
 
 /// What a page says besides its records.
@@ -34,19 +32,14 @@ pub(crate) struct Findings {
     pub(crate) defined: Vec<usize>,
 }
 
-#[derive(Default)]
-pub(crate) struct RecordScratch {
-    reader: RecordReader,
-    listed: Vec<Entry>,
-}
-
 impl<'a> RecordPage<'a> {
     pub(crate) fn new(page: &'a [u8], items: usize) -> Result<Self> {
-        let mut cursor = BitCursor::new(page);
-        let (words, bits) = (cursor.read_golomb(PAGE_COUNT_ORDER), cursor.bits_left());
-        let is_possible = items as u64 <= bits && u64::from(words) <= bits * MAX_SHAPE_WORDS as u64;
+        let streams = Streams::of(page)?;
+        let (words, most_words) =
+            (streams.count, streams.numbers.bits_left() * MAX_SHAPE_WORDS as u64 + streams.words.bit_len());
+        let is_possible = items as u64 <= streams.numbers.bits_left() && u64::from(words) <= most_words;
         ensure!(is_possible, Malformed, "a page of {} bytes cannot hold {items} records of {words} words", page.len());
-        Ok(Self { words: words as usize, cursor })
+        Ok(Self { words: words as usize, streams })
     }
 
     /// Fills `entries` and `words`. The first record has index `first`, and its words start at `start` in their pool.
@@ -55,19 +48,17 @@ impl<'a> RecordPage<'a> {
         (book, counts): (&Codebook, &Counts),
         (first, start): (usize, u32),
         (entries, words): (&mut [Entry], &mut [Word]),
-        RecordScratch { reader, listed }: &mut RecordScratch,
+        reader: &mut RecordReader,
     ) -> Result<Findings> {
-        let (mut cursor, mut state, tag) = (self.cursor, PageState::new(book), book.family.tag);
+        let (mut state, tag) = (PageState::new(self.streams, book), book.family.tag);
         reader.clear();
-        listed.clear();
-        let read = reader.read::<false, _>((&mut state, &mut cursor), entries.len(), listed, |form, offset| {
+        let read = reader.read::<false, _>(&mut state, entries, |form, offset| {
             let storage = if form.extra == 0 { Storage::Uniqued } else { Storage::Distinct };
             Entry { start: start.wrapping_add(offset), len: form.record_len, kind: form.kind, storage }
         });
-        super::check_end(&cursor, read.map(drop))?;
+        super::check_end(&[state.numbers, state.words], read.map(drop))?;
         let len = reader.words().len();
         ensure!(len == words.len(), Malformed, "a page has {len} words, not {}", words.len());
-        entries.copy_from_slice(listed);
         words.copy_from_slice(reader.words());
         let mut defined: Vec<usize> = Vec::new();
         if let Some(tag) = tag.filter(|&tag| tag != Tag::Node) {

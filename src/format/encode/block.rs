@@ -1,22 +1,27 @@
 //! Encoding a block of records: a codebook from a sample of its pages, and then every page.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::codes::Codes;
+use super::fitting::Sample;
 use super::order::Order;
 use super::page::{PageCoder, Purpose};
 use super::shapes::{Census, Shapes};
-use super::steps::Token;
 use crate::bitstream::BitWriter;
 use crate::format::container::{Block, BlockKind, Page};
-use crate::format::family::Family;
+use crate::format::family::{Family, MAX_CONTEXTS};
 use crate::format::parallel::Workers;
-use crate::format::prediction::PAGE_COUNT_ORDER;
 
 /// A block of up to this many records is its own sample. A larger one gives about one in `SAMPLE_SHARE`.
 const MIN_SAMPLE: usize = 3072;
 const MAX_SAMPLE: usize = 24 << 10;
 const SAMPLE_SHARE: usize = 12;
+
+/// A block this small gains too little from a codebook to be worth the time of fitting one.
+const MAX_PLAIN_RECORDS: usize = 32;
+const MAX_PLAIN_LEN: usize = 128;
+static PLAIN: LazyLock<(Shapes, Codes)> = LazyLock::new(|| (Shapes::none(), Codes::none(MAX_CONTEXTS)));
 
 /// A page that is yet to be encoded.
 #[derive(Clone)]
@@ -42,35 +47,49 @@ pub(super) fn encode_block<C: Content>(kind: BlockKind, content: &C, order: &Ord
     }
     let family = Family::of(kind);
     let records: usize = plans.iter().map(|plan| plan.records).sum();
-    let stride = (records / (records / SAMPLE_SHARE).clamp(MIN_SAMPLE, MAX_SAMPLE)).clamp(1, plans.len());
+    if records <= MAX_PLAIN_RECORDS {
+        let pages = write_pages(content, family, plans.clone(), (&PLAIN.0, &PLAIN.1), workers);
+        if pages.iter().map(|page| page.bytes.len()).sum::<usize>() <= MAX_PLAIN_LEN {
+            return Block { kind, codebook: Vec::new(), pages };
+        }
+    }
+    let wanted = (records / SAMPLE_SHARE).clamp(MIN_SAMPLE, MAX_SAMPLE);
+    let share = (records / wanted).max(1);
+    let stride = share.min(plans.len());
     // One huge function must not be the whole sample.
-    let most = if stride == 1 { usize::MAX } else { MIN_SAMPLE / 2 };
+    let most = if share == 1 { usize::MAX } else { (wanted * stride / plans.len()).max(MIN_SAMPLE / 2) };
     let mut scratch = C::Scratch::default();
-    let mut sample = |purpose: Purpose<'_>, observe: &mut dyn FnMut(&[Token])| {
+    let mut visit_sample = |purpose: Purpose<'_>| {
         let mut coder = PageCoder::new(family, purpose);
         for plan in plans.iter().skip(stride / 2).step_by(stride) {
-            coder.enter_page();
-            content.code(plan.items.clone(), most, &mut coder, &mut scratch);
-            observe(&coder.tokens);
+            let count = content.code(plan.items.clone(), most, &mut coder, &mut scratch);
+            coder.finish_page(count);
         }
     };
 
     let (mut codebook, mut census) = (BitWriter::new(), Census::new(family));
-    sample(Purpose::Counting(&mut census), &mut |_| {});
+    visit_sample(Purpose::Counting(&mut census));
     let shapes = Shapes::choose(census, order, &mut codebook);
-    let mut tokens: Vec<Token> = Vec::new();
-    sample(Purpose::Coding(&shapes), &mut |page| tokens.extend_from_slice(page));
-    let codes = Codes::fit(family, tokens, stride, &mut codebook);
+    let mut sample = Sample::new(family.sorts.len(), share);
+    visit_sample(Purpose::Sampling(&shapes, &mut sample));
+    let fitted = sample.fit();
+    let codes = Codes::new(family, &fitted, &mut codebook);
 
-    let state = || (PageCoder::new(family, Purpose::Coding(&shapes)), C::Scratch::default());
-    let pages = workers.map(plans, state, |(coder, scratch), plan| {
-        coder.enter_page();
-        let count = content.code(plan.items.clone(), usize::MAX, coder, scratch);
-        let mut out = BitWriter::with_capacity(2 * coder.tokens.len() + 64);
-        out.write_golomb(count, PAGE_COUNT_ORDER);
-        codes.write(&coder.tokens, &mut out);
-        Page { bytes: out.into_bytes(), items: plan.items.len() }
-    });
-    let is_needed = shapes.len() > 0 || !codes.is_empty();
+    let pages = write_pages(content, family, plans, (&shapes, &codes), workers);
+    let is_needed = shapes.len() > 0 || !fitted.is_empty();
     Block { kind, codebook: if is_needed { codebook.into_bytes() } else { Vec::new() }, pages }
+}
+
+fn write_pages<C: Content>(
+    content: &C,
+    family: &'static Family,
+    plans: Vec<Plan>,
+    (shapes, codes): (&Shapes, &Codes),
+    workers: Workers,
+) -> Vec<Page> {
+    let state = || (PageCoder::new(family, Purpose::Writing(shapes, codes)), C::Scratch::default());
+    workers.map(plans, state, |(coder, scratch), plan| {
+        let count = content.code(plan.items.clone(), usize::MAX, coder, scratch);
+        Page { bytes: coder.finish_page(count), items: plan.items.len() }
+    })
 }

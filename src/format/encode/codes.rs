@@ -1,164 +1,184 @@
-//! The prefix codes of a block, and writing tokens in them.
+//! The prefix codes of a block, and writing values in them.
 
-use super::fitting::{Fitter, literal_hash, literal_mask, write_code};
-use super::steps::Token;
-use crate::bitstream::{BitWriter, CodeSpace};
+use super::fields::{Entry, Field, Fields, joined};
+use super::fitting::{Fitted, literal_hash, literal_mask, write_code};
+use super::steps::{Batch, Number, ROOM, Step};
+use crate::bitstream::{BitWriter, CodeSpace, golomb_halves};
 use crate::format::family::Family;
-use crate::format::prediction::{BUCKET_RANGES, BUCKETS, Symbol, bucket_of};
+use crate::format::prediction::{BASE_ORDER, BUCKET_RANGES, BUCKETS, NUMBER_ORDER, STEP_ORDER, Symbol, base, zigzag};
 use crate::format::wide_cpu::on_best_cpu;
 
-/// A code and its length.
-#[derive(Clone, Copy)]
-struct Bits {
-    code: u16,
-    length: u8,
-}
+/// Larger numbers are looked up as steps.
+const MAX_DIRECT: u32 = 2048;
 
-/// Longer than any symbol with its extra bits.
-const ABSENT: Bits = Bits { code: 0, length: 64 };
-
-#[derive(Clone, Copy)]
+/// Where a context's symbols are in the tables. The default has none.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 struct ContextCode {
-    /// Where the context's literals are in `Codes::literals`, and a mask for their hash.
+    rows: u32,
     literals: u32,
-    mask: u32,
-    escape: Bits,
-    /// For each base, its row of `Codes::steps`. The first row is empty.
-    rows: [u16; 64],
+    literal_mask: u32,
+    direct: u32,
+    direct_len: u32,
+    escape: u32,
 }
-
-const NO_CODE: ContextCode = ContextCode { literals: 0, mask: 0, escape: Bits { code: 0, length: 0 }, rows: [0; 64] };
 
 pub(super) struct Codes {
-    /// For each context, its position in `codes`. The first of those is no code.
-    positions: Vec<u16>,
-    codes: Vec<ContextCode>,
-    steps: Vec<[Bits; BUCKETS as usize]>,
-    /// A table for each context, in which no two literals collide.
-    literals: Vec<(u32, Bits)>,
-}
-
-/// A counting sort.
-fn by_context(tokens: Vec<Token>, contexts: usize) -> Vec<Token> {
-    let mut next = vec![0u32; contexts];
-    tokens.iter().for_each(|token| next[usize::from(token.context)] += 1);
-    next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-    let mut sorted = vec![Token::default(); tokens.len()];
-    for token in tokens {
-        let at = &mut next[usize::from(token.context)];
-        sorted[*at as usize] = token;
-        *at += 1;
-    }
-    sorted
+    contexts: Vec<ContextCode>,
+    /// For each code and base, where its buckets start in `steps`.
+    rows: Vec<u32>,
+    steps: Vec<Entry>,
+    /// A table for each code, in which no two literals collide. Each is above its entry.
+    literals: Vec<u64>,
+    /// For each code of numbers, the entries of the small ones.
+    direct: Vec<Entry>,
 }
 
 impl Codes {
-    /// Fits the codes, and writes them as the second part of a codebook.
-    pub(super) fn fit(family: &Family, sample: Vec<Token>, stride: usize, out: &mut BitWriter) -> Self {
-        let sample = by_context(sample, family.sorts.len());
-        let mut fitter = Fitter::new(stride);
-        let fitted: Vec<(usize, Vec<(u8, Symbol)>)> = (sample.chunk_by(|a, b| a.context == b.context))
-            .filter_map(|tokens| Some((tokens[0].context.into(), fitter.fit(tokens)?)))
-            .collect();
-        let steps = vec![[ABSENT; BUCKETS as usize]];
-        let mut codes =
-            Self { positions: vec![0; family.sorts.len()], codes: vec![NO_CODE], steps, literals: vec![(0, ABSENT)] };
+    /// Escapes every value.
+    pub(super) fn none(contexts: usize) -> Self {
+        Self {
+            contexts: vec![ContextCode::default(); contexts],
+            rows: vec![0; base::COUNT as usize],
+            steps: vec![Entry::ABSENT; BUCKETS as usize],
+            literals: vec![Entry::ABSENT.0.into()],
+            direct: Vec::new(),
+        }
+    }
+
+    /// Writes the codes as the second part of a codebook.
+    pub(super) fn new(family: &Family, fitted: &[Fitted], out: &mut BitWriter) -> Self {
+        let mut codes = Self::none(family.sorts.len());
         out.write_golomb(fitted.len() as u32, 0);
         let (mut last_kind, mut next_lane) = (0, 0);
-        for (context, symbols) in fitted {
-            let (kind, lane) = family.kind_and_lane(context);
+        for code in fitted {
+            let (kind, lane) = family.kind_and_lane(code.context);
             out.write_golomb((kind - last_kind) as u32, 0);
             out.write_golomb((lane - if kind == last_kind { next_lane } else { 0 }) as u32, 1);
             (last_kind, next_lane) = (kind, lane + 1);
-            write_code(out, &symbols);
-            codes.add(context, &symbols);
+            write_code(out, &code.symbols);
+            codes.add(code);
         }
         codes
     }
 
-    fn add(&mut self, context: usize, symbols: &[(u8, Symbol)]) {
-        let (mut code, mut space) = (NO_CODE, CodeSpace::default());
-        let literals =
-            symbols.iter().filter_map(|symbol| if let Symbol::Literal(value) = symbol.1 { Some(value) } else { None });
-        (code.literals, code.mask) = (self.literals.len() as u32, literal_mask(literals));
-        self.literals.resize((code.literals + code.mask + 1) as usize, (0, ABSENT));
-        for &(length, symbol) in symbols {
-            let bits = Bits { code: space.take(length.into()).expect("the lengths are a prefix code's"), length };
-            match symbol {
-                Symbol::Escape => code.escape = bits,
+    fn add(&mut self, fitted: &Fitted) {
+        let values = fitted.symbols.iter().filter_map(|symbol| match symbol.1 {
+            Symbol::Literal(value) => Some(value),
+            _ => None,
+        });
+        let mut code = ContextCode {
+            rows: self.rows.len() as u32,
+            literals: self.literals.len() as u32,
+            literal_mask: literal_mask(values),
+            direct: self.direct.len() as u32,
+            direct_len: fitted.highest_number.map_or(0, |highest| highest.min(MAX_DIRECT) + 1),
+            escape: 0,
+        };
+        self.rows.resize((code.rows + base::COUNT) as usize, 0);
+        self.literals.resize((code.literals + code.literal_mask + 1) as usize, Entry::ABSENT.0.into());
+        self.direct.resize((code.direct + code.direct_len) as usize, Entry::ABSENT);
+        let (direct, mut space) =
+            (&mut self.direct[code.direct as usize..][..code.direct_len as usize], CodeSpace::default());
+        for &(length, symbol) in &fitted.symbols {
+            let bits = space.take(length.into()).expect("the lengths are a prefix code's");
+            let (least, extra_bits) = match symbol {
+                Symbol::Escape => {
+                    code.escape = Entry::new(bits, length, 0).0;
+                    continue;
+                }
                 Symbol::Literal(value) => {
-                    self.literals[(code.literals + (literal_hash(value) & code.mask)) as usize] = (value, bits)
+                    self.literals[(code.literals + (literal_hash(value) & code.literal_mask)) as usize] =
+                        u64::from(value) << 32 | u64::from(Entry::new(bits, length, 0).0);
+                    (value, 0)
                 }
                 Symbol::Step { base, bucket } => {
-                    let row = &mut code.rows[base as usize];
+                    let (row, range) = (&mut self.rows[(code.rows + base) as usize], BUCKET_RANGES[bucket as usize]);
                     if *row == 0 {
-                        *row = self.steps.len() as u16;
-                        self.steps.push([ABSENT; BUCKETS as usize]);
+                        *row = self.steps.len() as u32;
+                        self.steps.extend([Entry::ABSENT; BUCKETS as usize]);
                     }
-                    self.steps[usize::from(*row)][bucket as usize] = bits;
+                    self.steps[(*row + bucket) as usize] = Entry::new(bits, length, range.1);
+                    range
                 }
-            }
+            };
+            let entry = Entry::new(bits, length, extra_bits);
+            let covered = direct.get_mut(least as usize..).unwrap_or_default().iter_mut().take(1 << extra_bits);
+            covered.for_each(|best| *best = entry.min(*best));
         }
-        self.positions[context] = self.codes.len() as u16;
-        self.codes.push(code);
+        self.contexts[fitted.context] = code;
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.codes.len() == 1
-    }
-
-    /// The shorter of a token's step and its literal, under its width. With neither, the width is above 48.
     #[inline(always)]
-    fn bits(&self, token: &Token) -> u64 {
-        let code = &self.codes[usize::from(self.positions[usize::from(token.context)])];
-        let bucket = (bucket_of(token.distance) % BUCKETS) as usize;
-        let (bits, (least, extra)) =
-            (self.steps[usize::from(code.rows[usize::from(token.base) % 64])][bucket], BUCKET_RANGES[bucket]);
-        let stepped = u64::from(bits.code) | u64::from(token.distance.wrapping_sub(least)) << (bits.length % 64);
-        let (literal, literal_bits) = self.literals[(code.literals + (literal_hash(token.value) & code.mask)) as usize];
-        let literal_width = u32::from(literal_bits.length) + 64 * u32::from(literal != token.value);
-        (u64::from(u32::from(bits.length) + extra) << 48 | stepped)
-            .min(u64::from(literal_width) << 48 | u64::from(literal_bits.code))
+    fn tables(&self) -> Tables<'_> {
+        Tables { contexts: &self.contexts, rows: &self.rows, steps: &self.steps, literals: &self.literals }
+    }
+
+    /// The escape, `head`, and a Golomb code.
+    #[inline(always)]
+    fn escaped(&self, context: usize, head: Field, value: u32, order: u32) -> [Field; 2] {
+        let [zeros, rest] = golomb_halves(value, order);
+        [joined(joined(Entry(self.contexts[context].escape).field(0), head), zeros), rest]
     }
 
     #[inline(never)]
-    pub(super) fn write(&self, tokens: &[Token], out: &mut BitWriter) {
+    pub(super) fn write_words(&self, batch: &Batch, fields: &mut Fields, out: &mut BitWriter) {
         on_best_cpu!({
-            let mut fields = [0; 256];
-            for tokens in tokens.chunks(fields.len()) {
-                for (field, token) in fields.iter_mut().zip(tokens) {
-                    *field = self.bits(token);
-                }
-                self.write_fields(&fields[..tokens.len()], tokens, out);
+            let tables = self.tables();
+            for (at, step) in batch.steps().enumerate() {
+                (fields.entries[at], fields.distances[at]) = (tables.entry(step), step.distance);
             }
         });
-    }
-
-    #[inline(always)]
-    fn write_fields(&self, fields: &[u64], tokens: &[Token], out: &mut BitWriter) {
-        let mut written = 0;
-        while written < fields.len() {
-            out.burst(
-                fields.len() - written,
-                #[inline(always)]
-                |burst| {
-                    for &field in fields[written..].iter().take_while(|&&field| field >> 48 <= 48) {
-                        burst.write(field % (1 << 48), (field >> 48) as u32);
-                        written += 1;
-                    }
-                },
-            );
-            if let Some(token) = tokens.get(written) {
-                self.escape(token, out);
-                written += 1;
+        on_best_cpu!(fields.write(
+            batch.steps().len(),
+            out,
+            #[inline(always)]
+            |at| {
+                let step = batch.step(at);
+                let [zeros, rest] = golomb_halves(step.base, BASE_ORDER);
+                self.escaped(step.context, joined(zeros, rest), zigzag(step.distance), STEP_ORDER)
             }
-        }
+        ));
     }
 
-    #[cold]
-    fn escape(&self, token: &Token, out: &mut BitWriter) {
-        let escape = self.codes[usize::from(self.positions[usize::from(token.context)])].escape;
-        out.write(escape.code.into(), escape.length.into());
-        token.write_escaped(out);
+    #[inline(never)]
+    pub(super) fn write_numbers(&self, numbers: &[Number], fields: &mut Fields, out: &mut BitWriter) {
+        on_best_cpu!(for numbers in numbers.chunks(ROOM) {
+            let (contexts, direct) = (&self.contexts[..], &self.direct[..]);
+            for (at, number) in numbers.iter().enumerate().take(ROOM) {
+                let code = &contexts[number.context as usize];
+                fields.entries[at] = match number.value {
+                    small if small < code.direct_len => direct[(code.direct + small) as usize],
+                    _ => self.tables().entry(number.step()),
+                };
+                fields.distances[at] = number.value;
+            }
+            fields.write(
+                numbers.len(),
+                out,
+                #[inline(always)]
+                |at| self.escaped(numbers[at].context as usize, (0, 0), numbers[at].value, NUMBER_ORDER),
+            );
+        });
+    }
+}
+
+/// What a hot loop keeps in machine registers.
+#[derive(Clone, Copy)]
+struct Tables<'a> {
+    contexts: &'a [ContextCode],
+    rows: &'a [u32],
+    steps: &'a [Entry],
+    literals: &'a [u64],
+}
+
+impl Tables<'_> {
+    /// The shorter of a step's symbol and its value's literal.
+    #[inline(always)]
+    fn entry(self, step: Step) -> Entry {
+        let code = &self.contexts[step.context];
+        let stepped = self.steps[(self.rows[(code.rows + step.base) as usize] + step.bucket) as usize];
+        let literal = self.literals[(code.literals + (step.literal_hash & code.literal_mask)) as usize];
+        Entry(u64::from(stepped.0).min(literal ^ u64::from(step.value) << 32) as u32)
     }
 }

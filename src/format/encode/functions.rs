@@ -5,16 +5,16 @@ use std::ops::Range;
 use super::block::{Content, Plan};
 use super::locations::LocationCoder;
 use super::order::Order;
-use super::page::{PageCoder, Pool, Stored};
+use super::page::PageCoder;
+use super::stored::{Pool, Record, Stored};
 use crate::format::family::{MAX_SHAPE_WORDS, function_kind, has, header};
-use crate::format::slot::Place;
-use crate::ir::body::{BodyData, InstData};
+use crate::ir::body::BodyData;
 use crate::ir::table::{Storage, Table};
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::ir::{GlobalId, Module};
 
 /// A lazy reader decodes a whole page for one function, so only small ones share.
-const INSTRUCTIONS_PER_PAGE: usize = 512;
+const INSTRUCTIONS_PER_PAGE: usize = 256;
 
 pub(super) struct FunctionContent<'m> {
     pub(super) module: &'m Module,
@@ -23,14 +23,13 @@ pub(super) struct FunctionContent<'m> {
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// Each instruction's word in the file.
-    numbering: Vec<Word>,
+    /// One more than each instruction's index in the file.
+    numbering: Vec<u32>,
     words: Vec<Word>,
     /// One for each use, in the order of use, with a group's parts before it.
     groups: Table,
     /// The body's pool, padded, and with each group that an instruction holds replaced by its copy.
     pool: Vec<Word>,
-    records: Vec<Stored>,
     locations: LocationCoder,
 }
 
@@ -53,20 +52,18 @@ impl FunctionContent<'_> {
 
     /// Numbers the instructions and groups, and returns the header's flags.
     fn prepare(body: &BodyData, scratch: &mut Scratch) -> u32 {
-        let (mut values, mut terminators, mut locations) = (0, 0, 0);
-        for inst in &body.insts {
-            values += usize::from(inst.ty != TypeId::VOID);
+        const VOID: u32 = 1 << 31;
+        let (mut values, mut voids, mut terminators, mut locations) = (0, VOID, 0, 0);
+        scratch.numbering.resize(body.insts.len(), 0);
+        for (number, inst) in scratch.numbering.iter_mut().zip(&body.insts) {
+            let is_value = inst.ty != TypeId::VOID;
+            values += u32::from(is_value);
+            voids += u32::from(!is_value);
+            *number = std::hint::select_unpredictable(is_value, values, voids);
             terminators += usize::from(inst.kind.is_terminator());
             locations |= inst.location;
         }
-        let (mut next_value, mut next_void) = (0, values);
-        scratch.numbering.resize(body.insts.len() + 1, Word::NULL);
-        for (number, inst) in scratch.numbering.iter_mut().zip(&body.insts) {
-            let is_value = inst.ty != TypeId::VOID;
-            *number = Word::new(Tag::Instruction, std::hint::select_unpredictable(is_value, next_value, next_void));
-            next_value += usize::from(is_value);
-            next_void += usize::from(!is_value);
-        }
+        scratch.numbering.iter_mut().for_each(|number| *number = *number % VOID + *number / VOID * values);
 
         scratch.groups.entries.clear();
         scratch.groups.words.clear();
@@ -74,9 +71,14 @@ impl FunctionContent<'_> {
         scratch.pool.extend_from_slice(&body.words);
         scratch.pool.extend([Word::NULL; MAX_SHAPE_WORDS]);
         if !body.groups.entries.is_empty() {
-            for at in body.insts.iter().flat_map(|inst| inst.record_range()).filter(|&at| body.words[at].is(Tag::Group))
-            {
-                scratch.pool[at] = Self::copy_group(body, body.words[at], scratch);
+            for inst in &body.insts {
+                // Nearly all have none, which one look at the padded pool shows.
+                let first: &[Word; 16] = scratch.pool[inst.start as usize..].first_chunk().expect("the pool is padded");
+                if inst.len > 16 || first.iter().fold(false, |any, word| any | word.is(Tag::Group)) {
+                    for at in inst.record_range().filter(|&at| body.words[at].is(Tag::Group)) {
+                        scratch.pool[at] = Self::copy_group(body, body.words[at], scratch);
+                    }
+                }
             }
         }
         let is_terminated = |block: usize| {
@@ -94,8 +96,9 @@ impl FunctionContent<'_> {
 
     fn code_body(&self, body: &BodyData, most: usize, coder: &mut PageCoder<'_>, scratch: &mut Scratch) {
         let flags = Self::prepare(body, scratch);
-        let pool = Pool { words: &scratch.pool, order: self.order, instructions: &scratch.numbering };
-        coder.registers.enter_function();
+        let renumbering = &self.order.renumbering(&scratch.numbering);
+        let pool = Pool { words: &scratch.pool, renumbering };
+        coder.enter_function();
         coder.number(header::FLAGS, flags);
         coder.number(header::ARGUMENTS, body.argument_names.len() as u32);
         if flags & has::ARGUMENT_NAMES != 0 {
@@ -105,17 +108,15 @@ impl FunctionContent<'_> {
             coder.number(header::GROUPS, scratch.groups.len() as u32);
             for entry in &scratch.groups.entries {
                 coder.number(header::GROUP_KIND, entry.kind.into());
-                let group = Stored::new(function_kind::GROUPS + usize::from(entry.kind), 0, entry.start, entry.len);
+                let group = Stored { kind: function_kind::GROUPS + usize::from(entry.kind), ..entry.stored() };
                 coder.open_record(&group, Pool { words: &scratch.groups.words, ..pool });
             }
         }
         coder.number(header::INSTRUCTIONS, body.insts.len() as u32);
         let insts = &body.insts[..body.insts.len().min(most)];
-        let end = list_instructions(insts, &mut scratch.records);
-        coder.records(&mut scratch.records, pool);
-        coder.registers.move_to(end);
-        if coder.is_coding() && flags & has::LOCATIONS != 0 {
-            scratch.locations.code(insts, &body.locations, self.order, coder);
+        coder.records::<true, _>(insts, pool);
+        if !coder.is_counting() && flags & has::LOCATIONS != 0 {
+            scratch.locations.code(insts, &body.locations, self.order.numbers(Tag::Node), coder);
         }
         if flags & has::BLOCK_SIZES != 0 {
             coder.number(header::BLOCKS, body.blocks.len() as u32);
@@ -126,19 +127,6 @@ impl FunctionContent<'_> {
             body.blocks.iter().for_each(|block| coder.word(header::BLOCK_NAME, self.order.renumber(block.name)));
         }
     }
-}
-
-/// Lists the instructions as records, and returns the place after the last.
-fn list_instructions(insts: &[InstData], records: &mut Vec<Stored>) -> Place {
-    let mut next = Place::FUNCTION_START;
-    records.clear();
-    records.extend(insts.iter().map(|inst| {
-        let (extra, place) = (2 * u32::from(inst.attachments) + u32::from(inst.is_named), next);
-        next = next.after(Place::advance_of(inst.kind, inst.ty));
-        let kind = function_kind::INSTRUCTIONS + inst.kind as usize;
-        Stored { ty: inst.ty.0, place, ..Stored::new(kind, extra, inst.start, inst.len + extra) }
-    }));
-    next
 }
 
 impl Content for FunctionContent<'_> {

@@ -2,17 +2,22 @@
 
 use std::hint::select_unpredictable;
 
-use super::order::Order;
 use super::page::PageCoder;
+use super::steps::Number;
 use crate::format::family::{function_kind, lane, location, mode};
 use crate::format::prediction::zigzag;
 use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::DebugLoc;
 use crate::ir::body::InstData;
-use crate::ir::word::{NodeId, Word};
+use crate::ir::word::{Tag, Word};
+
+/// Instructions are taken this many at a time, so that what they announce fits in arrays.
+const CHUNK: usize = 128;
+/// The most numbers that one mode announces.
+const MAX_NUMBERS: usize = 6;
 
 /// Remembers the latest position with each hash. A collision only costs bits.
-struct Recent(Vec<u32>);
+struct Recent([u32; 1 << Self::BITS]);
 
 impl Recent {
     const BITS: u32 = 10;
@@ -23,42 +28,85 @@ impl Recent {
     }
 }
 
-impl Default for Recent {
-    fn default() -> Self {
-        Self(vec![0; 1 << Self::BITS])
+/// A location in the file's words, packed for comparing.
+#[derive(Clone, Copy, Default)]
+struct Packed {
+    /// The scope, above the node that it is inlined at.
+    frame: u64,
+    /// From the lowest bit: the line, the column, the atom's rank, and whether it is implicit.
+    spot: u64,
+    atom_group: u64,
+}
+
+impl Packed {
+    #[inline(always)]
+    fn new(at: &DebugLoc, node_numbers: &[u32]) -> Self {
+        let node = |word: Word| node_numbers[word.index()] + (Word::new(Tag::Node, 0).0 - 1);
+        let small = u32::from(at.column) | u32::from(at.atom_rank) << 16 | u32::from(at.is_implicit) << 24;
+        Self {
+            frame: u64::from(node(at.scope)) << 32
+                | u64::from(select_unpredictable(at.inlined_at.is_null(), 0, node(at.inlined_at))),
+            spot: u64::from(small) << 32 | u64::from(at.line),
+            atom_group: at.atom_group,
+        }
+    }
+
+    /// `==` with one branch rather than one for each field.
+    #[inline(always)]
+    fn is_same(&self, other: &Self) -> bool {
+        (self.frame ^ other.frame) | (self.spot ^ other.spot) | (self.atom_group ^ other.atom_group) == 0
+    }
+
+    #[inline(always)]
+    fn column(&self) -> u32 {
+        u32::from((self.spot >> 32) as u16)
     }
 }
 
-#[derive(Default)]
-pub(super) struct LocationCoder {
-    /// As `LocationReader` will have it.
-    list: Vec<DebugLoc>,
-    current: usize,
-    atom_group: u64,
-    /// What positions are offset by in the tables, so that those of earlier functions need no clearing.
-    epoch: u32,
+struct Tables {
     by_all: Recent,
     by_frame: Recent,
     by_scope: Recent,
-    /// The context and value of all that follows the modes, after `len` of which come spare entries.
-    values: Vec<(u32, u32)>,
-    len: usize,
+    numbers: [Number; (CHUNK * MAX_NUMBERS).next_power_of_two() + MAX_NUMBERS],
+    words: [Number; 2 * CHUNK + 2],
+}
+
+pub(super) struct LocationCoder {
+    /// As `LocationReader` will have it.
+    list: Vec<Packed>,
+    /// The line that the page's previous function left off at.
+    line: u32,
+    /// What positions are offset by in the tables, so that those of earlier functions need no clearing.
+    epoch: u32,
+    tables: Box<Tables>,
+}
+
+impl Default for LocationCoder {
+    fn default() -> Self {
+        let [by_all, by_frame, by_scope] = [const { Recent([0; _]) }; 3];
+        let (numbers, words) = ([Number::default(); _], [Number::default(); _]);
+        Self {
+            list: Vec::new(),
+            line: 0,
+            epoch: 0,
+            tables: Box::new(Tables { by_all, by_frame, by_scope, numbers, words }),
+        }
+    }
+}
+
+/// What changes from one location to the next.
+#[derive(Default)]
+struct Progress {
+    current: usize,
+    atom_group: u64,
+    /// How many of `Tables::numbers` and `Tables::words` are in use.
+    numbers: usize,
+    words: usize,
 }
 
 impl LocationCoder {
     pub(super) fn enter_page(&mut self) {
-        self.current = usize::MAX;
-    }
-
-    fn enter_function(&mut self) {
-        let line = self.list.get(self.current).map_or(0, |last| last.line);
-        self.epoch += self.list.len() as u32;
-        if self.epoch >= 1 << 31 {
-            *self = Self::default();
-        }
-        self.list.clear();
-        self.list.push(DebugLoc::new(line, 0, NodeId(Word::NULL)));
-        (self.current, self.atom_group) = (0, 0);
+        self.line = 0;
     }
 
     /// Codes the mode of each instruction's location, and then the values that the modes announce.
@@ -67,120 +115,135 @@ impl LocationCoder {
         &mut self,
         insts: &[InstData],
         locations: &[DebugLoc],
-        order: &Order,
+        node_numbers: &[u32],
         coder: &mut PageCoder<'_>,
     ) {
-        on_best_cpu!(self.code_all(insts, locations, order, coder));
-    }
-
-    #[inline(always)]
-    fn code_all(&mut self, insts: &[InstData], locations: &[DebugLoc], order: &Order, coder: &mut PageCoder<'_>) {
-        self.enter_function();
-        self.len = 0;
-        let mut last = 0;
-        for inst in insts {
-            let mut given = mode::SAME * u32::from(inst.location != 0);
-            if (inst.location != 0) & (inst.location != last) {
-                let new = &locations[inst.location as usize - 1];
-                given = self.mode_of(DebugLoc {
-                    scope: order.renumber(new.scope),
-                    inlined_at: order.renumber(new.inlined_at),
-                    ..*new
-                });
-                last = inst.location;
+        self.epoch += self.list.len() as u32;
+        if self.epoch >= 1 << 31 {
+            *self = Self { line: self.line, ..Self::default() };
+        }
+        self.list.clear();
+        self.list.push(Packed { spot: self.line.into(), ..Packed::default() });
+        let (family, first_mode, mut progress) = (coder.family, coder.numbers.len(), Progress::default());
+        coder.numbers.extend(insts.iter().map(|inst| {
+            let context = family.context(function_kind::INSTRUCTIONS + inst.kind as usize, lane::LOCATION_MODE);
+            Number::new(context, mode::SAME * u32::from(inst.location != 0))
+        }));
+        for (insts, first_mode) in insts.chunks(CHUNK).zip((first_mode..).step_by(CHUNK)) {
+            let modes = &mut coder.numbers[first_mode..];
+            progress = on_best_cpu!({
+                let mut progress = Progress { numbers: 0, words: 0, ..progress };
+                let (mut moved, mut len, mut last) = ([0u8; CHUNK], 0, 0);
+                for (at, inst) in insts.iter().enumerate() {
+                    moved[len % CHUNK] = at as u8;
+                    len += usize::from((inst.location != 0) & (inst.location != last));
+                    last = inst.location;
+                }
+                for at in moved[..len].iter().map(|&at| usize::from(at)) {
+                    let new = Packed::new(&locations[insts[at].location as usize - 1], node_numbers);
+                    modes[at].value = self.mode_of(new, &mut progress);
+                }
+                progress
+            });
+            coder.numbers.extend_from_slice(&self.tables.numbers[..progress.numbers]);
+            for word in &self.tables.words[..progress.words] {
+                coder.word(word.context as usize, Word(word.value));
             }
-            coder.number(
-                coder.family.context(function_kind::INSTRUCTIONS + inst.kind as usize, lane::LOCATION_MODE),
-                given,
-            );
         }
-        for &(context, value) in &self.values[..self.len] {
-            match context as usize {
-                context @ (location::SCOPE | location::INLINED_AT) => coder.word(context, Word(value)),
-                context => coder.number(context, value),
-            }
-        }
+        self.line = self.list[progress.current].spot as u32;
     }
 
     #[inline(always)]
-    fn push<const N: usize>(&mut self, values: [(bool, usize, u32); N]) {
-        if self.values.len() < self.len + N {
-            self.values.resize(2 * self.len + 1024, (0, 0));
-        }
-        let (room, mut len) = (&mut self.values[self.len..][..N], 0);
-        for (is_given, context, value) in values {
-            room[len % N] = (context as u32, value);
-            len += usize::from(is_given);
-        }
-        self.len += len;
-    }
-
-    #[inline(always)]
-    fn mode_of(&mut self, new: DebugLoc) -> u32 {
-        if is_same(&new, &self.list[self.current]) {
+    fn mode_of(&mut self, new: Packed, progress: &mut Progress) -> u32 {
+        let (list, tables, epoch) = (&self.list[..], &mut *self.tables, self.epoch);
+        let (current, last) = (progress.current, list.len() - 1);
+        if new.is_same(&list[current]) {
             return mode::SAME;
         }
-        let (epoch, position) = (self.epoch, self.list.len());
-        let frame = u64::from(new.scope.0) << 32 | u64::from(new.inlined_at.0);
-        let exact =
-            self.by_all.slot(frame ^ u64::from(new.line) << 12 ^ u64::from(new.column) << 40 ^ new.atom_group << 52);
+        let exact = tables.by_all.slot(new.frame ^ new.spot.rotate_left(12) ^ new.atom_group << 22);
         let found = exact.saturating_sub(epoch) as usize;
-        if is_same(&new, &self.list[found]) {
-            self.current = found;
-            self.push([(true, location::REPEAT_DISTANCE, (position - 1 - found) as u32)]);
+        if new.is_same(&list[found]) {
+            progress.current = found;
+            push(
+                &mut tables.numbers,
+                &mut progress.numbers,
+                [(true, location::REPEAT_DISTANCE, (last - found) as u32)],
+            );
             return mode::REPEAT;
         }
-        let [in_frame, in_scope] = [self.by_frame.slot(frame), self.by_scope.slot(new.scope.0.into())]
-            .map(|slot| std::mem::replace(slot, epoch + position as u32).saturating_sub(epoch) as usize);
-        *exact = epoch + position as u32;
+        *exact = epoch + list.len() as u32;
+        let swap = |slot: &mut u32| std::mem::replace(slot, epoch + list.len() as u32).saturating_sub(epoch) as usize;
+        let (in_frame, in_scope) = (swap(tables.by_frame.slot(new.frame)), swap(tables.by_scope.slot(new.frame >> 32)));
 
-        let is_frame = |at: usize| (self.list[at].scope == new.scope) & (self.list[at].inlined_at == new.inlined_at);
-        let is_scope = |at: usize| self.list[at].scope == new.scope;
-        let mut base_position =
-            select_unpredictable(is_scope(in_scope) & !is_scope(self.current), in_scope, self.current);
-        base_position = select_unpredictable(is_frame(in_frame), in_frame, base_position);
-        base_position = select_unpredictable(is_frame(self.current), self.current, base_position);
-        let base = self.list[base_position];
+        // Zero in the same frame, and below 2^32 in the same scope.
+        let change = |at: usize| list[at].frame ^ new.frame;
+        let mut from = select_unpredictable(change(in_scope) >> 32 == 0, in_scope, current);
+        from = select_unpredictable(change(current) >> 32 == 0, current, from);
+        from = select_unpredictable(change(in_frame) == 0, in_frame, from);
+        from = select_unpredictable(change(current) == 0, current, from);
+
+        let base = &list[from];
+        let (line_step, rank) = ((new.spot as u32).wrapping_sub(base.spot as u32), u32::from((new.spot >> 48) as u8));
+        let (has_line, has_scope, has_inlined_at) = (line_step != 0, change(from) >> 32 != 0, change(from) as u32 != 0);
+        let (has_base, has_atom) = (from != current, new.atom_group | u64::from(rank) != 0);
+        let atom_step = crate::ir::field::zigzag(new.atom_group.wrapping_sub(progress.atom_group) as i64);
+        let column = select_unpredictable(has_line, new.column(), zigzag(new.column().wrapping_sub(base.column())));
+        push(
+            &mut tables.words,
+            &mut progress.words,
+            [
+                (has_scope, location::SCOPE, (new.frame >> 32) as u32),
+                (has_inlined_at, location::INLINED_AT, new.frame as u32),
+            ],
+        );
+        push(
+            &mut tables.numbers,
+            &mut progress.numbers,
+            [
+                (has_base, location::BASE_DISTANCE, (last - from) as u32),
+                (
+                    has_line,
+                    select_unpredictable(has_scope, location::LINE_JUMP, location::LINE_STEP),
+                    zigzag(line_step),
+                ),
+                (true, select_unpredictable(has_line, location::COLUMN, location::COLUMN_STEP), column),
+                (has_atom, location::ATOM_RANK, rank),
+                (has_atom, location::ATOM_STEP, atom_step as u32),
+            ],
+        );
         let flag = |flag: u32, is_set: bool| flag * u32::from(is_set);
-        let flags = flag(mode::LINE, new.line != base.line)
-            | flag(mode::SCOPE, new.scope != base.scope)
-            | flag(mode::INLINED_AT, new.inlined_at != base.inlined_at)
-            | flag(mode::EARLIER_BASE, base_position != self.current)
-            | flag(mode::ATOM, new.atom_group | u64::from(new.atom_rank) != 0)
-            | flag(mode::IMPLICIT, new.is_implicit);
-        let has = |flag: u32| flags & flag != 0;
-        let column_step = zigzag(u32::from(new.column).wrapping_sub(base.column.into()));
-        let atom_step = crate::ir::field::zigzag(new.atom_group.wrapping_sub(self.atom_group) as i64);
-        let is_long = atom_step >> 32 != 0;
-        self.push([
-            (has(mode::EARLIER_BASE), location::BASE_DISTANCE, (position - 1 - base_position) as u32),
-            (has(mode::SCOPE), location::SCOPE, new.scope.0),
-            (has(mode::INLINED_AT), location::INLINED_AT, new.inlined_at.0),
-            (
-                has(mode::LINE),
-                select_unpredictable(has(mode::SCOPE), location::LINE_JUMP, location::LINE_STEP),
-                zigzag(new.line.wrapping_sub(base.line)),
-            ),
-            (
-                true,
-                select_unpredictable(has(mode::LINE), location::COLUMN, location::COLUMN_STEP),
-                select_unpredictable(has(mode::LINE), new.column.into(), column_step),
-            ),
-            (has(mode::ATOM), location::ATOM_RANK, u32::from(new.atom_rank) | flag(mode::LONG_ATOM_STEP, is_long)),
-            (has(mode::ATOM), location::ATOM_STEP, atom_step as u32),
-            (has(mode::ATOM) & is_long, location::ATOM_STEP_HIGH, (atom_step >> 32) as u32),
-        ]);
-        self.atom_group = select_unpredictable(has(mode::ATOM), new.atom_group, self.atom_group);
-        self.current = position;
+        let mut flags = flag(mode::LINE, has_line)
+            | flag(mode::SCOPE, has_scope)
+            | flag(mode::INLINED_AT, has_inlined_at)
+            | flag(mode::EARLIER_BASE, has_base)
+            | flag(mode::ATOM, has_atom)
+            | flag(mode::IMPLICIT, new.spot >> 56 != 0);
+        if atom_step >> 32 != 0 && has_atom {
+            push(
+                &mut tables.numbers,
+                &mut progress.numbers,
+                [(true, location::ATOM_STEP_HIGH, (atom_step >> 32) as u32)],
+            );
+            flags |= mode::LONG_ATOM_STEP;
+        }
+        progress.atom_group = select_unpredictable(has_atom, new.atom_group, progress.atom_group);
+        progress.current = last + 1;
         self.list.push(new);
         mode::NEW + flags
     }
 }
 
-/// `==` with one branch rather than one for each field.
+/// Appends the values that are given, without a branch. The buffer has a power of two and some spare entries.
 #[inline(always)]
-fn is_same(a: &DebugLoc, b: &DebugLoc) -> bool {
-    let small = |at: &DebugLoc| u32::from(at.column) | u32::from(at.atom_rank) << 16 | u32::from(at.is_implicit) << 24;
-    let words = (a.line ^ b.line) | (a.scope.0 ^ b.scope.0) | (a.inlined_at.0 ^ b.inlined_at.0) | (small(a) ^ small(b));
-    u64::from(words) | (a.atom_group ^ b.atom_group) == 0
+fn push<const ROOM: usize, const N: usize>(
+    buffer: &mut [Number; ROOM],
+    len: &mut usize,
+    values: [(bool, usize, u32); N],
+) {
+    let mut at = *len % (1 << ROOM.ilog2());
+    for (is_given, context, value) in values {
+        buffer[at] = Number::new(context, value);
+        at += usize::from(is_given);
+    }
+    *len = at;
 }

@@ -2,6 +2,7 @@
 
 mod block;
 mod codes;
+mod fields;
 mod fitting;
 mod functions;
 mod locations;
@@ -9,8 +10,10 @@ mod order;
 mod page;
 mod patterns;
 mod records;
+mod search;
 mod shapes;
 mod steps;
+mod stored;
 
 use self::block::encode_block;
 use self::functions::FunctionContent;
@@ -26,7 +29,7 @@ use crate::ir::word::{Tag, Word};
 use crate::ir::{GlobalId, Module};
 
 /// Larger pages compress better, and make a lazy reader decompress more for one name.
-const STRING_PAGE_LEN: usize = 32 << 10;
+const STRING_PAGE_LEN: usize = 24 << 10;
 /// Below this many words, threads cost more than they save.
 const MIN_PARALLEL_WORDS: usize = 64 << 10;
 

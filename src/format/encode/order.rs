@@ -2,8 +2,11 @@
 //!
 //! Things are numbered as they are first named, so that most references are to "the next one".
 
+use std::hint::select_unpredictable;
+
 use crate::ir::body::BodyData;
 use crate::ir::metadata_kinds::fixed_kinds;
+use crate::ir::table::Table;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{Module, nodes, types};
 
@@ -13,9 +16,9 @@ const STRINGS: usize = Tag::TABLES.len();
 pub(super) struct Order {
     /// For each space, the module's indexes in the file's order.
     sequences: [Vec<u32>; STRINGS + 1],
-    /// One more than the number of each string and record in the file, or zero. The first entry is for other words.
+    /// One more than the number of each string and record in the file, or zero. The first two entries are for other words.
     numbers: Vec<u32>,
-    /// By a word's top five bits: where its space starts in `numbers`, and a mask for its index. Both are zero for
+    /// By a word's top five bits: where its space starts in `numbers`, and a mask for its index. The mask is zero for
     /// words that keep their value.
     spaces: [(u32, u32); 32],
     /// The name of each annotation map as a word. A name that is no string of the module has an index past its pool.
@@ -36,11 +39,57 @@ fn map_names(module: &Module) -> Vec<Word> {
     names
 }
 
+/// By a word's top five bits: one more than each index in the file, and a mask for the word's own.
+pub(super) struct Renumbering<'a>([(&'a [u32], u32); 32]);
+
+impl Renumbering<'_> {
+    /// The word as the file has it.
+    #[inline(always)]
+    pub(super) fn of(&self, word: Word) -> Word {
+        let (numbers, mask) = self.0[(word.0 >> Word::INDEX_BITS) as usize];
+        Word((word.0 & !mask).wrapping_add(numbers[(word.0 & mask) as usize]).wrapping_sub(1))
+    }
+}
+
+/// Names records that are all of one table.
+struct Namer<'a> {
+    numbers: &'a mut [u32],
+    sequence: &'a mut Vec<u32>,
+}
+
+impl Namer<'_> {
+    #[inline(always)]
+    fn name(&mut self, index: usize) {
+        if self.numbers[index] == 0 {
+            self.sequence.push(index as u32);
+            self.numbers[index] = self.sequence.len() as u32;
+        }
+    }
+}
+
 struct Walk<'m> {
     module: &'m Module,
     order: Order,
     /// For each table, how much of its sequence has been looked into.
     visited: [usize; STRINGS],
+    gathered: Vec<Word>,
+}
+
+/// Puts the words of some records end to end at the start of `out`, and returns how many they are.
+fn gather(table: &Table, indexes: &[u32], out: &mut Vec<Word>) -> usize {
+    const USUAL: usize = 16;
+    let mut len = 0;
+    for range in indexes.iter().map(|&index| table.entries[index as usize].range()) {
+        if out.len() < len + range.len() + USUAL {
+            out.resize(2 * len + range.len() + USUAL, Word::NULL);
+        }
+        match table.words[range.start..].first_chunk::<USUAL>() {
+            Some(words) if range.len() <= USUAL => out[len..len + USUAL].copy_from_slice(words),
+            _ => out[len..len + range.len()].copy_from_slice(&table.words[range.clone()]),
+        }
+        len += range.len();
+    }
+    len
 }
 
 impl Order {
@@ -48,7 +97,7 @@ impl Order {
         let map_names = map_names(module);
         let strings = module.strings.len() + map_names.len();
         let mut order = Self { sequences: Default::default(), numbers: Vec::new(), spaces: [(0, 0); 32], map_names };
-        let mut total = 1;
+        let mut total = 2;
         for tag in Tag::TABLES.into_iter().chain([Tag::String]) {
             let len = if tag == Tag::String { strings } else { module.table(tag).len() };
             order.spaces[tag as usize] = (total as u32, Word::INDEX_LIMIT as u32 - 1);
@@ -57,10 +106,12 @@ impl Order {
         }
         order.spaces[Tag::Wide as usize] = order.spaces[Tag::String as usize];
         order.numbers = vec![0; total];
-        order.numbers[0] = 1;
-        let mut walk = Walk { module, order, visited: [0; STRINGS] };
+        // A group is never named, so that the walk stops at each.
+        (order.numbers[0], order.spaces[Tag::Group as usize].0) = (1, 1);
+        let mut walk = Walk { module, order, visited: [0; STRINGS], gathered: Vec::new() };
         walk.roots();
         walk.hoist();
+        walk.order.numbers[1] = 1;
         walk.order
     }
 
@@ -71,6 +122,11 @@ impl Order {
     /// The module's indexes of the strings or records of a tag, in the file's order.
     pub(super) fn sequence(&self, tag: Tag) -> &[u32] {
         &self.sequences[Self::space(tag)]
+    }
+
+    /// By the module's index: one more than the number in the file.
+    pub(super) fn numbers(&self, tag: Tag) -> &[u32] {
+        &self.numbers[self.spaces[tag as usize].0 as usize..]
     }
 
     pub(super) fn map_names(&self) -> &[Word] {
@@ -92,26 +148,58 @@ impl Order {
         Word(word.0 & !mask | (self.numbers[(start + (word.0 & mask)) as usize] - 1))
     }
 
-    #[inline(always)]
+    /// `instructions` has one more than the file's index for each instruction of a function.
+    pub(super) fn renumbering<'a>(&'a self, instructions: &'a [u32]) -> Renumbering<'a> {
+        let mut spaces = self.spaces.map(|(start, mask)| (&self.numbers[start as usize..], mask));
+        spaces[Tag::Instruction as usize] = (instructions, Word::INDEX_LIMIT as u32 - 1);
+        Renumbering(spaces)
+    }
+
     fn name(&mut self, word: Word) {
-        let (start, mask) = self.spaces[(word.0 >> Word::INDEX_BITS) as usize];
-        let number = &mut self.numbers[(start + (word.0 & mask)) as usize];
-        if *number == 0 {
-            let sequence = &mut self.sequences[Self::space(word.tag())];
-            sequence.push(word.index() as u32);
-            *number = sequence.len() as u32;
+        self.name_all(&[word]);
+    }
+
+    /// Stops after the first group, and returns it with the words that are left.
+    #[inline(always)]
+    fn name_until_group<'w>(&mut self, words: &'w [Word]) -> Option<(Word, &'w [Word])> {
+        let (numbers, mut words) = (&mut self.numbers[..], words.iter());
+        for word in &mut words {
+            let (start, mask) = self.spaces[(word.0 >> Word::INDEX_BITS) as usize];
+            let number = &mut numbers[(start + (word.0 & mask)) as usize];
+            if *number == 0 {
+                if word.is(Tag::Group) {
+                    return Some((*word, words.as_slice()));
+                }
+                let sequence = &mut self.sequences[Self::space(word.tag())];
+                sequence.push(word.index() as u32);
+                *number = sequence.len() as u32;
+            }
+        }
+        None
+    }
+
+    /// For words outside a function, which has all the groups.
+    #[inline(always)]
+    fn name_all(&mut self, words: &[Word]) {
+        self.name_until_group(words);
+    }
+
+    /// Names a group's words in the group's place.
+    fn name_operands(&mut self, mut words: &[Word], body: &BodyData) {
+        while let Some((group, rest)) = self.name_until_group(words) {
+            self.name_operands(body.group(group).1, body);
+            words = rest;
         }
     }
 
-    #[inline]
-    fn name_all(&mut self, words: &[Word]) {
-        words.iter().for_each(|&word| self.name(word));
+    fn namer(&mut self, tag: Tag) -> Namer<'_> {
+        let numbers = &mut self.numbers[self.spaces[tag as usize].0 as usize..];
+        Namer { numbers, sequence: &mut self.sequences[Self::space(tag)] }
     }
 
     /// Moves some indexes to the front of their space. Both parts keep their order.
     fn move_first(&mut self, tag: Tag, first: impl IntoIterator<Item = u32>) {
-        let numbers = &mut self.numbers[self.spaces[tag as usize].0 as usize..];
-        let sequence = &mut self.sequences[Self::space(tag)];
+        let Namer { numbers, sequence } = self.namer(tag);
         first.into_iter().for_each(|index| numbers[index as usize] = 0);
         let mut moved: Vec<u32> = sequence.extract_if(.., |index| numbers[*index as usize] == 0).collect();
         moved.append(sequence);
@@ -157,24 +245,20 @@ impl Walk<'_> {
         let mut end = 0;
         let is_tight =
             body.insts.iter().all(|inst| std::mem::replace(&mut end, inst.whole_range().end) == inst.start as usize);
-        if is_tight && body.groups.entries.is_empty() {
-            order.name_all(&body.words[..end]);
-        } else if body.groups.entries.is_empty() {
-            body.insts.iter().for_each(|inst| order.name_all(&body.words[inst.whole_range()]));
+        if is_tight {
+            order.name_operands(&body.words[..end], body);
         } else {
-            for inst in &body.insts {
-                body.for_each_leaf(&body.words[inst.whole_range()], &mut |word| order.name(word));
-            }
+            body.insts.iter().for_each(|inst| order.name_operands(&body.words[inst.whole_range()], body));
         }
+        let mut types = order.namer(Tag::Type);
+        body.insts.iter().for_each(|inst| types.name(inst.ty.index()));
+        let (mut nodes, locations) = (order.namer(Tag::Node), &body.locations[..]);
         for inst in &body.insts {
-            order.name(inst.ty.0);
-            if !body.locations.is_empty() {
-                // Without a branch on whether there is one.
-                let location = &body.locations[inst.location.saturating_sub(1) as usize];
-                let mask = u32::from(inst.location != 0).wrapping_neg();
-                order.name(Word(location.scope.0 & mask));
-                order.name(Word(location.inlined_at.0 & mask));
-            }
+            let Some(location) = locations.get((inst.location as usize).wrapping_sub(1)) else { continue };
+            nodes.name(location.scope.index());
+            // Naming the scope again is cheaper than a branch.
+            nodes
+                .name(select_unpredictable(location.inlined_at.is_null(), location.scope, location.inlined_at).index());
         }
         body.blocks.iter().for_each(|block| order.name(block.name));
     }
@@ -187,9 +271,13 @@ impl Walk<'_> {
         while tags.iter().any(|tag| self.visited[tag.table()] < self.order.sequence(*tag).len()) {
             for tag in tags {
                 let (table, visited) = (self.module.table(tag), &mut self.visited[tag.table()]);
-                while let Some(&index) = self.order.sequence(tag).get(*visited) {
-                    self.order.name_all(table.words_of(index as usize));
-                    *visited += 1;
+                while *visited < self.order.sequence(tag).len() {
+                    // Gathering the words first lets their cache misses overlap, and leaves one loop to leave.
+                    let indexes = &self.order.sequence(tag)[*visited..];
+                    let indexes = &indexes[..indexes.len().min(64)];
+                    *visited += indexes.len();
+                    let len = gather(table, indexes, &mut self.gathered);
+                    self.order.name_all(&self.gathered[..len]);
                 }
             }
         }
@@ -204,11 +292,14 @@ impl Walk<'_> {
             files.iter().flat_map(|&file| table.words_of(file as usize).iter().take(nodes::at::File::directory + 1));
         let mut strings: Vec<u32> = names.filter(|name| name.is(Tag::String)).map(|name| name.index() as u32).collect();
         let kinds: Vec<&[u8]> = fixed_kinds(self.module.release).collect();
-        let kind_lens = kinds.iter().fold(0u64, |lens, kind| lens | 1 << kind.len().min(63));
+        // By length and first byte, which rule out nearly every string.
+        let (mut filter, sieve) =
+            ([0u64; 64], |string: &[u8]| (string.len() % 64, string.first().map_or(0, |first| first % 64)));
+        kinds.iter().map(|kind| sieve(kind)).for_each(|(len, first)| filter[len] |= 1 << first);
         let is_kind = |&index: &u32| {
             let string = self.order.string(self.module, index);
-            kind_lens >> string.len().min(63) & 1 == 1
-                && kinds.iter().any(|kind| kind.first() == string.first() && *kind == string)
+            let (len, first) = sieve(string);
+            filter[len] >> first & 1 == 1 && kinds.contains(&string)
         };
         strings.extend(self.order.sequence(Tag::String).iter().copied().filter(is_kind));
         self.order.move_first(Tag::Node, files);

@@ -79,27 +79,37 @@ impl<'w> Candidate<'w> {
 
 /// A shape, as what records are matched against.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(C)]
 pub(super) struct Key {
-    head: u64,
     pub(super) words: [u32; MAX_SHAPE_WORDS],
+    pub(super) head: u64,
 }
 
 impl Key {
     /// Words of `SLOT` add nothing, so the hash does not depend on how many are looked at.
     #[inline(always)]
     pub(super) fn hash_of<const N: usize>(head: u64, words: &[u32; N]) -> usize {
-        let pairs = words.as_chunks::<2>().0.iter().map(|pair| !(u64::from(pair[0]) | u64::from(pair[1]) << 32));
-        let sum = pairs.zip(1..).fold(head, |sum, (pair, at)| sum.wrapping_add(pair.rotate_left(5 * at)));
-        ((sum ^ sum >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44) as usize
+        const FACTORS: [u32; MAX_SHAPE_WORDS] = {
+            let (mut factors, mut at) = ([0x9e37_79b9u32; MAX_SHAPE_WORDS], 1);
+            while at < MAX_SHAPE_WORDS {
+                factors[at] = factors[at - 1].wrapping_mul(factors[0]);
+                at += 1;
+            }
+            factors
+        };
+        let sum = (0..N).fold(0u32, |sum, at| sum.wrapping_add((!words[at]).wrapping_mul(FACTORS[at])));
+        (head.wrapping_add(u64::from(sum) << 16).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 51) as usize
     }
 
+    #[inline(always)]
     pub(super) fn hash(&self) -> usize {
         Self::hash_of(self.head, &self.words)
     }
 
     #[inline(always)]
     pub(super) fn matches<const N: usize>(&self, head: u64, words: &[u32; N]) -> bool {
-        (self.head == head) & (words.iter().zip(&self.words).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0)
+        let differences = words.iter().zip(&self.words).fold(0, |differences, (a, b)| differences | (a ^ b));
+        (self.head ^ head) | u64::from(differences) == 0
     }
 
     pub(super) fn len(&self) -> usize {
@@ -123,51 +133,43 @@ impl Key {
 }
 
 /// For one kind, `extra` and length: the range of words that is fixed at each position and level.
+#[repr(align(32))]
 pub(super) struct Pattern {
     starts: [[u32; MAX_SHAPE_WORDS]; 2],
     /// With the top bit flipped, since vector units compare signed numbers.
     lens: [[i32; MAX_SHAPE_WORDS]; 2],
     /// `SLOT` past the end, else zero.
     padding: [u32; MAX_SHAPE_WORDS],
-    has_specific: bool,
 }
 
 impl Pattern {
     #[inline(always)]
-    pub(super) fn levels(&self) -> &'static [Level] {
-        &[Level::Specific, Level::General][usize::from(!self.has_specific)..]
-    }
-
-    #[inline(always)]
-    pub(super) fn fixed_words<const N: usize>(&self, level: Level, words: &[Word; MAX_SHAPE_WORDS]) -> [u32; N] {
+    pub(super) fn fixed_words<const N: usize>(&self, level: Level, word_at: impl Fn(usize) -> u32) -> [u32; N] {
         let (starts, lens) = (&self.starts[level as usize], &self.lens[level as usize]);
         let mut fixed = [0; N];
         for at in 0..N {
-            let word = words[at].0;
+            let word = word_at(at);
             let is_open = ((word.wrapping_sub(starts[at]) ^ 1 << 31) as i32 >= lens[at]) & (word != 0);
             fixed[at] = word | u32::from(is_open).wrapping_neg() | self.padding[at];
         }
         fixed
     }
 
+    #[inline(always)]
     pub(super) fn key(&self, level: Level, record: &Candidate<'_>) -> Key {
-        Key { head: record.head, words: self.fixed_words(level, record.words) }
+        Key { head: record.head, words: self.fixed_words(level, |at| record.words[at].0) }
     }
 }
 
 /// The patterns of the layouts that a sample had.
+#[derive(Default)]
 pub(super) struct Patterns {
-    pub(super) family: &'static Family,
     /// By the low half of a head: one more than the position in `patterns`.
     positions: Vec<u16>,
     patterns: Vec<Pattern>,
 }
 
 impl Patterns {
-    pub(super) fn new(family: &'static Family) -> Self {
-        Self { family, positions: vec![0; family.schemas.len() * EXTRAS * 32], patterns: Vec::new() }
-    }
-
     #[inline(always)]
     fn position(&self, head: u64) -> usize {
         self.positions.get(head as u32 as usize).map_or(0, |&position| usize::from(position)).wrapping_sub(1)
@@ -178,33 +180,34 @@ impl Patterns {
         self.patterns.get(self.position(record.head))
     }
 
-    pub(super) fn learn(&mut self, record: &Candidate<'_>) -> &Pattern {
+    #[inline(always)]
+    pub(super) fn learn(&mut self, family: &Family, record: &Candidate<'_>) -> &Pattern {
         if self.get(record).is_none() {
-            let (starts, lens) = ([[0; MAX_SHAPE_WORDS]; 2], [[i32::MIN; MAX_SHAPE_WORDS]; 2]);
-            let mut pattern = Pattern { starts, lens, padding: [SLOT; MAX_SHAPE_WORDS], has_specific: false };
-            pattern.padding[..record.len()].fill(0);
-            // With every word open, the layout has all its fields.
-            let layout = Key { head: record.head, words: [SLOT; MAX_SHAPE_WORDS] }.layout(self.family);
-            layout.for_each_word(self.family, |position, context| {
-                for (level, range) in fixed_ranges(self.family, context).into_iter().enumerate() {
-                    pattern.starts[level][position] = range.start;
-                    pattern.lens[level][position] = ((range.end - range.start) ^ 1 << 31) as i32;
-                }
-            });
-            self.patterns.push(pattern);
-            self.positions[record.head as u32 as usize] = self.patterns.len() as u16;
+            self.add(family, record);
         }
         &self.patterns[self.position(record.head)]
+    }
+
+    #[inline(never)]
+    fn add(&mut self, family: &Family, record: &Candidate<'_>) {
+        let (starts, lens) = ([[0; MAX_SHAPE_WORDS]; 2], [[i32::MIN; MAX_SHAPE_WORDS]; 2]);
+        let mut pattern = Pattern { starts, lens, padding: [SLOT; MAX_SHAPE_WORDS] };
+        pattern.padding[..record.len()].fill(0);
+        // With every word open, the layout has all its fields.
+        let layout = Key { head: record.head, words: [SLOT; MAX_SHAPE_WORDS] }.layout(family);
+        layout.for_each_word(family, |position, context| {
+            for (level, range) in fixed_ranges(family, context).into_iter().enumerate() {
+                pattern.starts[level][position] = range.start;
+                pattern.lens[level][position] = ((range.end - range.start) ^ 1 << 31) as i32;
+            }
+        });
+        self.patterns.push(pattern);
+        self.positions.resize(self.positions.len().max(record.head as u32 as usize + 1), 0);
+        self.positions[record.head as u32 as usize] = self.patterns.len() as u16;
     }
 
     pub(super) fn generalise(&self, key: &Key) -> Key {
         self.patterns[self.position(key.head)]
             .key(Level::General, &Candidate { head: key.head, words: &key.words.map(Word) })
-    }
-
-    /// Has records of a key's layout look for a specific shape, if the key is one.
-    pub(super) fn note_specific(&mut self, key: &Key) {
-        let position = self.position(key.head);
-        self.patterns[position].has_specific |= self.generalise(key) != *key;
     }
 }

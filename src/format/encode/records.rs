@@ -4,31 +4,26 @@ use std::ops::Range;
 
 use super::block::{Content, Plan};
 use super::order::Order;
-use super::page::{PageCoder, Pool, Stored};
+use super::page::PageCoder;
+use super::stored::Pool;
 use crate::format::decode::implicit_records;
-use crate::ir::table::{Storage, Table};
-use crate::ir::word::{Tag, Word};
+use crate::ir::table::{Entry, Storage, Table};
+use crate::ir::word::Tag;
 use crate::ir::{GlobalId, Module};
+
+/// A lazy reader decodes a whole page for one record.
+const RECORDS_PER_PAGE: usize = 112;
+const GLOBALS_PER_PAGE: usize = 40;
 
 fn plan(count: usize, per_page: usize) -> Vec<Plan> {
     let pages = (0..count).step_by(per_page).map(|first| first..count.min(first + per_page));
     pages.map(|items| Plan { records: items.len(), items }).collect()
 }
 
-/// Codes records of a table, each given by its index and its `extra` number. Returns how many words they have.
-fn code_page(
-    table: &Table,
-    records: impl Iterator<Item = (usize, bool)>,
-    order: &Order,
-    coder: &mut PageCoder<'_>,
-) -> u32 {
-    let stored = |(index, extra): (usize, bool)| {
-        let entry = table.entries[index];
-        Stored::new(entry.kind.into(), extra.into(), entry.range().start as u32, entry.len)
-    };
-    let mut records: Vec<Stored> = records.map(stored).collect();
-    coder.records(&mut records, Pool { words: &table.words, order, instructions: &[Word::NULL] });
-    records.iter().map(|record| record.len).sum()
+/// Returns how many words the records have.
+fn code_page(table: &Table, entries: &[Entry], order: &Order, coder: &mut PageCoder<'_>) -> u32 {
+    coder.records::<false, _>(entries, Pool { words: &table.words, renumbering: &order.renumbering(&[]) });
+    entries.iter().map(|entry| entry.len).sum()
 }
 
 /// One of a module's tables.
@@ -48,22 +43,18 @@ impl Content for TableContent<'_> {
     type Scratch = ();
 
     fn pages(&self) -> Vec<Plan> {
-        plan(self.stored().len(), if self.tag == Tag::Global { 64 } else { 160 })
+        plan(self.stored().len(), if self.tag == Tag::Global { GLOBALS_PER_PAGE } else { RECORDS_PER_PAGE })
     }
 
     fn code(&self, items: Range<usize>, _: usize, coder: &mut PageCoder<'_>, (): &mut ()) -> u32 {
-        let table = self.module.table(self.tag);
-        let extra = |index: usize| match self.tag {
-            Tag::Node => table.entries[index].storage == Storage::Distinct,
-            Tag::Global => self.module.body_data(GlobalId::at(index)).is_some(),
-            _ => false,
-        };
-        code_page(
-            table,
-            self.stored()[items].iter().map(|&index| (index as usize, extra(index as usize))),
-            self.order,
-            coder,
-        )
+        let (table, indexes) = (self.module.table(self.tag), &self.stored()[items]);
+        // The entries are fetched first, so that their cache misses overlap.
+        let mut entries: Vec<Entry> = indexes.iter().map(|&index| table.entries[index as usize]).collect();
+        for (entry, &index) in entries.iter_mut().zip(indexes).filter(|_| self.tag != Tag::Node) {
+            let has_body = self.tag == Tag::Global && self.module.body_data(GlobalId::at(index as usize)).is_some();
+            entry.storage = if has_body { Storage::Distinct } else { Storage::Uniqued };
+        }
+        code_page(table, &entries, self.order, coder)
     }
 }
 
@@ -82,6 +73,6 @@ impl Content for ListContent<'_> {
     }
 
     fn code(&self, items: Range<usize>, _: usize, coder: &mut PageCoder<'_>, (): &mut ()) -> u32 {
-        code_page(&self.records, items.map(|index| (index, false)), self.order, coder)
+        code_page(&self.records, &self.records.entries[items], self.order, coder)
     }
 }

@@ -2,118 +2,191 @@
 
 use foldhash::HashMap;
 
-use super::fitting::write_literal;
 use super::order::Order;
 use super::patterns::{Candidate, Key, Level, Patterns, SLOT};
+use super::steps::OpenWords;
 use crate::bitstream::BitWriter;
 use crate::format::family::{Family, MAX_SHAPE_WORDS};
-use crate::format::slot::{Slot, Slots};
-use crate::ir::word::Word;
+use crate::format::prediction::{CLASS_BITS, INDEX_ORDER, class_and_index};
 
 /// A lazy reader parses them all, so they are few.
 const MAX_SPECIFIC: usize = 320;
 const MAX_GENERAL: usize = 320;
+const TABLE_LEN: usize = (12 * (MAX_SPECIFIC + MAX_GENERAL)).next_power_of_two();
 
 /// How often each specific shape occurs.
 pub(super) struct Census {
+    family: &'static Family,
     patterns: Patterns,
-    counts: HashMap<Key, u32>,
+    counts: Vec<(Key, u32)>,
+    /// In `counts`.
+    positions: HashMap<Key, u32>,
+    /// By a key's quick hash: the position to try first.
+    recent: Box<[u32; 1024]>,
 }
 
 impl Census {
     pub(super) fn new(family: &'static Family) -> Self {
-        Self { patterns: Patterns::new(family), counts: HashMap::default() }
+        Self {
+            family,
+            patterns: Patterns::default(),
+            counts: Vec::new(),
+            positions: HashMap::default(),
+            recent: Box::new([0; _]),
+        }
     }
 
+    #[inline(always)]
     pub(super) fn count(&mut self, record: &Candidate<'_>) {
-        *self.counts.entry(self.patterns.learn(record).key(Level::Specific, record)).or_default() += 1;
+        let key = self.patterns.learn(self.family, record).key(Level::Specific, record);
+        let slot = &mut self.recent[key.hash() % 1024];
+        if let Some(known) = self.counts.get_mut(*slot as usize).filter(|known| known.0.matches(key.head, &key.words)) {
+            known.1 += 1;
+            return;
+        }
+        *slot = *self.positions.entry(key).or_insert(self.counts.len() as u32);
+        match self.counts.get_mut(*slot as usize) {
+            Some(known) => known.1 += 1,
+            None => self.counts.push((key, 1)),
+        }
+    }
+}
+
+#[repr(C, align(64))]
+struct Shape {
+    key: Key,
+    open: OpenWords,
+}
+
+/// Stands for no shape. It is also the mask for a number in `Shapes::table`.
+pub(super) const NO_SHAPE: u16 = 0x7fff;
+/// In `Shapes::table`: a key with this hash, or one before, is in a later entry.
+const OVERFLOWED: u16 = 0x8000;
+
+/// An entry of `Shapes::table`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Guess(u16);
+
+impl Guess {
+    #[inline(always)]
+    pub(super) fn number(self) -> u16 {
+        self.0 & NO_SHAPE
+    }
+
+    /// Whether a key that this does not name has no shape.
+    #[inline(always)]
+    pub(super) fn is_last(self) -> bool {
+        self.0 & OVERFLOWED == 0
     }
 }
 
 pub(super) struct Shapes {
     patterns: Patterns,
     /// By number.
-    keys: Vec<Key>,
-    slots: Vec<Slots>,
-    /// One more than a shape's number, at its key's hash or soon after.
-    table: Vec<u16>,
+    shapes: Vec<Shape>,
+    /// A shape's number, at its key's hash or soon after. An empty entry names the first, which then does not match.
+    table: Box<[u16; TABLE_LEN]>,
 }
 
 impl Shapes {
+    pub(super) fn none() -> Self {
+        Self { patterns: Patterns::default(), shapes: Vec::new(), table: Box::new([0; TABLE_LEN]) }
+    }
+
     pub(super) fn len(&self) -> usize {
-        self.keys.len()
+        self.shapes.len()
     }
 
     #[inline(always)]
-    fn find_within<const N: usize>(&self, record: &Candidate<'_>) -> Option<u16> {
-        let pattern = self.patterns.get(record)?;
-        for &level in pattern.levels() {
-            let words = pattern.fixed_words::<N>(level, record.words);
-            let mut at = Key::hash_of(record.head, &words);
-            while let Some(number) = usize::from(self.table[at & (self.table.len() - 1)]).checked_sub(1) {
-                if self.keys[number].matches(record.head, &words) {
-                    return Some(number as u16);
-                }
-                at += 1;
+    pub(super) fn open_words(&self, number: u16) -> Option<&OpenWords> {
+        self.shapes.get(usize::from(number)).map(|shape| &shape.open)
+    }
+
+    pub(super) fn patterns(&self) -> &Patterns {
+        &self.patterns
+    }
+
+    /// The first place to look for a key.
+    #[inline(always)]
+    pub(super) fn guess(&self, hash: usize) -> Guess {
+        Guess(self.table[hash % TABLE_LEN])
+    }
+
+    /// Whether a guess names the shape of a key.
+    #[inline(always)]
+    pub(super) fn confirms<const N: usize>(&self, guess: Guess, head: u64, words: &[u32; N]) -> bool {
+        self.shapes.get(usize::from(guess.number())).is_some_and(|shape| shape.key.matches(head, words))
+    }
+
+    #[inline(never)]
+    pub(super) fn look_up<const N: usize>(&self, head: u64, words: &[u32; N]) -> u16 {
+        for guess in (Key::hash_of(head, words)..).map(|at| self.guess(at)) {
+            if self.confirms(guess, head, words) {
+                return guess.number();
+            } else if guess.is_last() {
+                break;
             }
         }
-        None
-    }
-
-    #[inline(always)]
-    pub(super) fn slots_of(&self, shape: u16) -> &Slots {
-        &self.slots[usize::from(shape)]
-    }
-
-    /// The number of a record's shape.
-    #[inline(always)]
-    pub(super) fn find(&self, record: &Candidate<'_>) -> Option<u16> {
-        if record.len() <= 16 { self.find_within::<16>(record) } else { self.find_within::<MAX_SHAPE_WORDS>(record) }
+        NO_SHAPE
     }
 
     /// Keeps the shapes that pay for themselves, and writes them as the first part of a codebook.
     pub(super) fn choose(census: Census, order: &Order, out: &mut BitWriter) -> Self {
-        let Census { mut patterns, counts } = census;
-        let most_frequent = |counts: HashMap<Key, u32>, least: u32, most: usize| {
+        let Census { family, patterns, counts, .. } = census;
+        let most_frequent = |counts: Vec<(Key, u32)>, least: u32, most: usize| {
             let (mut kept, mut rest): (Vec<_>, Vec<_>) = counts.into_iter().partition(|entry| entry.1 >= least);
             // By the file's words, since the module's ids are not content.
             kept.sort_by_cached_key(|(key, count)| (std::cmp::Reverse(*count), key.renumbered(order)));
             rest.extend(kept.drain(most.min(kept.len())..));
             (kept, rest)
         };
-        let (specific, rest) = most_frequent(counts, 4, MAX_SPECIFIC);
+        let (specific, rest) = most_frequent(counts, 6, MAX_SPECIFIC);
         let mut general: HashMap<Key, u32> = HashMap::default();
         rest.into_iter().for_each(|(key, count)| *general.entry(patterns.generalise(&key)).or_default() += count);
-        let mut all: HashMap<Key, u32> = most_frequent(general, 2, MAX_GENERAL).0.into_iter().collect();
-        for (key, count) in specific {
-            patterns.note_specific(&key);
-            *all.entry(key).or_default() += count;
-        }
-        let all = most_frequent(all, 0, usize::MAX).0;
+        let mut all: HashMap<Key, u32> =
+            most_frequent(general.into_iter().collect(), 2, MAX_GENERAL).0.into_iter().collect();
+        specific.into_iter().for_each(|(key, count)| *all.entry(key).or_default() += count);
+        let all = most_frequent(all.into_iter().collect(), 0, usize::MAX).0;
 
         out.write_golomb(all.len() as u32, 0);
-        let table = vec![0; (8 * all.len()).next_power_of_two()];
-        let mut shapes = Self { patterns, keys: Vec::with_capacity(all.len()), table, slots: Vec::new() };
-        all.into_iter().for_each(|(key, _)| shapes.add(key, order, out));
+        let mut shapes = Self { patterns, shapes: Vec::with_capacity(all.len()), table: Box::new([0; TABLE_LEN]) };
+        let mut is_taken = bitvec::bitarr![0; TABLE_LEN];
+        for (number, (key, _)) in (0..).zip(all) {
+            let mut at = key.hash() % TABLE_LEN;
+            while is_taken.replace(at, true) {
+                shapes.table[at] |= OVERFLOWED;
+                at = (at + 1) % TABLE_LEN;
+            }
+            shapes.table[at] = number;
+            shapes.add(family, key, order, out);
+        }
         shapes
     }
 
-    fn add(&mut self, key: Key, order: &Order, out: &mut BitWriter) {
-        let (family, stored, mut slots) = (self.patterns.family, key.renumbered(order), Slots::default());
+    fn add(&mut self, family: &Family, key: Key, order: &Order, out: &mut BitWriter) {
+        let (stored, mut open) = (key.renumbered(order), OpenWords::default());
         let layout = key.layout(family);
         out.write_golomb((layout.kind - family.first_kind()) as u32, 3);
         for (count, order) in [(layout.extra, 0), (layout.fields, 1), (layout.tail, 0)] {
             out.write_golomb(count, order);
         }
+        let (mut words, mut len) = ([0; MAX_SHAPE_WORDS], 0);
         layout.for_each_word(family, |position, context| {
-            let word = if position == key.len() { stored.ty() } else { Word(stored.words[position]) };
-            out.write((word.0 != SLOT).into(), 1);
-            if word.0 == SLOT { slots.push(Slot::new(context, position, false)) } else { write_literal(out, word.0) }
+            words[len] = if position == key.len() { stored.ty().0 } else { stored.words[position] };
+            if words[len] == SLOT {
+                open.push(context, position);
+            }
+            len += 1;
         });
-        let mask = self.table.len() - 1;
-        let free = (key.hash()..).find(|at| self.table[at & mask] == 0).expect("the table is mostly empty");
-        self.keys.push(key);
-        self.slots.push(slots);
-        self.table[free & mask] = self.keys.len() as u16;
+        let (words, is_literal) = (&words[..len], |word: u32| word != SLOT && word != 0);
+        let mask =
+            |has: &dyn Fn(u32) -> bool| words.iter().rev().fold(0, |mask, &word| mask << 1 | u64::from(has(word)));
+        out.write(mask(&|word| word == SLOT), len as u32);
+        out.write(mask(&is_literal), len as u32);
+        for (class, index) in words.iter().copied().filter(|&word| is_literal(word)).map(class_and_index) {
+            out.write(class.into(), CLASS_BITS);
+            out.write_golomb(index, INDEX_ORDER);
+        }
+        self.shapes.push(Shape { key, open });
     }
 }

@@ -1,111 +1,238 @@
-//! Tokens: the values of a page, each as a step from the register that predicts it best.
+//! Turning words into steps from the register that predicts each best, a batch at a time.
+//!
+//! A batch is a set of arrays, so that the choice of a base compiles to vector instructions.
 
-use std::hint::select_unpredictable;
-
-use crate::bitstream::{BitWriter, golomb_len};
-use crate::format::prediction::{
-    self, BASE_ORDER, BUCKETS, NUMBER_ORDER, Registers, STEP_ORDER, base, bucket_of, class, register, zigzag,
-};
+use super::fitting::literal_hash;
+use super::order::Renumbering;
+use crate::format::family::MAX_SHAPE_WORDS;
+use crate::format::prediction::{Registers, base, bucket_of};
+use crate::format::slot::Place;
 use crate::ir::word::{Tag, Word};
 
-/// A base that is tried for words of some tag.
-#[derive(Clone, Copy)]
-struct Origin {
-    offset: u32,
-    register: u16,
-    base: u8,
-    /// How much longer its step may be than the previous word's, and still be taken.
-    lead: u8,
-}
+/// Small enough for the batch to stay in the first cache.
+const BATCH: usize = 256;
+pub(super) const LANES: usize = 8;
+pub(super) const ROOM: usize = (BATCH + MAX_SHAPE_WORDS).next_multiple_of(2 * LANES);
 
-/// By a word's top five bits: the two bases that predict it best, after its context's previous word.
-const ORIGINS: [[Origin; 2]; 32] = {
-    const fn origin(base: u32) -> Origin {
-        let (register, offset) = prediction::base_source(base, 0);
-        Origin { offset, register: register as u16, base: base as u8, lead: if base < base::FIRST { 8 } else { 0 } }
-    }
-
-    let mut origins = [[origin(base::FIRST), origin(base::LATEST)]; 32];
-    let mut index = 1;
-    while index < Tag::ALL.len() {
-        let (tag, bases) = (Tag::ALL[index], 3 * class(Tag::ALL[index]));
-        let (first, next, latest) =
-            (origin(base::FIRST + bases), origin(base::NEXT + bases), origin(base::LATEST + bases));
-        origins[tag as usize] = match tag {
-            Tag::Instruction => [origin(base::HERE), first],
-            Tag::Block => [origin(base::BLOCK), next],
-            Tag::Argument => [first, first],
-            Tag::Node | Tag::String => [next, latest],
-            _ => [next, first],
-        };
-        index += 1;
-    }
-    origins
-};
-
-/// A value in its context, with a base and its distance from that.
+/// The words that a shape leaves open.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Token {
-    pub(super) value: u32,
-    pub(super) distance: u32,
-    pub(super) context: u16,
-    pub(super) base: u8,
-    is_word: bool,
+pub(super) struct OpenWords {
+    contexts: [u16; MAX_SHAPE_WORDS],
+    positions: [u8; MAX_SHAPE_WORDS],
+    len: u8,
 }
 
-impl Token {
-    #[inline(always)]
-    pub(super) fn number(context: usize, number: u32) -> Self {
-        Self { value: number, distance: number, context: context as u16, base: base::FIRST as u8, is_word: false }
+impl OpenWords {
+    pub(super) fn push(&mut self, context: usize, position: usize) {
+        let at = usize::from(self.len);
+        (self.contexts[at], self.positions[at], self.len) = (context as u16, position as u8, self.len + 1);
     }
+}
 
-    /// Takes the shortest step to a word, and remembers it. Near ties go to the bases that predict best.
-    #[inline(always)]
-    pub(super) fn word(context: usize, word: Word, registers: &mut Registers) -> Self {
-        let step = |from: u32| {
-            let distance = word.0.wrapping_sub(from);
-            (distance, u64::from(distance ^ (distance >> 31).wrapping_neg()))
-        };
-        let from = |origin: &Origin| step(registers.get(origin.register.into()).wrapping_add(origin.offset));
-        let [likely, other] = &ORIGINS[(word.0 >> Word::INDEX_BITS) as usize];
-        let (mut base, (mut distance, size)) = (likely.base, from(likely));
-        let (to_previous, previous_size) = step(registers.get(register::PREVIOUS + context));
-        let (to_other, other_size) = from(other);
-        let (previous_size, other_size) = (2 * previous_size + u64::from(likely.lead), 4 * other_size + 3);
-        base = select_unpredictable(previous_size < size, base::PREVIOUS as u8, base);
-        distance = select_unpredictable(previous_size < size, to_previous, distance);
-        base = select_unpredictable(other_size <= size.min(previous_size), other.base, base);
-        distance = select_unpredictable(other_size <= size.min(previous_size), to_other, distance);
-        registers.remember(context, word);
-        Self { value: word.0, distance, context: context as u16, base, is_word: true }
-    }
+/// A word in its context, with a base and its distance from that.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub(super) context: usize,
+    pub(super) value: u32,
+    pub(super) base: u32,
+    pub(super) distance: u32,
+    pub(super) bucket: u32,
+    pub(super) literal_hash: u32,
+}
 
-    /// The base and bucket as one number.
-    #[inline(always)]
-    pub(super) fn symbol(&self) -> usize {
-        (u32::from(self.base) * BUCKETS + bucket_of(self.distance)) as usize
-    }
+pub(super) struct Batch {
+    len: usize,
+    /// From here on, `values` are still positions in a pool.
+    fetched: usize,
+    contexts: [u16; ROOM],
+    values: [u32; ROOM],
+    // What the registers held at each word.
+    here: [u32; ROOM],
+    block: [u32; ROOM],
+    previous: [u32; ROOM],
+    highest: [u32; ROOM],
+    latest: [u32; ROOM],
+    bases: [u32; ROOM],
+    distances: [u32; ROOM],
+    buckets: [u32; ROOM],
+    literal_hashes: [u32; ROOM],
+}
 
-    /// Whether a register holds the very value, so that no literal would say it better.
-    #[inline(always)]
-    pub(super) fn is_exact(&self) -> bool {
-        self.distance == 0
-    }
+/// A base, and what it starts from.
+type Origin = (u32, u32);
 
-    pub(super) fn escaped_len(&self) -> u32 {
-        if self.is_word {
-            golomb_len(self.base.into(), BASE_ORDER) + golomb_len(zigzag(self.distance), STEP_ORDER)
-        } else {
-            golomb_len(self.value, NUMBER_ORDER)
+impl Batch {
+    pub(super) fn new() -> Self {
+        let [values, here, block, previous, highest, latest, bases, distances, buckets, literal_hashes] =
+            [[0; ROOM]; _];
+        let contexts = [0; ROOM];
+        Self {
+            len: 0,
+            fetched: 0,
+            contexts,
+            values,
+            here,
+            block,
+            previous,
+            highest,
+            latest,
+            bases,
+            distances,
+            buckets,
+            literal_hashes,
         }
     }
 
-    pub(super) fn write_escaped(&self, out: &mut BitWriter) {
-        if self.is_word {
-            out.write_golomb(self.base.into(), BASE_ORDER);
-            out.write_golomb(zigzag(self.distance), STEP_ORDER);
-        } else {
-            out.write_golomb(self.value, NUMBER_ORDER);
+    pub(super) fn clear(&mut self) {
+        (self.len, self.fetched) = (0, 0);
+    }
+
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.len >= BATCH
+    }
+
+    /// Adds a word of the file, after `fetch`.
+    #[inline(always)]
+    pub(super) fn push(&mut self, context: usize, word: Word, place: Place) {
+        debug_assert!(self.fetched == self.len && !self.is_full());
+        let at = self.len % BATCH;
+        (self.contexts[at], self.values[at]) = (context as u16, word.0);
+        (self.here[at], self.block[at]) = (place.here, place.block);
+        (self.len, self.fetched) = (at + 1, at + 1);
+    }
+
+    /// Adds the open words of a record that starts at `start` in a pool. `CODE` says that it is an instruction.
+    #[inline(always)]
+    pub(super) fn push_open_words<const CODE: bool>(&mut self, open: &OpenWords, start: u32, place: Place) {
+        debug_assert!(!self.is_full());
+        let (at, len) = (self.len % BATCH, usize::from(open.len));
+        // More than the record has are copied, so that no branch depends on its shape.
+        self.copy_lanes::<CODE>(at, 0, open, start, place);
+        if !CODE || len > LANES {
+            self.copy_lanes::<CODE>(at, LANES, open, start, place);
+            if len > 2 * LANES {
+                self.copy_lanes::<CODE>(at, 2 * LANES, open, start, place);
+            }
+        }
+        self.len = at + len;
+    }
+
+    #[inline(always)]
+    fn copy_lanes<const CODE: bool>(&mut self, at: usize, first: usize, open: &OpenWords, start: u32, place: Place) {
+        let (from, to) = (first..first + LANES, at + first..at + first + LANES);
+        let positions: [u32; LANES] =
+            std::array::from_fn(|lane| start.wrapping_add(open.positions[first + lane].into()));
+        self.values[to.clone()].copy_from_slice(&positions);
+        self.contexts[to.clone()].copy_from_slice(&open.contexts[from]);
+        if CODE {
+            self.here[to.clone()].fill(place.here);
+            self.block[to].fill(place.block);
+        }
+    }
+
+    /// Replaces positions by the file's words. In a loop of its own, the cache misses overlap.
+    #[inline(always)]
+    pub(super) fn fetch(&mut self, pool: &[Word], renumbering: &Renumbering<'_>) {
+        for value in &mut self.values[self.fetched..self.len] {
+            *value = renumbering.of(pool[*value as usize]).0;
+        }
+        self.fetched = self.len;
+    }
+
+    /// Takes the shortest step to each word, and remembers the words.
+    #[inline(always)]
+    pub(super) fn choose_steps(&mut self, registers: &mut Registers) {
+        debug_assert_eq!(self.fetched, self.len);
+        for at in 0..self.len.min(ROOM) {
+            [self.previous[at], self.highest[at], self.latest[at]] =
+                registers.remember(self.contexts[at].into(), Word(self.values[at]));
+        }
+        for at in 0..self.len.next_multiple_of(LANES).min(ROOM) {
+            let (base, from) = self.best_origin(at);
+            let distance = self.values[at].wrapping_sub(from);
+            (self.bases[at], self.distances[at], self.buckets[at]) = (base, distance, bucket_of(distance));
+            self.literal_hashes[at] = literal_hash(self.values[at]);
+        }
+    }
+
+    /// Tries the two bases that predict a word's tag best, and its context's previous word. Near ties go to the
+    /// likelier.
+    #[inline(always)]
+    fn best_origin(&self, at: usize) -> Origin {
+        let either = |is_first: bool, a: Origin, b: Origin| {
+            let mask = u32::from(is_first).wrapping_neg();
+            (a.0 & mask | b.0 & !mask, a.1 & mask | b.1 & !mask)
+        };
+        let (word, top) = (self.values[at], self.values[at] >> Word::INDEX_BITS);
+        let (is, is_int) = (|tag: Tag| top == tag as u32, top <= Tag::Int as u32);
+        let (class, first) = either(is_int, (0, 0), (top.wrapping_sub(Tag::Int as u32), top << Word::INDEX_BITS));
+        let bases = class.wrapping_mul(3);
+        let first = (base::FIRST + bases, first);
+        let next = (base::NEXT + bases, self.highest[at].wrapping_add(1));
+
+        let mut likely = either(is_int | is(Tag::Argument), first, next);
+        likely = either(is(Tag::Instruction), (base::HERE, self.here[at]), likely);
+        likely = either(is(Tag::Block), (base::BLOCK, self.block[at]), likely);
+        let mut other = either(is(Tag::Block), next, first);
+        other = either((top == 0) | is(Tag::Node) | is(Tag::String), (base::LATEST + bases, self.latest[at]), other);
+        let previous = (base::PREVIOUS, self.previous[at]);
+
+        let size = |origin: Origin| {
+            let distance = word.wrapping_sub(origin.1) as i32;
+            (distance ^ distance >> 31).min(1 << 28)
+        };
+        let lead = 8 * i32::from(is(Tag::Instruction) | is(Tag::Block));
+        let (likely_size, previous_size) = (size(likely), 2 * size(previous) + lead);
+        let better = either(previous_size < likely_size, previous, likely);
+        either(4 * size(other) + 3 <= likely_size.min(previous_size), other, better)
+    }
+
+    #[inline(always)]
+    pub(super) fn step(&self, at: usize) -> Step {
+        Step {
+            context: self.contexts[at].into(),
+            value: self.values[at],
+            base: self.bases[at],
+            distance: self.distances[at],
+            bucket: self.buckets[at],
+            literal_hash: self.literal_hashes[at],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn steps(&self) -> impl ExactSizeIterator<Item = Step> {
+        (0..self.len.min(ROOM)).map(
+            #[inline(always)]
+            |at| self.step(at),
+        )
+    }
+}
+
+/// A number in its context.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Number {
+    pub(super) context: u32,
+    pub(super) value: u32,
+}
+
+impl Number {
+    #[inline(always)]
+    pub(super) fn new(context: usize, value: u32) -> Self {
+        Self { context: context as u32, value }
+    }
+
+    /// A number is a step from zero.
+    #[inline(always)]
+    pub(super) fn step(self) -> Step {
+        let Self { context, value } = self;
+        Step {
+            context: context as usize,
+            value,
+            base: base::FIRST,
+            distance: value,
+            bucket: bucket_of(value),
+            literal_hash: literal_hash(value),
         }
     }
 }

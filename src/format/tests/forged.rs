@@ -3,7 +3,9 @@
 use super::increment;
 use crate::bitstream::BitWriter;
 use crate::format::container::{Block, BlockKind, Page, write_file};
-use crate::format::prediction::{BASE_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, STEP_ORDER, base, class, zigzag};
+use crate::format::prediction::{
+    BASE_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, STEP_ORDER, base, class_and_index, zigzag,
+};
 use crate::format::{repair_checksums, strings};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{TypeId, nodes, types};
@@ -11,17 +13,20 @@ use crate::{Error, ErrorKind, Module, Release};
 
 /// Loads a file of some strings and one record without a shape: its kind and layout, then its words.
 fn load_record(tag: Tag, layout: &[u32], words: &[Word], texts: &[&[u8]]) -> Result<Module, Error> {
-    let mut bits = BitWriter::new();
-    bits.write_golomb(words.len() as u32, PAGE_COUNT_ORDER);
-    layout.iter().for_each(|&number| bits.write_golomb(number, NUMBER_ORDER));
+    let (mut numbers, mut bits) = (BitWriter::new(), BitWriter::new());
+    numbers.write_golomb(words.len() as u32, PAGE_COUNT_ORDER);
+    layout.iter().for_each(|&number| numbers.write_golomb(number, NUMBER_ORDER));
     for &word in words {
-        bits.write_golomb(base::FIRST + 3 * class(word.tag()), BASE_ORDER);
-        bits.write_golomb(zigzag(if word.is_int() { word.0 } else { word.index() as u32 }), STEP_ORDER);
+        let (class, index) = class_and_index(word.0);
+        bits.write_golomb(base::FIRST + 3 * class, BASE_ORDER);
+        bits.write_golomb(zigzag(index), STEP_ORDER);
     }
+    let numbers = numbers.into_bytes();
+    let bytes = [&[numbers.len() as u8], &numbers[..], &bits.into_bytes()].concat();
     let block = |kind, page| Block { kind, codebook: Vec::new(), pages: vec![page] };
     let blocks = vec![
         block(BlockKind::Strings, strings::encode_page(texts.iter().copied(), true, &mut Vec::new())),
-        block(BlockKind::of(tag), Page { bytes: bits.into_bytes(), items: 1 }),
+        block(BlockKind::of(tag), Page { bytes, items: 1 }),
     ];
     Module::from_bytes(&write_file(Release::LLVM_22, blocks))
 }

@@ -9,7 +9,7 @@ use crate::format::family::{Family, lane};
 use crate::format::{prediction, strings};
 use crate::ir::field::Sort;
 use crate::ir::named::Names;
-use crate::ir::word::Tag;
+use crate::ir::word::{Tag, Word};
 use crate::ir::{groups, types};
 
 const FORMAT: &str = include_str!("../../../spec/format.md");
@@ -29,7 +29,14 @@ fn columns<const N: usize>(name: &str) -> Vec<[String; N]> {
 fn blocks_tags_and_lanes_have_their_numbers() {
     assert_eq!(columns("blocks"), BlockKind::ALL.map(|(kind, name)| [kind.number().to_string(), name.into()]));
     let top = |tag: Tag| if tag == Tag::Int { "0 to 7".into() } else { (tag as u8).to_string() };
-    assert_eq!(columns("tags"), Tag::ALL.map(|tag| [prediction::class(tag).to_string(), top(tag), format!("{tag:?}")]));
+    assert_eq!(
+        columns("tags"),
+        Tag::ALL.map(|tag| [
+            prediction::class_and_index((tag as u32) << Word::INDEX_BITS).0.to_string(),
+            top(tag),
+            format!("{tag:?}")
+        ])
+    );
     let lanes = {
         use lane::*;
         [
