@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::error::{Error, Result, error};
+use crate::error::{Error, Result, ensure, error};
 
 /// Bounds on what loading or importing accepts. The defaults are far above real modules.
 ///
@@ -21,6 +21,9 @@ pub struct Limits {
 
 /// What any input may decode to, however short it is.
 const DECODED_ALLOWANCE: u64 = 64 << 20;
+
+/// What a word's index can name, so no limit raises it.
+const MAX_COUNT: u64 = 1 << 27;
 
 macro_rules! limits {
     ($($(#[$doc:meta])* $name:ident, $setter:ident, $flag:literal = $default:expr;)*) => {
@@ -74,7 +77,7 @@ limits! {
     expanded_size, with_expanded_size, "--max-expanded-size" = 1 << 32;
     /// The most entries in one table: types, constants, nodes, globals, or one function's instructions.
     /// The default is 2^27, which is also the most that the model holds.
-    count, with_count, "--max-count" = 1 << 27;
+    count, with_count, "--max-count" = MAX_COUNT;
     /// The deepest nesting of types and of constants. Chains of metadata have no limit. The default is 2^20.
     nesting, with_nesting, "--max-nesting" = 1 << 20;
 }
@@ -82,8 +85,12 @@ limits! {
 impl Limits {
     /// Checks the length of a table.
     pub(crate) fn check_count(&self, what: &str, count: u64) -> Result<usize> {
-        let limit = self.count.min(1 << 27);
-        if count > limit { Err(exceeded::count(&format!("the number of {what}"), limit)) } else { Ok(count as usize) }
+        ensure!(count <= MAX_COUNT, LimitExceeded, "there are {count} {what}, and a module holds at most {MAX_COUNT}");
+        if count > self.count {
+            Err(exceeded::count(&format!("the number of {what}"), self.count))
+        } else {
+            Ok(count as usize)
+        }
     }
 }
 
@@ -122,5 +129,17 @@ impl Budget {
         } else {
             exceeded::decoded_ratio("the decoded size for each byte of input", self.limits.decoded_ratio)
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_count_that_the_model_holds_is_worth_raising_the_limit_for() {
+        let message = |count| Limits::default().with_count(10).check_count("types", count).unwrap_err().to_string();
+        assert!(message(11).contains("raise it with Limits::with_count"));
+        assert_eq!(message(MAX_COUNT + 1), "there are 134217729 types, and a module holds at most 134217728");
     }
 }
