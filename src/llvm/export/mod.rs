@@ -151,7 +151,8 @@ impl<'m> Exporter<'m> {
         let starts = self.write_functions()?;
         self.number_unused_types()?;
 
-        let content = std::mem::replace(&mut self.out, BlockWriter::new()).bits.into_bytes();
+        let mut content = std::mem::replace(&mut self.out, BlockWriter::new()).bits.into_bytes();
+        content.shrink_to_fit();
         self.out.bits = BitWriter::with_capacity(content.len() + content.len() / 8 + self.strings.len() + (32 << 10));
         self.write_tables();
         let content_start = self.out.bits.bit_len();
