@@ -181,7 +181,7 @@ impl Subject {
     }
 
     /// Whether this is a variable, function, alias or ifunc.
-    pub fn is_global(self) -> bool {
+    fn is_global(self) -> bool {
         matches!(self, Self::Variable | Self::Function | Self::Alias | Self::IFunc)
     }
 }

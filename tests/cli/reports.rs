@@ -177,3 +177,19 @@ fn extract_writes_a_valid_module_with_what_the_function_needs() {
     }
     assert!(!sandbox.path("none.irp").exists());
 }
+
+#[test]
+fn a_block_from_a_newer_version_is_reported() {
+    let page = |offset: usize, content: &[u8]| {
+        let mut checksum = crc32fast::Hasher::new_with_initial(offset as u32);
+        checksum.update(content);
+        [content, &checksum.finalize().to_le_bytes()].concat()
+    };
+    // LLVM 22, and only block 40: it may be skipped, and has one page of 7 bytes.
+    let header = page(0, b"\x89IRP\r\n\x01\x00\x07\x00\x00\x00\x16\xa1\x01\x00\x01\x0e\x01");
+    let sandbox = Sandbox::new();
+    sandbox.write("newer.irp", [&header[..], &page(header.len(), b"new")].concat());
+    for command in ["dump newer.irp", "symbols newer.irp", "convert newer.irp -o newer.bc"] {
+        sandbox.run(command).exits(0).says("newer.irp: passed over the blocks [40]");
+    }
+}

@@ -1,10 +1,11 @@
 //! Everything can be built, in each release's dialect.
 
 use irpack::ir::build::{AttributePlace, di, global};
+use irpack::ir::dwarf::Operation;
 use irpack::ir::*;
 use irpack::{ErrorKind, Module, Release, Result};
 
-use crate::samples::{with_all_instructions, with_debug_info};
+use crate::samples::{describe, with_all_instructions, with_debug_info};
 use crate::support::*;
 
 #[test]
@@ -223,6 +224,55 @@ fn debug_info_is_built_and_read_by_field_name() -> Result<()> {
     always(&module, |module| {
         let NodeKind::Enumerator(read) = module.node(roots(module)[0]).kind() else { panic!() };
         assert_eq!((read.name(), module.constant(read.value()).as_i64()), (Some(&b"LOW"[..]), Some(-3)));
+    });
+    Ok(())
+}
+
+#[test]
+fn vector_constants_packed_structs_and_indirect_calls_are_built() -> Result<()> {
+    let mut module = new_module();
+    let (pair, one, zero) = (module.vector_type(TypeId::I32, 2)?, module.const_i32(1), module.const_i32(0));
+    let packed = module.declare_struct("packed")?;
+    module.define_packed_struct(packed, &[TypeId::I8, pair])?;
+    assert_eq!(Vec::from_iter(module.ty(packed).struct_fields().unwrap()), [TypeId::I8, pair]);
+    let (ones, cell) = (module.const_splat(pair, one)?, module.add_variable("cell", packed)?);
+    // LLVM folds these unless an operand is an address.
+    let address = module.const_cast(CastOp::PTRTOINT, cell, TypeId::I32)?;
+    let (inserted, mask) = (module.const_insert_element(ones, zero, address)?, module.const_zero(pair)?);
+    let shuffled = module.const_shuffle_vector(inserted, ones, mask)?;
+    let signature = module.function_type(TypeId::VOID, &[pair])?;
+    let (mut b, entry) = define(&mut module, "f", TypeId::VOID, &[TypeId::PTR])?;
+    assert_eq!(b.current_block(), Some(entry));
+    b.call_indirect(signature, b.argument(0)?, &[shuffled.into()])?;
+    b.ret_void()?;
+    has_lines(&module, &["%packed = type <{ i8, <2 x i32> }>"]);
+    let call = "call void %0(<2 x i32> shufflevector (<2 x i32> insertelement (<2 x i32> splat (i32 1), i32 0, \
+        i32 ptrtoint (ptr @cell to i32)), <2 x i32> splat (i32 1), <2 x i32> zeroinitializer))";
+    has_lines(&module, &[call]);
+    Ok(())
+}
+
+#[test]
+fn an_assignment_record_keeps_its_operands_apart() -> Result<()> {
+    let mut module = new_module();
+    let (mut b, _) = define(&mut module, "f", TypeId::VOID, &[TypeId::I32])?;
+    let (function, value) = (b.function(), b.argument(0)?);
+    let m = b.module_mut();
+    let (scope, variable) = describe(m, function)?;
+    let (assignment, as_is) = (m.add_distinct_node(di::AssignId::new())?, m.add_node(di::Expression::new())?);
+    let loaded = m.add_node(di::Expression::new().elements([u64::from(Operation::DEREF.number())]))?;
+    b.set_location(DebugLoc::new(2, 3, scope))?;
+    let slot = b.alloca(TypeId::I32)?;
+    b.set_attachment(slot, "DIAssignID", assignment)?;
+    b.debug_assign(variable, assignment, (value, as_is), (slot, loaded))?;
+    b.ret_void()?;
+    always(&module, |module| {
+        let text = module.to_string();
+        let record = text.lines().find(|line| line.contains("#dbg_assign(i32 %0, ")).unwrap();
+        assert!(
+            record.contains(", !DIExpression(), ") && record.contains(", ptr %1, !DIExpression(DW_OP_deref), "),
+            "{record}"
+        );
     });
     Ok(())
 }
