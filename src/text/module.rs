@@ -23,7 +23,10 @@ impl<'m> Printer<'m, '_> {
             self.section([ComdatId(comdat)], Self::comdat_definition);
         }
         for kind in [Kind::Variable, Kind::Alias, Kind::IFunc] {
-            self.section(module.globals_of(kind), |printer, global| printer.global(global.id.0));
+            self.section(module.globals_of(kind), |printer, global| {
+                printer.global(global.id.0);
+                printer.numbering.forget_locals(global.id);
+            });
         }
         module.functions().for_each(|function| self.section([function.id.0], Self::global));
         self.section(numbering.groups().order.iter().zip(0u32..), |printer, (&group, number)| {

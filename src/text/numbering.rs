@@ -167,6 +167,14 @@ impl<'m> Numbering<'m> {
         self.locals.borrow_mut().entry(body.function).or_insert_with(|| Rc::new(Locals::new(body))).clone()
     }
 
+    /// Keeps the text of a whole module from holding the numbers of all its functions.
+    pub(super) fn forget_locals(&self, function: GlobalId) {
+        // A diff's numbers are given to it, and cannot be worked out again.
+        if !self.is_for_diff {
+            self.locals.borrow_mut().remove(&function);
+        }
+    }
+
     pub(crate) fn set_locals(&mut self, function: GlobalId, locals: Locals) {
         self.locals.get_mut().insert(function, Rc::new(locals));
     }

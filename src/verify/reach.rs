@@ -179,19 +179,28 @@ impl<'a> Verifier<'a> {
 fn repeats<K: Hash + Eq>(chosen: &BitVec, key: impl Fn(usize) -> Option<K>) -> Vec<usize> {
     let (hasher, count) = (RandomState::default(), chosen.count_ones());
     let slots = count.saturating_mul(16).min(u32::MAX as usize / 8);
-    let (mut taken, mut shared): (BitVec, BitVec) = (BitVec::repeat(false, slots), BitVec::repeat(false, slots));
-    let mut hashed = Vec::with_capacity(count);
+    let mut hashed: Vec<(u32, u32)> = Vec::with_capacity(count);
     for index in chosen.iter_ones() {
-        let Some(key) = key(index) else { continue };
-        let slot = ((u64::from(hasher.hash_one(key) as u32) * slots as u64) >> 32) as usize;
-        if taken.replace(slot, true) {
-            shared.set(slot, true);
-        }
-        hashed.push((index as u32, slot as u32));
+        hashed.extend(key(index).map(|key| (hasher.hash_one(key) as u32, index as u32)));
     }
-    let suspects = hashed.into_iter().filter(|&(_, slot)| shared[slot as usize]).map(|(index, _)| index as usize);
+    // Two bits for each slot: taken, and shared. In a loop this short, the cache misses overlap.
+    let mut marks = vec![0u8; slots.div_ceil(4)];
+    let place = |hash: u32| {
+        let slot = ((u64::from(hash) * slots as u64) >> 32) as usize;
+        (slot / 4, 2 * (slot % 4))
+    };
+    for (byte, shift) in hashed.iter().map(|entry| place(entry.0)) {
+        marks[byte] |= (marks[byte] & 1 << shift) << 1 | 1 << shift;
+    }
+    let is_shared = |(byte, shift): (usize, usize)| marks[byte] >> shift & 2 != 0;
+    hashed.retain(|entry| is_shared(place(entry.0)));
+    hashed.sort_unstable();
+    let suspects = hashed.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1).flatten();
     let mut seen = HashSet::default();
-    suspects.filter(|&index| !seen.insert(key(index))).collect()
+    let mut found: Vec<usize> =
+        suspects.map(|entry| entry.1 as usize).filter(|&index| !seen.insert(key(index))).collect();
+    found.sort_unstable();
+    found
 }
 
 #[cfg(test)]
