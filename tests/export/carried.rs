@@ -1,5 +1,6 @@
 //! Annotation maps and argument attachments, through export and import.
 
+use irpack::ir::build::di;
 use irpack::ir::{Metadata, TypeId};
 use irpack::{ErrorKind, Module, Release, Result};
 
@@ -82,5 +83,35 @@ fn argument_attachments_come_back_in_every_release() -> Result<()> {
         assert_eq!(kinds, [&b"range"[..], b"unit"]);
         assert_eq!(again.custom_metadata_kinds().collect::<Vec<_>>(), [&b"unit"[..], b"z", b"own"]);
     }
+    Ok(())
+}
+
+#[test]
+fn a_debug_record_that_names_a_holder_gets_poison() -> Result<()> {
+    let renamed = |mut bitcode: Vec<u8>, from: &str, to: &str| {
+        let at = bitcode.windows(from.len()).rposition(|name| name == from.as_bytes()).unwrap();
+        bitcode[at..at + to.len()].copy_from_slice(to.as_bytes());
+        Module::from_bitcode(&bitcode)
+    };
+    let mut module = Module::new(Release::LLVM_22);
+    let one = module.const_i32(1);
+    module.create_annotation_map("sizes")?.put(TypeId::I8, one)?;
+    // Under another name, the table and its holders are ordinary globals.
+    let mut plain = renamed(module.to_bitcode()?, "irpack.annotations", "hidden.annotations")?;
+    let holder = plain.globals().find(|global| global.name() != b"hidden.annotations").unwrap().id();
+    let (signature, scope) = (plain.function_type(TypeId::VOID, &[])?, plain.add_distinct_node(di::Subprogram::new())?);
+    let variable = plain.add_node(di::LocalVariable::new().name("x").scope(scope))?;
+    let (function, expression) = (plain.add_function("f", signature)?, plain.add_node(di::Expression::new())?);
+    let mut builder = plain.builder(function)?;
+    let entry = builder.append_block("")?;
+    builder.position_at_end(entry)?;
+    builder.set_location(irpack::ir::DebugLoc::new(1, 1, scope))?;
+    builder.debug_value(holder, variable, expression)?;
+    builder.ret_void()?;
+
+    let imported = renamed(plain.to_bitcode()?, "hidden.annotations", "irpack.annotations")?;
+    assert_eq!((imported.annotation_map("sizes").unwrap().len(), imported.globals().count()), (1, 1));
+    assert!(imported.to_string().contains("#dbg_value(ptr poison, "), "{imported}");
+    assert!(Module::from_bytes(&imported.to_bytes()?)? == imported);
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Annotation maps, as one appending global whose entries point to globals that hold a name, a key or a value.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
@@ -266,6 +267,10 @@ pub(super) fn restore(module: &mut Module, notes: &mut Vec<ImportNote>) {
     module.annotation_maps = maps;
     if module.erase_globals(&globals).is_ok() {
         notes.append(&mut conflicts);
+        // A debug record that named a holder was edited, and an imported module has only packed bodies.
+        if let Ok(Cow::Owned(packed)) = module.packed() {
+            *module = packed;
+        }
     } else {
         module.annotation_maps.clear();
     }
