@@ -2,27 +2,34 @@
 
 use super::increment;
 use crate::bitstream::BitWriter;
-use crate::format::container::{Block, BlockKind, Page, write_file};
+use crate::format::container::{Block, BlockKind, Page, Source, write_file};
+use crate::format::decode::{File, decode_functions};
+use crate::format::family::{has, mode};
 use crate::format::prediction::{
     BASE_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, STEP_ORDER, base, class_and_index, zigzag,
 };
 use crate::format::{repair_checksums, strings};
 use crate::ir::word::{Tag, Word};
-use crate::ir::{TypeId, nodes, types};
+use crate::ir::{DebugLoc, NodeId, TypeId, instructions, nodes, types};
 use crate::{Error, ErrorKind, Module, Release};
+
+/// A page in which every value is escaped.
+fn page(count: usize, numbers: &[u32], words: &[Word]) -> Vec<u8> {
+    let (mut number_bits, mut word_bits) = (BitWriter::new(), BitWriter::new());
+    number_bits.write_golomb(count as u32, PAGE_COUNT_ORDER);
+    numbers.iter().for_each(|&number| number_bits.write_golomb(number, NUMBER_ORDER));
+    for &word in words {
+        let (class, index) = class_and_index(word.0);
+        word_bits.write_golomb(base::FIRST + 3 * class, BASE_ORDER);
+        word_bits.write_golomb(zigzag(index), STEP_ORDER);
+    }
+    let numbers = number_bits.into_bytes();
+    [&[numbers.len() as u8], &numbers[..], &word_bits.into_bytes()].concat()
+}
 
 /// Loads a file of some strings and one record without a shape: its kind and layout, then its words.
 fn load_record(tag: Tag, layout: &[u32], words: &[Word], texts: &[&[u8]]) -> Result<Module, Error> {
-    let (mut numbers, mut bits) = (BitWriter::new(), BitWriter::new());
-    numbers.write_golomb(words.len() as u32, PAGE_COUNT_ORDER);
-    layout.iter().for_each(|&number| numbers.write_golomb(number, NUMBER_ORDER));
-    for &word in words {
-        let (class, index) = class_and_index(word.0);
-        bits.write_golomb(base::FIRST + 3 * class, BASE_ORDER);
-        bits.write_golomb(zigzag(index), STEP_ORDER);
-    }
-    let numbers = numbers.into_bytes();
-    let bytes = [&[numbers.len() as u8], &numbers[..], &bits.into_bytes()].concat();
+    let bytes = page(words.len(), layout, words);
     let block = |kind, page| Block { kind, codebook: Vec::new(), pages: vec![page] };
     let blocks = vec![
         block(BlockKind::Strings, strings::encode_page(texts.iter().copied(), true, &mut Vec::new())),
@@ -36,7 +43,7 @@ fn array(words: &[Word], texts: &[&[u8]]) -> Result<Module, Error> {
 }
 
 #[track_caller]
-fn assert_refused(loaded: Result<Module, Error>, kind: ErrorKind, cause: &str) {
+fn assert_refused<T: std::fmt::Debug>(loaded: Result<T, Error>, kind: ErrorKind, cause: &str) {
     let error = loaded.unwrap_err();
     assert!(error.kind() == kind && error.message().contains(cause), "{error:?}");
 }
@@ -71,6 +78,36 @@ fn an_unknown_kind_or_field_says_to_upgrade() {
 fn a_list_cannot_be_longer_than_its_page() {
     let layout = [nodes::Kind::Tuple as u32, 0, 200_000_000];
     assert_refused(load_record(Tag::Node, &layout, &[], &[]), ErrorKind::Malformed, "longer than its page");
+}
+
+/// Decodes a function of one instruction, whose location has this mode and these values.
+fn location(mode: u32, numbers: &[u32], words: &[Word]) -> Result<Vec<DebugLoc>, Error> {
+    let mut module = increment();
+    let scope = module.add_node(crate::ir::build::di::Tuple::new())?;
+    module.set_named_metadata("scope", &[scope])?;
+    let bytes = module.to_bytes()?;
+    let file = File::open(Source::Slice(&bytes), &Default::default())?;
+    let start = [0, has::LOCATIONS, 0, 1, instructions::Kind::Unreachable as u32, 0, mode];
+    let page = page(1, &[&start, numbers].concat(), &[&[TypeId::VOID.0], words].concat());
+    let coding = (&file.codebook(BlockKind::Functions)?, &file.counts);
+    Ok(decode_functions(&page, 0..1, coding, &file.budget, &mut Default::default())?.0.remove(0).1.locations)
+}
+
+#[test]
+fn a_location_must_be_whole_and_in_range() {
+    let (scope, placed) = (Word::new(Tag::Node, 0), mode::NEW + mode::SCOPE + mode::LINE);
+    let long_atom = placed + mode::ATOM + mode::LONG_ATOM_STEP;
+    let expected = DebugLoc::new(7, 65_535, NodeId(scope)).with_atom(1 << 32 | 3, 255);
+    assert_eq!(location(long_atom, &[14, 65_535, 255, 6, 2], &[scope]).unwrap(), [expected]);
+    assert_eq!(location(mode::SAME, &[], &[]).unwrap(), []);
+    assert_refused(location(placed, &[14, 65_536], &[scope]), ErrorKind::Malformed, "too large a column");
+    assert_refused(location(long_atom, &[14, 1, 256, 6, 2], &[scope]), ErrorKind::Malformed, "or rank");
+    assert_refused(location(mode::NEW, &[0], &[]), ErrorKind::Malformed, "no scope");
+    assert_refused(location(mode::REPEAT, &[0], &[]), ErrorKind::Malformed, "before its function's first");
+    assert_refused(location(placed, &[14, 1], &[scope, scope]), ErrorKind::Malformed, "goes on");
+    for unknown in [placed + mode::LONG_ATOM_STEP, mode::NEW + mode::ALL + 1] {
+        assert_refused(location(unknown, &[], &[]), ErrorKind::Unsupported, "upgrade irpack");
+    }
 }
 
 #[test]
