@@ -23,12 +23,12 @@ impl<'m> Printer<'m, '_> {
             self.section([ComdatId(comdat)], Self::comdat_definition);
         }
         for kind in [Kind::Variable, Kind::Alias, Kind::IFunc] {
-            self.section(module.globals_of(kind), |printer, global| {
-                printer.global(global.id.0);
-                printer.numbering.forget_locals(global.id);
-            });
+            self.section(module.globals_of(kind), |printer, global| printer.global(global.id.0));
         }
-        module.functions().for_each(|function| self.section([function.id.0], Self::global));
+        for function in module.functions() {
+            self.section([function.id.0], Self::global);
+            numbering.forget_locals(function.id);
+        }
         self.section(numbering.groups().order.iter().zip(0u32..), |printer, (&group, number)| {
             printer.out.text("attributes #").unsigned(number).text(" = { ");
             printer.group_members(group, true);

@@ -192,3 +192,25 @@ impl fmt::Debug for Numbering<'_> {
         f.debug_struct("Numbering").field("module", self.module).finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::Part;
+    use super::super::printer::Printer;
+    use super::*;
+    use crate::generator::Modules;
+
+    #[test]
+    fn printing_a_module_keeps_no_function_s_numbers() {
+        let modules = (0..20).map(|seed| Modules::exportable().from_seed(seed));
+        // The address of a block needs its function's numbers again.
+        let plain =
+            modules.filter(|module| module.bodies().count() > 1 && !module.to_string().contains("blockaddress"));
+        let kept = |module: Module| {
+            let numbering = Numbering::new(&module);
+            assert!(Printer::new(&numbering, &mut |_: &[u8]| true).print(Part::Module));
+            numbering.locals.borrow().len()
+        };
+        assert_eq!(plain.map(kept).max(), Some(0));
+    }
+}
