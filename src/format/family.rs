@@ -45,7 +45,7 @@ macro_rules! lanes {
                 $first + super::lane::FIELD + crate::ir::schema::position_of(NAMES, stringify!($lane));)*
         }
 
-        const $schema: Schema = Schema { name: $name, label: "", fields: &[$(field(stringify!($lane), $sort)),*], tail: None };
+        const $schema: Schema = Schema::new($name, &[$(field(stringify!($lane), $sort)),*], None);
     };
 }
 
@@ -88,17 +88,17 @@ pub(super) mod mode {
 }
 
 /// Kinds that are numbered but not in use.
-const RESERVED: Schema = Schema { name: "", label: "", fields: &[], tail: None };
+const RESERVED: Schema = Schema::new("", &[], None);
 
 pub(super) const CUSTOM_KINDS: u8 = 0;
 pub(super) const NAMED_METADATA: u8 = 1;
 
 const fn named_list(name: &'static str, list: &'static str, sorts: &'static [Sort]) -> Schema {
-    Schema { name, label: "", fields: const { &[field("name", Sort::Bytes)] }, tail: Some(Tail { name: list, sorts }) }
+    Schema::new(name, const { &[field("name", Sort::Bytes)] }, Some(Tail { name: list, sorts }))
 }
 
 const ROOTS: &[Schema] = &[
-    Schema { name: "CustomKinds", label: "", fields: &[], tail: Some(Tail { name: "kinds", sorts: &[Sort::Bytes] }) },
+    Schema::new("CustomKinds", &[], Some(Tail { name: "kinds", sorts: &[Sort::Bytes] })),
     named_list("NamedMetadata", "nodes", &[NODE]),
 ];
 

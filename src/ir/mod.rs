@@ -6,63 +6,52 @@
 //! [`InstId`], [`BlockId`] or [`ArgId`] to one function), and does not survive saving. Reading through a foreign id
 //! gives some other entry or panics, as indexing does.
 
-// Inside, everything is a record: a kind and a run of self-describing 32-bit words (`word.rs`). So walking,
+// Inside, everything is a record: a kind and a run of self-describing 32-bit words (`record/word.rs`). So walking,
 // comparing, hashing and copying need no knowledge of the kind. Each family declares its kinds once (`records!`
-// in `schema.rs`), which gives `Kind`, `SCHEMAS`, the field positions `at::Kind::field`, and the views.
+// in `record/schema.rs`), which gives `Kind`, `SCHEMAS`, the field positions `at::Kind::field`, and the views.
 //
-// Every `Module` keeps the invariants of `structure.rs`, so that no call on it panics. Beyond them it may be
+// Every `Module` keeps the invariants of `module/structure.rs`, so that no call on it panics. Beyond them it may be
 // invalid IR. Tables may hold garbage that no root reaches; walk from the roots. Stored words never name a
 // replaced or erased entry, except in such garbage.
 
-mod annotations;
-mod assembly;
 pub mod attributes;
-pub(crate) mod body;
-mod body_view;
 pub mod build;
-mod codes;
-pub mod constants;
-pub mod dwarf;
 pub(crate) mod edit;
-mod equality;
-pub(crate) mod expression;
-pub(crate) mod field;
-pub mod globals;
-pub(crate) mod groups;
-pub(crate) mod infer;
-pub mod instructions;
-pub(crate) mod intern;
-pub(crate) mod layout;
-mod location;
-pub(crate) mod metadata_kinds;
+mod function;
+mod metadata;
 pub(crate) mod module;
-pub(crate) mod named;
-pub mod nodes;
-mod pack;
-pub(crate) mod schema;
-pub(crate) mod structure;
-pub(crate) mod table;
-pub mod types;
+mod record;
+pub(crate) mod release;
 pub(crate) mod typing;
-mod value;
-pub(crate) mod word;
+mod values;
 
-pub use annotations::AnnotationMap;
-pub use assembly::AssemblyPart;
 pub use attributes::{Attribute, AttributeKind, AttributeList, AttributeName, AttributeSet};
-pub use body_view::{Block, Body, Bundle, CallSite, Instruction, Wrapped};
 pub use build::Builder;
-pub use codes::*;
 pub use constants::{Constant, ConstantKind};
 pub use edit::{AnnotationMapMut, ClonedBlocks, ClonedNodes, FlagBehavior, User};
 pub use field::List;
+pub use function::body_view::{Block, Body, Bundle, CallSite, Instruction, Wrapped};
+pub use function::flags::Flags;
+pub use function::instructions;
+pub use function::location::DebugLoc;
+pub(crate) use function::{body, flags, groups};
 pub use globals::{Comdat, Global, GlobalKind};
 pub use instructions::InstructionKind;
-pub use location::DebugLoc;
-pub use module::{Module, NamedMetadata, Release};
+pub use metadata::{dwarf, nodes};
+pub(crate) use metadata::{expression, kinds as metadata_kinds};
+pub use module::annotations::AnnotationMap;
+pub use module::assembly::AssemblyPart;
+pub(crate) use module::structure;
+pub use module::{Module, NamedMetadata};
 pub use nodes::{Node, NodeKind};
+pub(crate) use record::{field, intern, named, schema, table, word};
+pub use release::Release;
 pub use types::{Type, TypeKind};
+pub(crate) use typing::infer;
 pub use value::{Metadata, Value};
+pub use values::codes::*;
+use values::value;
+pub use values::{constants, globals, types};
 pub use word::{
     ArgId, AttributeId, AttributeListId, AttributeSetId, BlockId, BlockListId, BundlesId, ComdatId, ConstId, GlobalId,
     InstId, NodeId, StringId, TypeId, WrappedId,

@@ -1,7 +1,9 @@
 //! Which record holds which kind of node, for import and export.
 
 use super::codes::metadata;
+use crate::ir::Release;
 use crate::ir::nodes::Kind;
+use crate::ir::schema::Role;
 
 /// Marks the language of a compile unit as a name that has versions.
 pub(super) const VERSIONED_LANGUAGE: u64 = 1 << 63;
@@ -43,4 +45,34 @@ pub(crate) const fn code_and_form(kind: Kind) -> (u32, u64) {
         Kind::MacroFile => (metadata::MACRO_FILE, 0),
         Kind::AssignId => (metadata::ASSIGN_ID, 0),
     }
+}
+
+/// The bit of the first operand that says that a kind's sizes and offsets are metadata.
+pub(super) fn size_bit(kind: Kind) -> u64 {
+    match kind {
+        Kind::CompositeType => 1 << 2,
+        _ => u64::from(kind.schema().position_of(Role::Size).is_some()) << 1,
+    }
+}
+
+/// How many operands `release` writes for a kind of node, up to the last field that the table gives a place. The last
+/// of a file's, its source, is written only when there is one. `None` if the length varies.
+pub(super) fn node_length(kind: Kind, release: Release) -> Option<usize> {
+    let is_open_ended = kind.schema().tail.is_some() || matches!(kind, Kind::Enumerator | Kind::FixedPointType);
+    let operands = kind.schema().fields.iter().filter(|field| release.has(field.releases));
+    (!is_open_ended).then(|| operands.filter_map(|field| field.operand).max().map_or(1, |last| usize::from(last) + 1))
+}
+
+/// The fewest operands that a kind of node is read with. Other writers leave out some that LLVM writes.
+pub(super) fn shortest_node(kind: Kind) -> usize {
+    let left_out = match kind {
+        Kind::CompositeType => 6,
+        Kind::CompileUnit => 5,
+        Kind::File => 3,
+        Kind::Subrange | Kind::DerivedType => 2,
+        Kind::Location | Kind::BasicType | Kind::SubroutineType | Kind::TemplateTypeParameter => 1,
+        Kind::Subprogram | Kind::GlobalVariable | Kind::LocalVariable | Kind::ImportedEntity => 1,
+        _ => 0,
+    };
+    node_length(kind, Release::OLDEST).map_or(1, |len| len - left_out)
 }

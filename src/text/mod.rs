@@ -11,34 +11,15 @@
 //! their function. A module that is not valid IR prints all the same. As in LLVM, a value that is in no block shows
 //! as `<badref>` and a temporary node as `<temporary!>`; a number that has no name shows as `<Linkage 99>`.
 
-mod attributes;
-mod calls;
-mod constants;
-mod expression;
-mod globals;
-mod groups;
-mod instructions;
-mod intrinsics;
-pub(crate) mod locals;
-mod module;
-mod node_layout;
-mod node_order;
-mod nodes;
-mod numbering;
-mod numbers;
-mod output;
-mod printer;
-pub(crate) mod spelling;
-mod type_order;
-mod types;
+pub(crate) mod print;
+pub(crate) mod syntax;
 
 use std::{fmt, io};
 
-pub(crate) use globals::implies_dso_local;
-pub(crate) use node_layout::{Rule, rule_of};
-pub(crate) use nodes::has_unsigned_ratio;
-pub use numbering::Numbering;
-use printer::Printer;
+pub use print::Numbering;
+use print::printer::Printer;
+pub(crate) use print::{has_unsigned_ratio, implies_dso_local, spelling};
+pub(crate) use syntax::node_layout::{Rule, rule_of};
 
 use crate::ir::{
     AttributeId, AttributeSetId, BlockId, ComdatId, ConstId, DebugLoc, GlobalId, InstId, Instruction, Metadata, Module,

@@ -4,9 +4,9 @@ use crate::generator::fields::{Generator, Locals};
 use crate::ir::body::BlockData;
 use crate::ir::field::Sort;
 use crate::ir::instructions::Kind;
+use crate::ir::release::Feature;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{GlobalId, InstId, TypeId, groups};
-use crate::llvm::release::Feature;
 
 impl Generator<'_> {
     pub(super) fn body(&mut self, function: GlobalId, blocks: usize) {

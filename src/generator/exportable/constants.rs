@@ -1,11 +1,15 @@
 //! Constants of a given type, and constant expressions.
 
 use crate::generator::fields::Generator;
+use crate::ir::ConstantKind;
+use crate::ir::constants::removed_expression;
 use crate::ir::constants::{Kind, at};
 use crate::ir::field::{CONSTANT_TAGS, Sort};
+use crate::ir::release::Feature;
+use crate::ir::schema::Record;
+use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{BinaryOp, CastOp, ConstId, GlobalId, TypeId, TypeKind, instructions};
-use crate::llvm::release::Feature;
+use crate::ir::{BinaryOp, ConstId, GlobalId, TypeId, TypeKind, instructions};
 
 /// The longest array or vector whose elements are made one by one.
 const MAX_ELEMENTS: u64 = 8;
@@ -136,22 +140,12 @@ impl Generator<'_> {
         let like = *instructions::Kind::ALL.iter().find(|like| like.schema().name == kind.schema().name)?;
         let (ty, operands) = self.operation(like)?;
         let mut words: Vec<Word> = [ty.0].into_iter().chain(operands).take(kind.schema().fields.len()).collect();
-        let last_release = match kind {
-            Kind::Binary => match BinaryOp(words[at::Binary::op].0) {
-                BinaryOp::ADD | BinaryOp::SUB | BinaryOp::XOR => u32::MAX,
-                op if op >= BinaryOp::FADD => {
-                    words[at::Binary::flags] = Word::NULL;
-                    14
-                }
-                _ => 14,
-            },
-            Kind::Cast if (CastOp::ZEXT..=CastOp::FPEXT).contains(&CastOp(words[at::Cast::op].0)) => 17,
-            Kind::Unary => 15,
-            Kind::Select => 16,
-            Kind::Compare => 18,
-            _ => u32::MAX,
-        };
-        (self.module.release.number() <= last_release).then_some(words)
+        if kind == Kind::Binary && BinaryOp(words[at::Binary::op].0) >= BinaryOp::FADD {
+            words[at::Binary::flags] = Word::NULL;
+        }
+        let record =
+            Record { kind: kind as u8, storage: Storage::Uniqued, words: &words, strings: &self.module.strings };
+        removed_expression(ConstantKind::of(record)).is_none_or(|(_, releases)| self.has(releases)).then_some(words)
     }
 
     fn constant_address(&mut self) -> Option<Vec<Word>> {

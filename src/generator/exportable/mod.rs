@@ -11,10 +11,10 @@ use foldhash::HashMap;
 
 use super::fields::Generator;
 use crate::ir::globals::{Kind, at};
+use crate::ir::release::{Feature, InReleases};
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{AnnotationMap, ConstId, GlobalId, TypeId};
-use crate::llvm::release::Feature;
 
 /// What an exportable module has decided so far.
 #[derive(Default)]
@@ -28,8 +28,8 @@ pub(super) struct Typing {
 }
 
 impl Generator<'_> {
-    fn has(&self, feature: Feature) -> bool {
-        feature.is_in(self.module.release.number())
+    fn has(&self, row: impl InReleases) -> bool {
+        self.module.has(row)
     }
 
     pub(super) fn exportable_module(&mut self) {

@@ -5,23 +5,14 @@ use crate::ir::TypeId;
 use crate::ir::dwarf::SubprogramFlags;
 use crate::ir::field::{Sort, zigzag};
 use crate::ir::nodes::{Kind, at};
+use crate::ir::release::Feature;
+use crate::ir::schema::Role;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
-use crate::llvm::node_codes::code_and_form;
-use crate::llvm::release::{Feature, NEWEST, node_length};
-
-/// How many operands a release writes for a kind of node. `None` if it has no such node, or the length varies.
-fn length(kind: Kind, release: u32) -> Option<usize> {
-    node_length(code_and_form(kind).0, release)
-}
 
 impl Generator<'_> {
     pub(super) fn exportable_nodes(&mut self) {
-        let is_in_release = |&kind: &Kind| match kind {
-            Kind::FixedPointType => self.has(Feature::FixedPointTypes),
-            _ => length(kind, self.module.release.number()).is_some() || length(kind, NEWEST).is_none(),
-        };
-        let known: Vec<Kind> = Kind::ALL.iter().copied().filter(is_in_release).collect();
+        let known: Vec<Kind> = Kind::ALL.iter().copied().filter(|&kind| self.has(kind)).collect();
         let kinds: Vec<Kind> = (0..=self.count(30)).map(|_| self.node_kind(&known)).collect();
         // The first is a tuple, which needs no earlier node to name.
         self.nodes(&[&[Kind::Tuple], &kinds[..]].concat(), Self::node);
@@ -30,11 +21,10 @@ impl Generator<'_> {
     /// The words of a node, and whether it may be uniqued.
     fn node(&mut self, kind: Kind) -> (Vec<Word>, bool) {
         let mut words = self.record(kind.schema());
-        let length = length(kind, self.module.release.number()).unwrap_or(usize::MAX);
         for (field, word) in kind.schema().fields.iter().zip(&mut words).filter(|(_, word)| !word.is_null()) {
-            match (field.name, field.sort) {
-                _ if field.operand.is_some_and(|operand| usize::from(operand) >= length) => *word = Word::NULL,
-                ("size" | "offset", _) if !self.has(Feature::SizesAsMetadata) => {
+            match (field.role, field.sort) {
+                _ if !self.has(field.releases) => *word = Word::NULL,
+                (Role::Size, _) if !self.has(Feature::SizesAsMetadata) => {
                     let size = 1 + self.choose.integer(u64::MAX - 1);
                     *word = self.module.intern_integer(TypeId::I64, 64, &size.to_le_bytes()).0;
                 }
@@ -44,7 +34,7 @@ impl Generator<'_> {
                 _ => {}
             }
         }
-        self.fit_irregular_fields(kind, &mut words, length);
+        self.fit_irregular_fields(kind, &mut words);
         let definition = u64::from(SubprogramFlags::DEFINITION.number());
         let is_always_distinct = match kind {
             Kind::Subprogram => self.module.int(words[at::Subprogram::subprogram_flags]) & definition != 0,
@@ -53,7 +43,7 @@ impl Generator<'_> {
         (words, !is_always_distinct)
     }
 
-    fn fit_irregular_fields(&mut self, kind: Kind, words: &mut [Word], length: usize) {
+    fn fit_irregular_fields(&mut self, kind: Kind, words: &mut [Word]) {
         let mut any_integer = || {
             let ty = self.integer_type();
             self.integer(ty)
@@ -62,12 +52,8 @@ impl Generator<'_> {
             Kind::Enumerator => words[at::Enumerator::value] = any_integer(),
             Kind::FixedPointType => {
                 words[at::FixedPointType::numerator..=at::FixedPointType::denominator].fill_with(any_integer);
-                if !self.has(Feature::FixedPointPlace) {
-                    words[at::FixedPointType::file..=at::FixedPointType::scope].fill(Word::NULL);
-                }
             }
             Kind::Location => words[at::Location::scope] = self.pick(Tag::Node),
-            Kind::Label if length <= 5 => words[at::Label::is_artificial] = Word::NULL,
             Kind::CompileUnit => {
                 let is_versioned = self.has(Feature::VersionedLanguage) && self.choose.one_in(2);
                 let unused =

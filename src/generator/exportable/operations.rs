@@ -3,10 +3,12 @@
 
 use crate::generator::fields::Generator;
 use crate::ir::field::Sort;
+use crate::ir::flags::FlagSet;
 use crate::ir::instructions::{Kind, at};
+use crate::ir::release::Feature;
+use crate::ir::schema::Field;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{CastOp, ConstId, Flags, GlobalId, TypeId, TypeKind, Value, constants, groups, types};
-use crate::llvm::release::{self, Feature};
+use crate::ir::{ConstId, Flags, GlobalId, TypeId, TypeKind, Value, constants, groups, types};
 
 /// What only the kind of an instruction can decide.
 struct Operands {
@@ -43,9 +45,8 @@ impl Generator<'_> {
                 _ => Vec::new(),
             };
             for mut option in options {
-                // `inbounds` is set only along with `nusw`.
-                if field.sort != Sort::Bytes && option.0 == Flags::INBOUNDS.0 {
-                    option.0 |= Flags::NUSW.0;
+                if field.sort != Sort::Bytes {
+                    option.0 = Flags(option.0).with_implied().0;
                 }
                 let before = words[position];
                 words[position].0 |= option.0;
@@ -78,35 +79,18 @@ impl Generator<'_> {
     }
 
     fn is_in_release(&self, kind: Kind, words: &[Word]) -> bool {
-        let only_with = |feature: Feature, is_used: bool| !is_used || self.has(feature);
-        let has_flag = |position: usize, flags: Flags| words[position].0 & flags.0 != 0;
-        match kind {
-            Kind::Binary => only_with(Feature::Disjoint, has_flag(at::Binary::flags, Flags::DISJOINT)),
-            Kind::Compare => only_with(Feature::SameSign, has_flag(at::Compare::flags, Flags::SAMESIGN)),
-            Kind::GetElementPtr => {
-                let flags = Flags(words[at::GetElementPtr::flags].0);
-                only_with(Feature::GepFlags, ![Flags::EMPTY, Flags::INBOUNDS | Flags::NUSW].contains(&flags))
-            }
-            Kind::Cast => {
-                let is_flagged = !words[at::Cast::flags].is_null();
-                match CastOp(words[at::Cast::op].0) {
-                    CastOp::PTRTOADDR => self.has(Feature::PtrToAddr),
-                    CastOp::TRUNC => only_with(Feature::TruncFlags, is_flagged),
-                    CastOp::ZEXT => only_with(Feature::ZextNonNegative, is_flagged),
-                    CastOp::UITOFP => only_with(Feature::UiToFpNonNegative, is_flagged),
-                    _ => only_with(Feature::FloatCastFastMath, is_flagged),
-                }
-            }
-            Kind::AtomicRmw => {
-                let first = release::first_with_rmw_operation(words[at::AtomicRmw::op].0.into());
-                first.is_some_and(|first| first <= self.module.release.number())
-                    && only_with(Feature::ElementwiseAtomics, !words[at::AtomicRmw::is_elementwise].is_null())
-            }
-            // LLVM reads a block as an argument only in the other kinds of call.
-            Kind::Invoke => !words[at::Invoke::arguments..].iter().any(|argument| argument.is(Tag::Block)),
-            Kind::DebugDeclareValue => self.has(Feature::DeclareValueRecords),
-            _ => only_with(Feature::DebugRecords, kind.is_debug_record()),
-        }
+        let has_field = |(field, word): (&Field, &Word)| match field.sort {
+            Sort::Named(names) if !names.is_flags => names.name_in(self.module.release, word.0).is_some(),
+            _ => word.is_null() || self.has(field.releases),
+        };
+        let flags = FlagSet::of_instruction(kind, words);
+        // LLVM reads a block as an argument only in the other kinds of call.
+        let passes_block =
+            kind == Kind::Invoke && words[at::Invoke::arguments..].iter().any(|word| word.is(Tag::Block));
+        self.has(kind)
+            && kind.schema().fields.iter().zip(words).all(has_field)
+            && flags.is_none_or(|(set, flags)| set.lacking(flags, self.module.release).is_none())
+            && !passes_block
     }
 
     fn operands(&mut self, kind: Kind) -> Option<Operands> {

@@ -6,7 +6,6 @@ use crate::ir::table::Storage;
 use crate::ir::types::{BUILTIN, Kind, at};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{TypeId, TypeKind};
-use crate::llvm::release::Feature;
 
 /// The length of a vector and whether it scales, or `None` for a scalar.
 pub(super) type Shape = Option<(u32, bool)>;
@@ -31,10 +30,7 @@ impl Generator<'_> {
         match kind {
             Kind::Pointer => !self.typing.has_typed_pointers,
             Kind::TypedPointer => self.typing.has_typed_pointers,
-            Kind::X86Mmx => self.has(Feature::MmxType),
-            Kind::Target => self.has(Feature::TargetTypes),
-            Kind::Byte => self.has(Feature::ByteTypes),
-            _ => true,
+            _ => self.has(kind),
         }
     }
 

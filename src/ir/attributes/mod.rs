@@ -33,20 +33,15 @@ records! {
 }
 
 /// A set is not empty, and is in the order of `Module::attribute_set_word`.
-pub(crate) const SET_SCHEMAS: &[Schema] = &[Schema {
-    name: "AttributeSet",
-    label: "",
-    fields: &[],
-    tail: Some(Tail { name: "attributes", sorts: <AttributeId as FromWords>::SORTS }),
-}];
+pub(crate) const SET_SCHEMAS: &[Schema] =
+    &[Schema::new("AttributeSet", &[], Some(Tail { name: "attributes", sorts: <AttributeId as FromWords>::SORTS }))];
 
 /// A list is not empty, and does not end in a parameter without attributes.
-pub(crate) const LIST_SCHEMAS: &[Schema] = &[Schema {
-    name: "AttributeList",
-    label: "",
-    fields: &[field("function", <Option<AttributeSetId>>::SORT), field("result", <Option<AttributeSetId>>::SORT)],
-    tail: Some(Tail { name: "parameters", sorts: <Option<AttributeSetId> as FromWords>::SORTS }),
-}];
+pub(crate) const LIST_SCHEMAS: &[Schema] = &[Schema::new(
+    "AttributeList",
+    &[field("function", <Option<AttributeSetId>>::SORT), field("result", <Option<AttributeSetId>>::SORT)],
+    Some(Tail { name: "parameters", sorts: <Option<AttributeSetId> as FromWords>::SORTS }),
+)];
 
 /// A view of an attribute.
 #[derive(Clone, Copy)]

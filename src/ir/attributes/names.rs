@@ -1,6 +1,7 @@
 //! The attributes that LLVM knows by number.
 
 use crate::ir::named::named;
+use crate::ir::release::{Releases, since};
 
 /// What follows an attribute's name. It is the kind of the attribute's record.
 pub(crate) use super::Kind as Payload;
@@ -20,10 +21,13 @@ pub(crate) struct AttributeRow {
 }
 
 macro_rules! attribute_names {
-    ($($constant:ident = $code:literal, $text:literal, $payload:ident, $($place:ident)|+;)*) => {
+    ($(
+        $constant:ident = $code:literal, $text:literal, $payload:ident, $($place:ident)|+
+        $(where $bound:ident $releases:tt)?;
+    )*) => {
         named! {
             /// The name of an attribute that is not a string, by LLVM's number.
-            enum AttributeName { $($constant = $code, $text;)* }
+            enum AttributeName { $($constant = $code, $text $(where $bound $releases)?;)* }
         }
 
         /// In the order in which LLVM prints the attributes of a set.
@@ -34,22 +38,22 @@ macro_rules! attribute_names {
 }
 
 attribute_names! {
-    ALLOCALIGN = 80, "allocalign", Flag, PARAMETER;
-    ALLOCPTR = 81, "allocptr", Flag, PARAMETER;
+    ALLOCALIGN = 80, "allocalign", Flag, PARAMETER where since(15);
+    ALLOCPTR = 81, "allocptr", Flag, PARAMETER where since(15);
     ALWAYSINLINE = 2, "alwaysinline", Flag, FUNCTION;
     ARGMEMONLY = 45, "argmemonly", Flag, FUNCTION;
     BUILTIN = 35, "builtin", Flag, FUNCTION;
     COLD = 36, "cold", Flag, FUNCTION;
     CONVERGENT = 43, "convergent", Flag, FUNCTION;
-    CORO_ONLY_DESTROY_WHEN_COMPLETE = 90, "coro_only_destroy_when_complete", Flag, FUNCTION;
-    CORO_ELIDE_SAFE = 98, "coro_elide_safe", Flag, FUNCTION;
-    DEAD_ON_RETURN = 103, "dead_on_return", Flag, PARAMETER;
-    DEAD_ON_UNWIND = 91, "dead_on_unwind", Flag, PARAMETER;
+    CORO_ONLY_DESTROY_WHEN_COMPLETE = 90, "coro_only_destroy_when_complete", Flag, FUNCTION where since(18);
+    CORO_ELIDE_SAFE = 98, "coro_elide_safe", Flag, FUNCTION where since(20);
+    DEAD_ON_RETURN = 103, "dead_on_return", Flag, PARAMETER where since(21);
+    DEAD_ON_UNWIND = 91, "dead_on_unwind", Flag, PARAMETER where since(18);
     DISABLE_SANITIZER_INSTRUMENTATION = 78, "disable_sanitizer_instrumentation", Flag, FUNCTION;
-    FLATTEN = 108, "flatten", Flag, FUNCTION;
-    FN_RET_THUNK_EXTERN = 84, "fn_ret_thunk_extern", Flag, FUNCTION;
+    FLATTEN = 108, "flatten", Flag, FUNCTION where since(23);
+    FN_RET_THUNK_EXTERN = 84, "fn_ret_thunk_extern", Flag, FUNCTION where since(15);
     HOT = 72, "hot", Flag, FUNCTION;
-    HYBRID_PATCHABLE = 95, "hybrid_patchable", Flag, FUNCTION;
+    HYBRID_PATCHABLE = 95, "hybrid_patchable", Flag, FUNCTION where since(19);
     IMMARG = 60, "immarg", Flag, PARAMETER;
     INREG = 5, "inreg", Flag, PARAMETER | RESULT;
     INACCESSIBLEMEMONLY = 49, "inaccessiblememonly", Flag, FUNCTION;
@@ -65,21 +69,21 @@ attribute_names! {
     NOCALLBACK = 71, "nocallback", Flag, FUNCTION;
     NOCAPTURE = 11, "nocapture", Flag, PARAMETER;
     NOCF_CHECK = 56, "nocf_check", Flag, FUNCTION;
-    NOCREATEUNDEFORPOISON = 105, "nocreateundeforpoison", Flag, FUNCTION;
-    NODIVERGENCESOURCE = 100, "nodivergencesource", Flag, FUNCTION;
+    NOCREATEUNDEFORPOISON = 105, "nocreateundeforpoison", Flag, FUNCTION where since(22);
+    NODIVERGENCESOURCE = 100, "nodivergencesource", Flag, FUNCTION where since(20);
     NODUPLICATE = 12, "noduplicate", Flag, FUNCTION;
-    NOEXT = 99, "noext", Flag, PARAMETER | RESULT;
+    NOEXT = 99, "noext", Flag, PARAMETER | RESULT where since(20);
     NOFREE = 62, "nofree", Flag, FUNCTION | PARAMETER;
-    NOIPA = 109, "noipa", Flag, FUNCTION;
+    NOIPA = 109, "noipa", Flag, FUNCTION where since(23);
     NOIMPLICITFLOAT = 13, "noimplicitfloat", Flag, FUNCTION;
     NOINLINE = 14, "noinline", Flag, FUNCTION;
     NOMERGE = 66, "nomerge", Flag, FUNCTION;
-    NOOUTLINE = 107, "nooutline", Flag, FUNCTION;
+    NOOUTLINE = 107, "nooutline", Flag, FUNCTION where since(23);
     NOPROFILE = 73, "noprofile", Flag, FUNCTION;
     NORECURSE = 48, "norecurse", Flag, FUNCTION;
     NOREDZONE = 16, "noredzone", Flag, FUNCTION;
     NORETURN = 17, "noreturn", Flag, FUNCTION;
-    NOSANITIZE_BOUNDS = 79, "nosanitize_bounds", Flag, FUNCTION;
+    NOSANITIZE_BOUNDS = 79, "nosanitize_bounds", Flag, FUNCTION where since(15);
     NOSANITIZE_COVERAGE = 76, "nosanitize_coverage", Flag, FUNCTION;
     NOSYNC = 63, "nosync", Flag, FUNCTION;
     NOUNDEF = 68, "noundef", Flag, PARAMETER | RESULT;
@@ -88,10 +92,10 @@ attribute_names! {
     NONNULL = 39, "nonnull", Flag, PARAMETER | RESULT;
     NULL_POINTER_IS_VALID = 67, "null_pointer_is_valid", Flag, FUNCTION;
     OPTFORFUZZING = 57, "optforfuzzing", Flag, FUNCTION;
-    OPTDEBUG = 88, "optdebug", Flag, FUNCTION;
+    OPTDEBUG = 88, "optdebug", Flag, FUNCTION where since(18);
     OPTSIZE = 19, "optsize", Flag, FUNCTION;
     OPTNONE = 37, "optnone", Flag, FUNCTION;
-    PRESPLITCOROUTINE = 83, "presplitcoroutine", Flag, FUNCTION;
+    PRESPLITCOROUTINE = 83, "presplitcoroutine", Flag, FUNCTION where since(15);
     READNONE = 20, "readnone", Flag, PARAMETER;
     READONLY = 21, "readonly", Flag, PARAMETER;
     RETURNED = 22, "returned", Flag, PARAMETER;
@@ -99,17 +103,17 @@ attribute_names! {
     SIGNEXT = 24, "signext", Flag, PARAMETER | RESULT;
     SAFESTACK = 44, "safestack", Flag, FUNCTION;
     SANITIZE_ADDRESS = 30, "sanitize_address", Flag, FUNCTION;
-    SANITIZE_ALLOC_TOKEN = 104, "sanitize_alloc_token", Flag, FUNCTION;
+    SANITIZE_ALLOC_TOKEN = 104, "sanitize_alloc_token", Flag, FUNCTION where since(22);
     SANITIZE_HWADDRESS = 55, "sanitize_hwaddress", Flag, FUNCTION;
     SANITIZE_MEMTAG = 64, "sanitize_memtag", Flag, FUNCTION;
     SANITIZE_MEMORY = 32, "sanitize_memory", Flag, FUNCTION;
-    SANITIZE_NUMERICAL_STABILITY = 93, "sanitize_numerical_stability", Flag, FUNCTION;
-    SANITIZE_REALTIME = 96, "sanitize_realtime", Flag, FUNCTION;
-    SANITIZE_REALTIME_BLOCKING = 97, "sanitize_realtime_blocking", Flag, FUNCTION;
+    SANITIZE_NUMERICAL_STABILITY = 93, "sanitize_numerical_stability", Flag, FUNCTION where since(19);
+    SANITIZE_REALTIME = 96, "sanitize_realtime", Flag, FUNCTION where since(20);
+    SANITIZE_REALTIME_BLOCKING = 97, "sanitize_realtime_blocking", Flag, FUNCTION where since(20);
     SANITIZE_THREAD = 31, "sanitize_thread", Flag, FUNCTION;
-    SANITIZE_TYPE = 101, "sanitize_type", Flag, FUNCTION;
+    SANITIZE_TYPE = 101, "sanitize_type", Flag, FUNCTION where since(20);
     SHADOWCALLSTACK = 58, "shadowcallstack", Flag, FUNCTION;
-    SKIPPROFILE = 85, "skipprofile", Flag, FUNCTION;
+    SKIPPROFILE = 85, "skipprofile", Flag, FUNCTION where since(16);
     SPECULATABLE = 53, "speculatable", Flag, FUNCTION;
     SPECULATIVE_LOAD_HARDENING = 59, "speculative_load_hardening", Flag, FUNCTION;
     SSP = 26, "ssp", Flag, FUNCTION;
@@ -120,7 +124,7 @@ attribute_names! {
     SWIFTERROR = 47, "swifterror", Flag, PARAMETER;
     SWIFTSELF = 46, "swiftself", Flag, PARAMETER;
     WILLRETURN = 61, "willreturn", Flag, FUNCTION;
-    WRITABLE = 89, "writable", Flag, PARAMETER;
+    WRITABLE = 89, "writable", Flag, PARAMETER where since(18);
     WRITEONLY = 52, "writeonly", Flag, PARAMETER;
     ZEROEXT = 34, "zeroext", Flag, PARAMETER | RESULT;
     BYREF = 69, "byref", Typed, PARAMETER;
@@ -130,22 +134,42 @@ attribute_names! {
     PREALLOCATED = 65, "preallocated", Typed, FUNCTION | PARAMETER;
     SRET = 29, "sret", Typed, PARAMETER;
     ALIGN = 1, "align", Integer, PARAMETER | RESULT;
-    ALLOCKIND = 82, "allockind", Integer, FUNCTION;
+    ALLOCKIND = 82, "allockind", Integer, FUNCTION where since(15);
     ALLOCSIZE = 51, "allocsize", Integer, FUNCTION;
-    CAPTURES = 102, "captures", Integer, PARAMETER;
-    DENORMAL_FPENV = 106, "denormal_fpenv", Integer, FUNCTION;
+    CAPTURES = 102, "captures", Integer, PARAMETER where since(20);
+    DENORMAL_FPENV = 106, "denormal_fpenv", Integer, FUNCTION where since(23);
     DEREFERENCEABLE = 41, "dereferenceable", Integer, PARAMETER | RESULT;
     DEREFERENCEABLE_OR_NULL = 42, "dereferenceable_or_null", Integer, PARAMETER | RESULT;
-    MEMORY = 86, "memory", Integer, FUNCTION;
-    NOFPCLASS = 87, "nofpclass", Integer, PARAMETER | RESULT;
+    MEMORY = 86, "memory", Integer, FUNCTION where since(16);
+    NOFPCLASS = 87, "nofpclass", Integer, PARAMETER | RESULT where since(17);
     ALIGNSTACK = 25, "alignstack", Integer, FUNCTION | PARAMETER | RESULT;
     UWTABLE = 33, "uwtable", Integer, FUNCTION;
     VSCALE_RANGE = 74, "vscale_range", Integer, FUNCTION;
-    RANGE = 92, "range", Range, PARAMETER | RESULT;
-    INITIALIZES = 94, "initializes", RangeList, PARAMETER;
+    RANGE = 92, "range", Range, PARAMETER | RESULT where since(19);
+    INITIALIZES = 94, "initializes", RangeList, PARAMETER where since(19);
+}
+
+/// The releases that read this value of the `memory` attribute, version byte included, if any does.
+pub(crate) fn releases_of_memory(value: u64) -> Option<Releases> {
+    // The two target locations came a release after the version that holds them.
+    let has_targets = value as u32 >> 8 != 0;
+    match value >> 56 {
+        0 | 1 if has_targets => Some(since(22)),
+        0 => Some(Releases::ALL),
+        1 => Some(since(21)),
+        2 => Some(since(23)),
+        _ => None,
+    }
 }
 
 impl AttributeName {
+    /// Whether LLVM takes the attribute for absent when its value is zero. Zig writes `align 0`.
+    pub(crate) fn is_absent_at_zero(self) -> bool {
+        use AttributeName as A;
+        [A::ALIGN, A::ALIGNSTACK, A::DEREFERENCEABLE, A::DEREFERENCEABLE_OR_NULL, A::NOFPCLASS, A::UWTABLE]
+            .contains(&self)
+    }
+
     pub(crate) fn row(self) -> Option<&'static AttributeRow> {
         ATTRIBUTE_ROWS.iter().find(|row| row.name == self)
     }

@@ -1,7 +1,6 @@
 //! The builder: where it stands in a function, and inserting there.
 
 use super::InstructionFields;
-use super::constants::with_implied_flags;
 use super::fields::Fields;
 use super::ids::check_complete;
 use crate::error::{Result, bail, ensure, error};
@@ -284,7 +283,7 @@ impl Builder<'_> {
         check_complete(schema, words)?;
         if kind == Kind::GetElementPtr {
             let flags = Flags(self.module.int(words[at::GetElementPtr::flags]) as u32);
-            words[at::GetElementPtr::flags] = self.module.int_word(with_implied_flags(flags).0.into());
+            words[at::GetElementPtr::flags] = self.module.int_word(flags.with_implied().0.into());
         }
         if kind.is_debug_record() {
             for word in words.iter_mut().filter(|word| word.is(Tag::Group)) {

@@ -2,18 +2,11 @@
 
 use crate::error::{Result, bail, ensure, error};
 use crate::ir::constants::{Kind, at};
+use crate::ir::release::Feature;
 use crate::ir::word::{BlockId, ConstId, GlobalId, TypeId, Word};
-use crate::ir::{BinaryOp, CastOp, ConstantKind, Flags, Module, Predicate, Release, TypeKind, UnaryOp};
+use crate::ir::{BinaryOp, CastOp, ConstantKind, Flags, Module, Predicate, TypeKind, UnaryOp};
 use crate::ir::{instructions, types};
 
-/// `inbounds` is stored along with the `nusw` that it implies.
-pub(super) fn with_implied_flags(flags: Flags) -> Flags {
-    if flags.contains(Flags::INBOUNDS) { flags | Flags::NUSW } else { flags }
-}
-
-/// # Making constants
-///
-/// Equal constants have equal ids. Nothing is folded.
 impl Module {
     /// `true` or `false`
     pub fn const_bool(&mut self, value: bool) -> ConstId {
@@ -207,7 +200,7 @@ impl Module {
         let operands = self.own_all(&[&[pointer.into()], indices].concat())?;
         let inferred = self.infer_address(source_type, &operands, |word| self.constant(ConstId(word)).ty());
         let ty = self.intern_inferred(inferred.map_err(|cause| error!(Misuse, "getelementptr: {cause}"))?);
-        let mut words = vec![ty.into(), source_type.0, self.int_word(with_implied_flags(flags).0.into())];
+        let mut words = vec![ty.into(), source_type.0, self.int_word(flags.with_implied().0.into())];
         words.resize(at::GetElementPtr::pointer, Word::NULL);
         words.extend(operands);
         self.checked_constant(Kind::GetElementPtr, &words)
@@ -215,13 +208,13 @@ impl Module {
 
     /// A constant `getelementptr` like this one with `inrange(start, end)`, from LLVM 19.
     pub fn const_gep_in_range(&mut self, gep: ConstId, start: ConstId, end: ConstId) -> Result<ConstId> {
-        ensure!(self.release >= Release::LLVM_19, Misuse, "{} marks an index `inrange` instead", self.release);
+        ensure!(self.has(Feature::GepFlags), Misuse, "{} marks an index `inrange` instead", self.release);
         self.gep_with(gep, &[(at::GetElementPtr::in_range_start, start.0), (at::GetElementPtr::in_range_end, end.0)])
     }
 
     /// A constant `getelementptr` like this one with one of its indices marked `inrange`, up to LLVM 18.
     pub fn const_gep_in_range_index(&mut self, gep: ConstId, index: u32) -> Result<ConstId> {
-        ensure!(self.release < Release::LLVM_19, Misuse, "{} gives `inrange` as offsets instead", self.release);
+        ensure!(self.has(Feature::InrangeIndex), Misuse, "{} gives `inrange` as offsets instead", self.release);
         let index = self.int_word(u64::from(index) + 1);
         self.gep_with(gep, &[(at::GetElementPtr::in_range_index, index)])
     }
@@ -305,7 +298,7 @@ impl Module {
             self.const_i32(key as i32).0,
             self.const_i64(discriminator as i64).0,
             address_discriminator.unwrap_or(null).0,
-            deactivation_symbol.or((self.release >= Release::LLVM_22).then_some(null)).into(),
+            deactivation_symbol.or(self.has(Feature::PtrAuthDeactivation).then_some(null)).into(),
         ];
         self.checked_constant(Kind::PointerAuth, &words)
     }

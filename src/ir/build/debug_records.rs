@@ -3,8 +3,9 @@
 use super::{Builder, InstructionFields, inst};
 use crate::error::{Result, ensure};
 use crate::ir::instructions::Kind;
+use crate::ir::release::Feature;
 use crate::ir::word::{InstId, NodeId, Tag, TypeId, Word};
-use crate::ir::{Instruction, Module, Release, Value};
+use crate::ir::{Instruction, Module, Value};
 
 impl Module {
     /// Whether an instruction is a call of `llvm.dbg.value` or its kin.
@@ -16,7 +17,7 @@ impl Module {
     /// LLVM cannot read a module with both forms, so one that has calls gets more of them.
     fn uses_debug_calls(&mut self) -> bool {
         let has_calls = || self.bodies().flat_map(|body| body.instructions()).any(|inst| self.is_debug_call(inst));
-        let uses_calls = self.edits.uses_debug_calls.unwrap_or_else(|| self.release < Release::LLVM_19 || has_calls());
+        let uses_calls = self.edits.uses_debug_calls.unwrap_or_else(|| !self.has(Feature::DebugRecords) || has_calls());
         *self.edits.uses_debug_calls.insert(uses_calls)
     }
 }

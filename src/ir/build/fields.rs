@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::ir::field::zigzag;
-use crate::ir::schema::Schema;
+use crate::ir::schema::{Role, Schema};
 use crate::ir::word::*;
 use crate::ir::{Align, Metadata, Module, Value};
 
@@ -156,8 +156,12 @@ macro_rules! descriptions {
     (
         $(#[$family_doc:meta])* enum $family:ident {}
         $(
-            $(#[$doc:meta])* $kind:ident = $label:literal {
-                $($(#[$field_doc:meta])* $field:ident: $ty:ty $(= $text:literal $(@ $operand:literal)?)?),* $(,)?
+            $(#[$doc:meta])* $kind:ident = $label:literal
+            $(as $($trait:ident)|+)? $(where $bound:ident $releases:tt)? {
+                $(
+                    $(#[$field_doc:meta])* $field:ident: $ty:ty $(= $text:literal $(@ $operand:literal)?)?
+                    $(as $role:ident)? $(where $field_bound:ident $field_releases:tt)?
+                ),* $(,)?
             } $([$(#[$tail_doc:meta])* $tail:ident: $element:ty])?
         )*
     ) => {$(
@@ -213,15 +217,15 @@ macro_rules! descriptions {
 pub(crate) use descriptions;
 
 impl Module {
-    /// The word for an operand in the field of this name. It is not yet checked.
-    pub(crate) fn operand_word(&mut self, field: &str, operand: &Operand) -> Word {
+    /// The word for an operand at a position of a record. It is not yet checked.
+    pub(crate) fn operand_word(&mut self, schema: &Schema, position: usize, operand: &Operand) -> Word {
+        let role = schema.fields.get(position).map_or(Role::MayBeEmpty, |field| field.role);
         match *operand {
             Operand::Word(word) => word,
             Operand::Number(number) => self.int_word(number),
-            // LLVM holds an empty name as none, and a size or offset of zero too. Only a file's source may be empty.
-            Operand::Text(ref text) if matches!(field, "operands" | "source") => self.string_word(text),
+            Operand::Text(ref text) if role == Role::MayBeEmpty => self.string_word(text),
             Operand::Bytes(ref bytes) | Operand::Text(ref bytes) => self.bytes_word(bytes),
-            Operand::I64Constant(0) if matches!(field, "size" | "offset") => Word::NULL,
+            Operand::I64Constant(0) if role == Role::Size => Word::NULL,
             Operand::I64Constant(number) => self.const_i64(number as i64).0,
         }
     }
@@ -239,7 +243,7 @@ impl Module {
         words.resize(tail.map_or(base.len().max(count), |tail| count + tail.len()), Word::NULL);
         let given = fields.positions.iter().copied().zip(&fields.values.0);
         for (position, operand) in given.chain((count..).zip(tail.unwrap_or_default())) {
-            let word = self.operand_word(schema.name_at(position), operand);
+            let word = self.operand_word(schema, position, operand);
             words[position] = self.own_field(function, schema, position, word)?;
         }
         Ok(words)

@@ -192,7 +192,7 @@ impl Module {
         ensure!(index < count, Misuse, "{node:?} has {count} operands, so none at {index}");
         let (mut operands, position) = (Operands::default(), schema.fields.len() + index);
         operand.push_to(&mut operands);
-        let word = self.operand_word(schema.name_at(position), &operands.0[0]);
+        let word = self.operand_word(schema, position, &operands.0[0]);
         Ok((node, position, self.own_field(None, schema, position, word)?))
     }
 }

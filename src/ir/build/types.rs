@@ -1,10 +1,11 @@
 //! Making types.
 
 use crate::error::{Result, ensure, error};
+use crate::ir::release::Feature;
 use crate::ir::table::Storage;
 use crate::ir::types::{Kind, at};
 use crate::ir::word::{Tag, TypeId, Word};
-use crate::ir::{Module, Release, TypeKind};
+use crate::ir::{Module, TypeKind};
 
 macro_rules! plain_types {
     ($($name:ident = $kind:ident, $text:literal;)*) => {$(
@@ -53,7 +54,7 @@ impl Module {
 
     /// `T*`, up to LLVM 16. In a module for LLVM 15 or 16, the first of these makes typed pointers its dialect.
     pub fn typed_pointer_type(&mut self, pointee: TypeId, address_space: u32) -> Result<TypeId> {
-        ensure!(self.release <= Release::LLVM_16, Misuse, "{} has no typed pointers; use `pointer_to`", self.release);
+        ensure!(self.has(Feature::TypedPointers), Misuse, "{} has no typed pointers; use `pointer_to`", self.release);
         let words = [pointee.0, self.int_word(address_space.into())];
         self.checked_type(Kind::TypedPointer, &words, &[])
     }

@@ -69,7 +69,7 @@ impl Builder<'_> {
     /// branches to. The phis of the successors follow.
     pub fn split_block(&mut self, first: InstId, name: impl AsRef<[u8]>) -> Result<BlockId> {
         let (old, view) = (self.block_of(first)?, self.instruction(first)?);
-        let is_pad = matches!(view.data.kind, Kind::LandingPad | Kind::CleanupPad | Kind::CatchPad | Kind::CatchSwitch);
+        let is_pad = view.data.kind.is_pad();
         ensure!(view.data.kind != Kind::Phi && !is_pad, Misuse, "a `{}` must stay in its block", view.opcode_name());
         let (body, location) = (self.data()?, view.location());
         let record_before = |&inst: &InstId| {

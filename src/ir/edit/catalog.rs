@@ -2,8 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
+use crate::ir::release::Feature;
 use crate::ir::word::{BlockId, GlobalId, Tag, Word};
-use crate::ir::{Module, Release, constants, types};
+use crate::ir::{Module, constants, types};
 
 #[derive(Default)]
 pub(super) struct Catalog {
@@ -58,8 +59,8 @@ impl Module {
     }
 
     pub(crate) fn has_typed_pointers(&mut self) -> bool {
-        self.release == Release::LLVM_14
-            || self.release <= Release::LLVM_16 && self.catalog(Tag::Type).has_typed_pointers
+        !self.has(Feature::OpaquePointers)
+            || self.has(Feature::TypedPointers) && self.catalog(Tag::Type).has_typed_pointers
     }
 
     /// The word for a new local name: `wanted`, with a number after it if that is taken.

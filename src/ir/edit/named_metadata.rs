@@ -87,7 +87,7 @@ impl Module {
     ) -> Result<()> {
         let mut operands = Operands::default();
         value.push_to(&mut operands);
-        let value = Metadata::from_word(self.operand_word("operands", &operands.0[0]));
+        let value = Metadata::from_word(self.operand_word(crate::ir::nodes::Kind::Tuple.schema(), 0, &operands.0[0]));
         let head = [self.const_i32(behavior.0 as i32).into(), self.add_string(&key).into()];
         let flag = self.add_tuple(head.map(Some).into_iter().chain([value]))?;
         let mut flags: Vec<NodeId> = self.flag_nodes().map(|(_, node)| node).collect();

@@ -2,12 +2,13 @@
 
 use super::operators::check_flags;
 use super::{Checked, field, require};
+use crate::ir::flags::FlagSet;
 use crate::ir::infer::Inferred;
 use crate::ir::instructions::{Kind, at};
 use crate::ir::schema::Record;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{ConstantKind, Flags, InstructionKind, Module, TypeId, UnaryOp, Value, types};
+use crate::ir::{ConstantKind, InstructionKind, Module, TypeId, UnaryOp, Value, types};
 
 impl Module {
     /// Checks one instruction by itself: its operands and flags, and that `ty` is the type of its result.
@@ -95,7 +96,7 @@ impl Module {
                 let operand = type_of(unary.operand());
                 require!(unary.op() == UnaryOp::FNEG, "there is no unary operation {}", unary.op().0);
                 require!(self.float_lane_bits(operand).is_some(), "`fneg` takes floats, not {}", self.brief(operand));
-                check_flags("fneg", unary.flags(), Flags::FAST)
+                check_flags("fneg", unary.flags(), FlagSet::FAST_MATH)
             }
             InstructionKind::Binary(it) => {
                 self.check_binary(it.op(), type_of(it.left()), type_of(it.right()), it.flags())

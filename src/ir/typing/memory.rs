@@ -2,6 +2,7 @@
 
 use super::operators::check_flags;
 use super::{Checked, require};
+use crate::ir::flags::FlagSet;
 use crate::ir::types::Kind;
 use crate::ir::word::Word;
 use crate::ir::{Align, Flags, InstructionKind, Module, Ordering, RmwOp, TypeId, Value};
@@ -30,7 +31,7 @@ impl Module {
         operands: &[Word],
         type_of: &dyn Fn(Word) -> TypeId,
     ) -> Checked {
-        check_flags("getelementptr", flags, Flags::INBOUNDS | Flags::NUSW | Flags::NUW)?;
+        check_flags("getelementptr", flags, FlagSet::ADDRESS)?;
         let base = type_of(operands[0]);
         self.check_pointer("getelementptr", self.scalar_type(base), source)?;
         let mut shape = self.vector_shape(base);

@@ -3,6 +3,7 @@
 //! What needs the rest of a function, the data layout or the bodies of named structs is the verifier's alone.
 
 mod constants;
+pub(crate) mod infer;
 mod instructions;
 mod memory;
 mod operators;
@@ -10,6 +11,7 @@ mod operators;
 use std::fmt;
 
 use super::module::Module;
+use super::release::Feature;
 use super::types::{self, Kind, TypeKind};
 use super::word::{TypeId, Word};
 
@@ -154,7 +156,7 @@ impl Module {
     pub(crate) fn is_token_like(&self, ty: TypeId) -> bool {
         let is_handle = |name: &[u8]| name.starts_with(b"dx.") && name != b"dx.Padding";
         ty == TypeId::TOKEN
-            || self.release.0 == 22
+            || self.has(Feature::TokenLikeHandles)
                 && matches!(self.ty(ty).kind(), TypeKind::Target(target) if is_handle(target.name()))
     }
 

@@ -1,12 +1,14 @@
 //! Arithmetic, comparisons, casts and shuffles, which instructions and constant expressions share.
 
 use super::{Checked, require};
+use crate::ir::flags::FlagSet;
 use crate::ir::types::Kind;
 use crate::ir::{BinaryOp, CastOp, ConstId, ConstantKind, Flags, Module, Predicate, TypeId, TypeKind};
 
-pub(super) fn check_flags(operation: &str, flags: Flags, allowed: Flags) -> Checked {
-    let extra = flags.without(allowed).0;
-    require!(extra == 0, "`{operation}` cannot have the flag `{:?}`", Flags(1 << extra.trailing_zeros()));
+/// Whether the module's release has the flags is the verifier's to say.
+pub(super) fn check_flags(operation: &str, flags: Flags, allowed: FlagSet) -> Checked {
+    let extra = flags.without(allowed.all());
+    require!(extra == Flags::EMPTY, "`{operation}` cannot have the flag `{:?}`", extra.first());
     Ok(())
 }
 
@@ -16,16 +18,10 @@ impl Module {
         require!(left == right, "the operands of `{name}` have types {} and {}", self.brief(left), self.brief(right));
         if op >= BinaryOp::FADD {
             require!(self.float_lane_bits(left).is_some(), "`{name}` takes floats, not {}", self.brief(left));
-            return check_flags(name, flags, Flags::FAST);
+            return check_flags(name, flags, FlagSet::FAST_MATH);
         }
         require!(self.integer_lane_bits(left).is_some(), "`{name}` takes integers, not {}", self.brief(left));
-        let allowed = match op {
-            BinaryOp::ADD | BinaryOp::SUB | BinaryOp::MUL | BinaryOp::SHL => Flags::NUW | Flags::NSW,
-            BinaryOp::UDIV | BinaryOp::SDIV | BinaryOp::LSHR | BinaryOp::ASHR => Flags::EXACT,
-            BinaryOp::OR => Flags::DISJOINT,
-            _ => Flags::EMPTY,
-        };
-        check_flags(name, flags, allowed)
+        check_flags(name, flags, FlagSet::of_binary(op))
     }
 
     pub(super) fn check_compare(&self, predicate: Predicate, left: TypeId, right: TypeId, flags: Flags) -> Checked {
@@ -33,26 +29,17 @@ impl Module {
         require!(left == right, "the operands of `{name}` have types {} and {}", self.brief(left), self.brief(right));
         if predicate.is_float() {
             require!(self.float_lane_bits(left).is_some(), "`fcmp` takes floats, not {}", self.brief(left));
-            return check_flags("fcmp", flags, Flags::FAST);
+            return check_flags("fcmp", flags, FlagSet::FAST_MATH);
         }
         let is_ordered = self.integer_lane_bits(left).is_some() || self.pointer_lane_space(left).is_some();
         require!(is_ordered, "`icmp` takes integers or pointers, not {}", self.brief(left));
-        check_flags("icmp", flags, Flags::SAMESIGN)
+        check_flags("icmp", flags, FlagSet::of_compare(predicate))
     }
 
     pub(super) fn check_cast(&self, op: CastOp, from: TypeId, to: TypeId, flags: Flags) -> Checked {
         let name = op.name().ok_or_else(|| format!("there is no cast {}", op.0))?;
         require!(self.is_valid_cast(op, from, to), "`{name}` cannot turn {} into {}", self.brief(from), self.brief(to));
-        let allowed = match op {
-            CastOp::TRUNC => Flags::NUW | Flags::NSW,
-            CastOp::ZEXT => Flags::NNEG,
-            CastOp::UITOFP if self.release.0 >= 23 => Flags::NNEG | Flags::FAST,
-            CastOp::UITOFP => Flags::NNEG,
-            CastOp::SITOFP if self.release.0 >= 23 => Flags::FAST,
-            CastOp::FPTRUNC | CastOp::FPEXT => Flags::FAST,
-            _ => Flags::EMPTY,
-        };
-        check_flags(name, flags, allowed)
+        check_flags(name, flags, FlagSet::of_cast(op))
     }
 
     fn is_valid_cast(&self, op: CastOp, from: TypeId, to: TypeId) -> bool {
@@ -113,7 +100,7 @@ impl Module {
         if flags == Flags::EMPTY {
             return Ok(());
         }
-        check_flags(operation, flags, Flags::FAST)?;
+        check_flags(operation, flags, FlagSet::FAST_MATH)?;
         let is_float = self.is_made_of_floats(result);
         require!(is_float, "a `{operation}` of type {} cannot have fast-math flags", self.brief(result));
         Ok(())

@@ -7,10 +7,11 @@ use super::formats::Formats;
 use super::refusal::expressible;
 use crate::bitstream::BlockWriter;
 use crate::error::Result;
+use crate::ir::attributes::names::releases_of_memory;
+use crate::ir::release::Feature;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{Attribute, AttributeKind, AttributeName, AttributeSetId, Module};
 use crate::llvm::codes::{attribute, attribute_form as form};
-use crate::llvm::release::{self, Feature};
 
 /// LLVM's index of a function's own attributes. The result's follows it, wrapping, and then each parameter's.
 const FUNCTION_INDEX: u32 = u32::MAX;
@@ -142,18 +143,18 @@ impl Exporter<'_> {
     }
 
     fn check_attribute(&self, attribute: Attribute<'_>, name: AttributeName) -> Result<()> {
-        self.require_since(
-            release::first_with_attribute(name.number().into()),
+        self.require_in(
+            AttributeName::NAMES.releases_of(name.number().into()),
             format_args!("the attribute `{name:?}`"),
         )?;
         match (name, attribute.kind()) {
-            (_, AttributeKind::Integer(integer)) if release::ABSENT_AT_ZERO.contains(&name) && integer.value() == 0 => {
+            (_, AttributeKind::Integer(integer)) if name.is_absent_at_zero() && integer.value() == 0 => {
                 Err(super::refusal::inexpressible(format_args!("the attribute `{name:?}` with the value zero")))
             }
             (AttributeName::UWTABLE, AttributeKind::Integer(_)) => self.require(Feature::UnwindTableKind),
             (AttributeName::DEAD_ON_RETURN, AttributeKind::Integer(_)) => self.require(Feature::DeadOnReturnSize),
             (AttributeName::MEMORY, AttributeKind::Integer(memory)) => {
-                self.require_since(release::first_with_memory(memory.value()), "this form of the attribute `memory`")
+                self.require_in(releases_of_memory(memory.value()), "this form of the attribute `memory`")
             }
             // Readers give these old forms their present payload.
             (AttributeName::UWTABLE | AttributeName::DEAD_ON_RETURN, AttributeKind::Flag(_))

@@ -1,18 +1,18 @@
 //! The records of `call`, `invoke` and `callbr`, and of their operand bundles.
 
 use super::Exporter;
-use super::flags::FAST_MATH;
 use super::globals::convention_code;
 use super::operands::is_metadata;
 use super::refusal::{expressible, inexpressible};
 use crate::error::Result;
+use crate::ir::flags::FlagSet;
 use crate::ir::instructions::{Call, Kind, at};
+use crate::ir::release::Feature;
 use crate::ir::schema::Record;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{GlobalId, Module, TailCall, TypeId, TypeKind, types};
 use crate::llvm::codes::call::{HAS_FLAGS, HAS_TYPE, INVOKE_HAS_TYPE, MUST_TAIL, NO_TAIL, TAIL};
 use crate::llvm::codes::{BUNDLE_METADATA_MARKER, function};
-use crate::llvm::release::Feature;
 
 /// The declarations of the intrinsics that debug records took the place of.
 pub(super) fn debug_intrinsics(module: &Module) -> Vec<GlobalId> {
@@ -54,7 +54,7 @@ impl<'m> Exporter<'m> {
                 };
                 let has_flags = if words[at::Call::flags].is_null() { 0 } else { HAS_FLAGS };
                 self.push(convention << 1 | HAS_TYPE | tail | has_flags);
-                self.push_flags(call.flags(), FAST_MATH)?;
+                self.push_flags(call.flags(), FlagSet::FAST_MATH)?;
                 function::CALL
             }
         };

@@ -5,11 +5,12 @@ use super::reach::place_of_user;
 use super::refusal::{expressible, inexpressible, number_of};
 use crate::error::Result;
 use crate::ir::constants::{Data, Float, GetElementPtr, InlineAsm, Kind};
+use crate::ir::flags::FlagSet;
+use crate::ir::release::Feature;
 use crate::ir::types::Kind as TypeCode;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{ConstId, Constant, ConstantKind, Flags, TypeId, TypeKind};
 use crate::llvm::codes::constant;
-use crate::llvm::release::Feature;
 
 /// A signed number with its sign in the lowest bit. The most negative one is minus zero.
 #[inline]
@@ -135,8 +136,8 @@ impl<'m> Exporter<'m> {
                     .try_for_each(|side| self.push_constant_of(side, Some(ty)))?;
                 // A reader ignores any other flags of an expression.
                 let other_flags = binary.flags().without(Flags::NUW | Flags::NSW | Flags::EXACT);
-                self.push_flags(other_flags, &[])?;
-                self.push_binary_flags(binary.op(), binary.flags())?;
+                self.push_flags(other_flags, FlagSet::NONE)?;
+                self.push_flags(binary.flags(), FlagSet::of_binary(binary.op()))?;
                 constant::BINOP
             }
             ConstantKind::Unary(unary) => {
@@ -339,7 +340,7 @@ impl<'m> Exporter<'m> {
     }
 
     fn gep_record(&mut self, gep: GetElementPtr<'_>) -> Result<u32> {
-        let flags = self.gep_flags(gep.flags())?;
+        let flags = self.flags_operand(gep.flags(), FlagSet::ADDRESS)?;
         self.push_type(gep.source_type())?;
         let code = match (gep.in_range_start(), gep.in_range_end(), gep.in_range_index()) {
             (None, None, None) if !self.has(Feature::GepFlags) => {

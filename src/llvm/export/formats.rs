@@ -4,11 +4,13 @@ use super::nodes::NodeLayout;
 use super::survey::Survey;
 use crate::bitstream::Operand::{Fixed, Literal, Vbr6, Vbr8};
 use crate::bitstream::{BlockFormat, Operand, Rest};
+use crate::ir::Module;
+use crate::ir::nodes::Kind;
+use crate::ir::release::{Feature, Release};
 use crate::ir::word::Tag;
-use crate::ir::{Module, nodes};
 use crate::llvm::codes::call::{HAS_TYPE, TAIL};
 use crate::llvm::codes::{ONLY_RECORD, block, constant, function, identification, metadata, module, symtab, ty};
-use crate::llvm::release::{Feature, node_length};
+use crate::llvm::node_codes::{code_and_form, node_length};
 
 const ZERO: Operand = Literal(0);
 
@@ -38,7 +40,7 @@ fn width(most: usize) -> u32 {
 
 impl Formats {
     pub(super) fn new(module: &Module, survey: &Survey<'_>) -> Self {
-        let release = module.release().number();
+        let release = module.release();
         let type_width = width(module.table(Tag::Type).len());
         let node = Fixed(width(survey.most_metadata));
         let text = |id, code, fields| BlockFormat::new(id).with(code, fields, Rest::Fixed(7));
@@ -68,7 +70,7 @@ impl Formats {
                 .with(metadata::ATTACHMENT, &[Vbr6, Vbr6, node], Rest::None)
                 .with(metadata::ATTACHMENT, &[], Rest::Vbr6),
             string_table: BlockFormat::new(block::STRTAB).with(ONLY_RECORD, &[], Rest::Blob),
-            nodes: nodes::Kind::ALL.iter().map(|&kind| NodeLayout::new(kind, release)).collect(),
+            nodes: Kind::ALL.iter().map(|&kind| NodeLayout::new(kind, release)).collect(),
         }
     }
 
@@ -103,7 +105,7 @@ fn padded(format: BlockFormat, code: u32, fields: &[Operand], len: usize) -> Blo
     format.with(code, &fields, Rest::None)
 }
 
-fn metadata_format(release: u32, node: Operand) -> BlockFormat {
+fn metadata_format(release: Release, node: Operand) -> BlockFormat {
     let format = BlockFormat::shared(block::METADATA)
         .with(metadata::STRINGS, &[Vbr6, Vbr6], Rest::Blob)
         .with(metadata::INDEX_OFFSET, &[Fixed(32), Fixed(32)], Rest::None)
@@ -111,25 +113,27 @@ fn metadata_format(release: u32, node: Operand) -> BlockFormat {
         .with(metadata::VALUE, &[Vbr6, Vbr8], Rest::None)
         .with(metadata::NODE, &[], Rest::Vbr6);
     let (flags, v) = (Fixed(3), Vbr6);
-    let nodes: [(u32, &[Operand]); 7] = [
-        (metadata::LOCATION, &[Fixed(1), Vbr8, Vbr8, node, ZERO]),
-        (metadata::LOCATION, &[Fixed(1), Vbr8, Vbr8, node, node]),
-        (metadata::LEXICAL_BLOCK, &[Fixed(1), node, v, Vbr8, Vbr8]),
-        (metadata::LOCAL_VAR, &[flags, node, v, v, Vbr8, v, v, v, v]),
-        (metadata::DERIVED_TYPE, &[flags, v, v, v, v, v, v, v, v, v, v, v]),
-        (metadata::SUBPROGRAM, &[flags, v, v, v, v, Vbr8, v, Vbr8, ZERO, v, ZERO, v, v, v, v, v]),
-        (metadata::ASSIGN_ID, &[Literal(1)]),
+    let nodes: [(Kind, &[Operand]); 7] = [
+        (Kind::Location, &[Fixed(1), Vbr8, Vbr8, node, ZERO]),
+        (Kind::Location, &[Fixed(1), Vbr8, Vbr8, node, node]),
+        (Kind::LexicalBlock, &[Fixed(1), node, v, Vbr8, Vbr8]),
+        (Kind::LocalVariable, &[flags, node, v, v, Vbr8, v, v, v, v]),
+        (Kind::DerivedType, &[flags, v, v, v, v, v, v, v, v, v, v, v]),
+        (Kind::Subprogram, &[flags, v, v, v, v, Vbr8, v, Vbr8, ZERO, v, ZERO, v, v, v, v, v]),
+        (Kind::AssignId, &[Literal(1)]),
     ];
-    nodes.into_iter().fold(format, |format, (code, fields)| match node_length(code, release) {
-        Some(len) => padded(format, code, fields, len),
-        None => format,
+    nodes.into_iter().fold(format, |format, (kind, fields)| {
+        match node_length(kind, release).filter(|_| release.has(kind)) {
+            Some(len) => padded(format, code_and_form(kind).0, fields, len),
+            None => format,
+        }
     })
 }
 
-fn function_format(release: u32, node: Operand) -> BlockFormat {
+fn function_format(release: Release, node: Operand) -> BlockFormat {
     let (v, align) = (Vbr6, Fixed(3));
     let call = |tail: u64| [v, Literal((HAS_TYPE | tail) as u32), v, Vbr8];
-    let location_len = if Feature::LocationAtoms.is_in(release) { 7 } else { 5 };
+    let location_len = if release.has(Feature::LocationAtoms) { 7 } else { 5 };
     let mut format = BlockFormat::shared(block::FUNCTION);
     for inlined_at in [ZERO, node] {
         format = padded(format, function::DEBUG_LOC, &[Vbr8, Vbr8, node, inlined_at], location_len);

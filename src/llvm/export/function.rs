@@ -7,10 +7,10 @@ use super::survey::FunctionSurvey;
 use crate::error::{Error, Result};
 use crate::ir::body::InstData;
 use crate::ir::instructions::{Kind, at};
+use crate::ir::release::Feature;
 use crate::ir::word::Word;
 use crate::ir::{DebugLoc, Global, InstId, TypeId, types};
 use crate::llvm::codes::{function, metadata, symtab};
-use crate::llvm::release::Feature;
 
 impl<'m> Exporter<'m> {
     /// Writes the defined functions, and returns the bit at which each starts.

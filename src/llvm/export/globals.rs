@@ -4,13 +4,13 @@ use super::refusal::{align_code, expressible, inexpressible, number_of, place_of
 use super::{Exporter, NameTable, UNNUMBERED};
 use crate::error::Result;
 use crate::ir::globals::{Function, Variable, at};
+use crate::ir::release::Feature;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
     CallingConvention, CodeModel, ComdatId, ConstId, DllStorage, Global, GlobalKind, Module, Sanitizers, ThreadLocal,
     TypeKind, UnnamedAddr,
 };
 use crate::llvm::codes::module;
-use crate::llvm::release::Feature;
 
 /// LLVM's number for each linkage, in the model's order.
 const LINKAGE_CODES: [u32; 11] = [0, 12, 18, 19, 16, 17, 2, 3, 9, 7, 8];

@@ -2,18 +2,18 @@
 
 use super::Exporter;
 use super::constants::{is_integer, sign_last};
-use super::flags::FAST_MATH;
 use super::refusal::{align_code, expressible, inexpressible, number_of};
 use crate::error::Result;
 use crate::ir::body::InstData;
+use crate::ir::flags::FlagSet;
 use crate::ir::infer::Inferred;
 use crate::ir::instructions::{Alloca, AtomicRmw, CompareExchange, Kind, at};
+use crate::ir::release::Feature;
 use crate::ir::schema::Record;
 use crate::ir::table::Storage;
 use crate::ir::word::Word;
-use crate::ir::{ConstId, Ordering, TypeId};
+use crate::ir::{ConstId, Ordering, RmwOp, TypeId};
 use crate::llvm::codes::{RMW_ELEMENTWISE, function};
-use crate::llvm::release::{self, Feature};
 
 impl<'m> Exporter<'m> {
     #[inline]
@@ -109,7 +109,7 @@ impl<'m> Exporter<'m> {
             }
             Kind::GetElementPtr => {
                 let source = TypeId(words[at::GetElementPtr::source_type]);
-                self.push(self.gep_flags(record.get(at::GetElementPtr::flags))?);
+                self.push(self.flags_operand(record.get(at::GetElementPtr::flags), FlagSet::ADDRESS)?);
                 self.push_type(source)?;
                 let base = self.push_value(words[at::GetElementPtr::pointer])?;
                 self.check_pointee(if base == TypeId::PTR { base } else { self.module.scalar_type(base) }, source)?;
@@ -119,13 +119,13 @@ impl<'m> Exporter<'m> {
             Kind::Unary => {
                 self.push_value(words[at::Unary::operand])?;
                 self.push(number_of!(record.get::<crate::ir::UnaryOp>(at::Unary::op))?);
-                self.push_flags(record.get(at::Unary::flags), FAST_MATH)?;
+                self.push_flags(record.get(at::Unary::flags), FlagSet::FAST_MATH)?;
                 function::UNOP
             }
             Kind::Binary => {
                 let (op, ty) = (record.get(at::Binary::op), self.push_pair(&words[at::Binary::left..])?);
                 self.push(self.binary_code(op, ty)?);
-                self.push_binary_flags(op, record.get(at::Binary::flags))?;
+                self.push_flags(record.get(at::Binary::flags), FlagSet::of_binary(op))?;
                 function::BINOP
             }
             Kind::Cast => {
@@ -133,7 +133,7 @@ impl<'m> Exporter<'m> {
                 self.push_value(words[at::Cast::operand])?;
                 self.push_type(ty)?;
                 self.push(self.cast_code(op)?);
-                self.push_cast_flags(op, record.get(at::Cast::flags))?;
+                self.push_flags(record.get(at::Cast::flags), FlagSet::of_cast(op))?;
                 function::CAST
             }
             Kind::Compare => {
@@ -147,13 +147,13 @@ impl<'m> Exporter<'m> {
                     let distance = i64::from(self.locals.next) - i64::from(self.value_of(incoming[0], ty)?);
                     self.record.extend([sign_last(distance), incoming[1].index() as u64]);
                 }
-                self.push_flags(record.get(at::Phi::flags), FAST_MATH)?;
+                self.push_flags(record.get(at::Phi::flags), FlagSet::FAST_MATH)?;
                 function::PHI
             }
             Kind::Select => {
                 self.push_pair(&words[at::Select::if_true..])?;
                 self.push_value(words[at::Select::condition])?;
-                self.push_flags(record.get(at::Select::flags), FAST_MATH)?;
+                self.push_flags(record.get(at::Select::flags), FlagSet::FAST_MATH)?;
                 function::SELECT
             }
             Kind::Alloca => self.alloca_record(Alloca(record), ty)?,
@@ -274,7 +274,7 @@ impl<'m> Exporter<'m> {
 
     fn rmw_record(&mut self, rmw: AtomicRmw<'m>) -> Result<u32> {
         let op = u64::from(rmw.op().number());
-        self.require_since(release::first_with_rmw_operation(op), format_args!("`atomicrmw {:?}`", rmw.op()))?;
+        self.require_in(RmwOp::NAMES.releases_of(op), format_args!("`atomicrmw {:?}`", rmw.op()))?;
         if rmw.is_elementwise() {
             self.require(Feature::ElementwiseAtomics)?;
         }

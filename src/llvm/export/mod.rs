@@ -33,7 +33,7 @@ use self::locals::Locals;
 use self::survey::Survey;
 use self::types::TypeTable;
 use super::codes::{MAGIC, ONLY_RECORD, identification, module};
-use super::{carried, release};
+use super::{carried, evidence};
 use crate::bitstream::{BitWriter, BlockFormat, BlockWriter};
 use crate::error::{Result, ensure};
 use crate::ir::metadata_kinds::fixed_kinds;
@@ -96,7 +96,7 @@ impl<'m> NameTable<'m> {
 
 struct Exporter<'m> {
     module: &'m Module,
-    release: u32,
+    release: Release,
     survey: &'m Survey<'m>,
     formats: &'m Formats,
     out: BlockWriter<'m>,
@@ -120,7 +120,7 @@ impl<'m> Exporter<'m> {
     fn new(module: &'m Module, survey: &'m Survey<'m>, formats: &'m Formats) -> Self {
         Self {
             module,
-            release: module.release().number(),
+            release: module.release(),
             survey,
             formats,
             out: BlockWriter::inside(&formats.module, BitWriter::new()),
@@ -193,10 +193,10 @@ impl<'m> Exporter<'m> {
         self.push(0u32);
         // LLVM reads only the first operand. Import takes the second where it could not tell the release otherwise.
         let first_own_kind = self.module.custom_metadata_kinds().next();
-        if release::named_by(producer) != Some(self.release)
+        if evidence::named_by(producer) != Some(self.release)
             || fixed_kinds(Release::NEWEST).any(|kind| Some(kind) == first_own_kind)
         {
-            self.push(self.release);
+            self.push(self.release.number());
         }
         self.emit(identification::EPOCH);
         self.out.exit();

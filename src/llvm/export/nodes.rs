@@ -2,41 +2,28 @@
 
 use super::Exporter;
 use super::refusal::expressible;
-use crate::error::{Error, Result, error};
+use crate::error::Result;
 use crate::ir::dwarf::SubprogramFlags;
 use crate::ir::field::{Sort, unzigzag};
 use crate::ir::nodes::{Enumerator, FixedPointType, Kind, Subprogram, at};
-use crate::ir::schema::Record;
+use crate::ir::release::{Feature, InReleases, Release};
+use crate::ir::schema::{Record, Role};
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{ConstId, DebugLoc, TypeId};
 use crate::llvm::codes::metadata;
-use crate::llvm::node_codes::{VERSIONED_LANGUAGE, code_and_form};
-use crate::llvm::release::{self, Feature, node_length};
+use crate::llvm::node_codes::{VERSIONED_LANGUAGE, code_and_form, node_length, size_bit};
 
 /// More than the operands of any record of fixed length.
 const MOST_OPERANDS: usize = 32;
 
-/// The fields that hold a size or an offset, as bits, and the bit of the first operand that says they are metadata.
-const fn size_fields(kind: Kind) -> (u32, u64) {
-    match kind {
-        Kind::BasicType => (1 << at::BasicType::size, 1 << 1),
-        Kind::FixedPointType => (1 << at::FixedPointType::size, 1 << 1),
-        Kind::StringType => (1 << at::StringType::size, 1 << 1),
-        Kind::SubrangeType => (1 << at::SubrangeType::size, 1 << 1),
-        Kind::DerivedType => (1 << at::DerivedType::size | 1 << at::DerivedType::offset, 1 << 1),
-        Kind::CompositeType => (1 << at::CompositeType::size | 1 << at::CompositeType::offset, 1 << 2),
-        _ => (0, 0),
-    }
-}
-
 /// The fields whose constants the record holds as numbers, as bits.
-pub(super) fn inline_fields(kind: Kind, release: u32) -> u32 {
+pub(super) fn inline_fields(kind: Kind, release: Release) -> u32 {
     match kind {
         Kind::Enumerator => 1 << at::Enumerator::value,
         Kind::FixedPointType => 1 << at::FixedPointType::numerator | 1 << at::FixedPointType::denominator,
-        _ if Feature::SizesAsMetadata.is_in(release) => 0,
-        _ => size_fields(kind).0,
+        _ if release.has(Feature::SizesAsMetadata) => 0,
+        _ => kind.schema().fields.iter().rev().fold(0, |bits, field| bits << 1 | u32::from(field.role == Role::Size)),
     }
 }
 
@@ -53,22 +40,23 @@ pub(super) struct NodeLayout {
 }
 
 impl NodeLayout {
-    pub(super) fn new(kind: Kind, release: u32) -> Self {
+    pub(super) fn new(kind: Kind, release: Release) -> Self {
         let (code, mut form) = code_and_form(kind);
-        if Feature::SizesAsMetadata.is_in(release) {
-            form |= size_fields(kind).1;
+        if release.has(Feature::SizesAsMetadata) {
+            form |= size_bit(kind);
         }
         let len = match kind {
             Kind::Tuple | Kind::Expression => Some(1),
             Kind::Enumerator => Some(3),
             Kind::Generic => Some(4),
-            Kind::FixedPointType => Feature::FixedPointTypes.is_in(release).then_some(9),
-            _ => node_length(code, release),
+            Kind::FixedPointType => Some(9),
+            _ => node_length(kind, release),
         };
+        let len = len.filter(|_| release.has(kind));
         let (mut operands, mut unusual) = ([MOST_OPERANDS as u8 - 1; MOST_OPERANDS], inline_fields(kind, release));
         for (position, field) in kind.schema().fields.iter().enumerate() {
             operands[position] = field.operand.unwrap_or(operands[position]);
-            let is_plain = field.operand.is_some_and(|operand| Some(operand.into()) < len) && field.sort != Sort::I64;
+            let is_plain = field.operand.is_some() && release.has(field.releases) && field.sort != Sort::I64;
             unusual |= u32::from(!is_plain) << position;
         }
         Self { code, form, len, operands, unusual }
@@ -105,7 +93,7 @@ impl<'m> Exporter<'m> {
             return Ok(());
         }
         let layout = &self.formats.nodes[kind as usize];
-        let Some(mut len) = layout.len else { return Err(self.lacks_operand(kind, 0, kind.schema().label)) };
+        let Some(mut len) = layout.len else { return Err(self.lacks(Some(kind.releases()), kind.schema().label)) };
         let (fields, tail) = node.words.split_at(node.words.len().min(kind.schema().fields.len()));
         let mut operands = [0; MOST_OPERANDS];
         operands[0] = layout.form | u64::from(is_distinct);
@@ -113,7 +101,7 @@ impl<'m> Exporter<'m> {
             operands[usize::from(operand) % MOST_OPERANDS] = if layout.unusual >> position & 1 == 0 || word.is_null() {
                 self.node_operand(word)
             } else {
-                self.unusual_operand(kind, position, word, len)?
+                self.unusual_operand(kind, position, word)?
             };
         }
         self.adjust(kind, node, &mut operands, &mut len)?;
@@ -132,29 +120,23 @@ impl<'m> Exporter<'m> {
         Ok(())
     }
 
-    fn unusual_operand(&self, kind: Kind, position: usize, word: Word, len: usize) -> Result<u64> {
+    fn unusual_operand(&self, kind: Kind, position: usize, word: Word) -> Result<u64> {
         let field = &kind.schema().fields[position];
-        match field.operand.map(usize::from) {
+        self.require_in(Some(field.releases), format_args!("`{}:` on {}", field.label, kind.schema().label))?;
+        match field.operand {
             None => Ok(0),
-            Some(operand) if operand >= len => {
-                Err(self.lacks_operand(kind, operand, &format!("`{}:` on {}", field.label, kind.schema().label)))
-            }
             Some(_) if field.sort == Sort::I64 => signed_operand(unzigzag(self.module.int(word))),
             Some(_) => {
                 let size = word.is(Tag::Constant).then(|| self.module.constant(ConstId(word)));
                 match size.filter(|size| size.ty() == TypeId::I64).and_then(|size| size.as_i64()) {
                     Some(size) => Ok(size as u64),
-                    None => Err(self.lacks(Feature::SizesAsMetadata).within(kind.schema().label)),
+                    None => {
+                        let feature = Feature::SizesAsMetadata;
+                        Err(self.lacks(Some(feature.releases()), feature.description()).within(kind.schema().label))
+                    }
                 }
             }
         }
-    }
-
-    #[cold]
-    fn lacks_operand(&self, kind: Kind, operand: usize, what: &str) -> Error {
-        let first =
-            (release::OLDEST..=release::NEWEST).find(|&release| NodeLayout::new(kind, release).len > Some(operand));
-        self.require_since(first, what).err().unwrap_or_else(|| error!(Unexportable, "the release lacks {what}"))
     }
 
     /// Sets the operands that do not simply hold a field.
@@ -173,7 +155,7 @@ impl<'m> Exporter<'m> {
                 let is_definition = Subprogram(node).subprogram_flags().contains(SubprogramFlags::DEFINITION);
                 expressible!(!is_definition || operands[0] & 1 == 1, "a DISubprogram definition that is not distinct");
             }
-            Kind::ObjCProperty if !Feature::SetterFirst.is_in(self.module.release.number()) => operands.swap(4, 5),
+            Kind::ObjCProperty if !self.has(Feature::SetterFirst) => operands.swap(4, 5),
             Kind::DerivedType => check_optional(operands[12])?,
             // These two are written as they are, and absent is all ones.
             Kind::CompositeType => {
@@ -184,18 +166,12 @@ impl<'m> Exporter<'m> {
                 check_optional(operands[6])?;
                 operands[6] = operands[6].wrapping_sub(1);
                 operands[0] |= int(at::Label::is_artificial) << 1;
-                if *len < 6 && int(at::Label::is_artificial) != 0 {
-                    return Err(self.lacks_operand(kind, 5, "`isArtificial:` on DILabel"));
-                }
             }
             Kind::File => *len -= usize::from(node.word(at::File::source).is_null()),
             Kind::CompileUnit => {
                 expressible!(operands[0] & 1 == 1, "a DICompileUnit that is not distinct");
                 let (language, name) = (int(at::CompileUnit::language), int(at::CompileUnit::source_language_name));
                 expressible!(language == 0 || name == 0, "a DICompileUnit with a language and a source language name");
-                if name != 0 {
-                    self.require(Feature::VersionedLanguage)?;
-                }
                 operands[1] = if name == 0 { language } else { name | VERSIONED_LANGUAGE };
             }
             _ => {}
@@ -223,8 +199,7 @@ impl<'m> Exporter<'m> {
         }
         let place = [at::FixedPointType::file, at::FixedPointType::line, at::FixedPointType::scope];
         let place = place.map(|position| self.node_operand(fixed.0.word(position)));
-        if self.has(Feature::FixedPointPlace) || place != [0; 3] {
-            self.require(Feature::FixedPointPlace)?;
+        if self.has(Feature::FixedPointPlace) {
             self.record.extend(place);
         }
         Ok(())

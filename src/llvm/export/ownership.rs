@@ -114,7 +114,7 @@ impl<'m> MetadataOwners<'m> {
             module,
             owners: MetadataMap::new(module),
             found: Vec::new(),
-            inline_fields: Kind::ALL.iter().map(|&kind| inline_fields(kind, module.release().number())).collect(),
+            inline_fields: Kind::ALL.iter().map(|&kind| inline_fields(kind, module.release())).collect(),
             current: MODULE,
             root: Word::NULL,
             waiting: Vec::new(),

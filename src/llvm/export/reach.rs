@@ -7,9 +7,9 @@ use super::survey::Survey;
 use super::walk::{Visitor, Walk};
 use crate::error::{Result, error};
 use crate::ir::body::BodyData;
+use crate::ir::constants::removed_expression;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{ConstId, ConstantKind, GlobalId, Module};
-use crate::llvm::release::last_with_expression;
 
 /// Goes on from the words that a closure accepts. It must accept none twice.
 struct Follow<'m, F>(&'m Module, F);
@@ -51,9 +51,11 @@ pub(super) fn place_of_user(module: &Module, target: Word) -> String {
 /// Refuses an expression that the module's release has removed, unless only code uses it: there a reader turns it
 /// into instructions.
 pub(super) fn check_removed_expressions(module: &Module, survey: &Survey<'_>) -> Result<()> {
-    let release = module.release().number();
-    let removed =
-        |word: Word| last_with_expression(module.constant(ConstId(word)).kind()).filter(|&(_, last)| last < release);
+    let release = module.release();
+    let removed = |word: Word| {
+        let (name, releases) = removed_expression(module.constant(ConstId(word)).kind())?;
+        releases.lack(format_args!("`{name}` as a constant expression"), release)
+    };
     if survey.module_constants.iter().all(|&word| removed(word).is_none()) {
         return Ok(());
     }
@@ -62,17 +64,12 @@ pub(super) fn check_removed_expressions(module: &Module, survey: &Survey<'_>) ->
     for &root in of_globals.chain(&survey.metadata) {
         let follow = |word: Word| {
             let is_new = word.is(Tag::Constant) && seen.insert(word);
-            found = found.or_else(|| Some((word, is_new.then(|| removed(word))??)));
+            found = found.take().or_else(|| Some((word, is_new.then(|| removed(word))??)));
             is_new
         };
         walk.run(root, &mut Follow(module, follow));
     }
-    let Some((word, (name, last))) = found else { return Ok(()) };
-    let error = error!(
-        Unexportable,
-        "`{name}` as a constant expression exists only up to LLVM {last}, and the module is for LLVM {release}"
-    );
-    Err(error.within(place_of_user(module, word)))
+    found.map_or(Ok(()), |(word, why)| Err(error!(Unexportable, "{why}").within(place_of_user(module, word))))
 }
 
 /// For each function, the value numbers of the other functions whose code takes the address of one of its blocks.

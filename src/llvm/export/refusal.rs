@@ -3,10 +3,10 @@
 use std::fmt::{Debug, Display};
 
 use super::Exporter;
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Error, Result, error};
 use crate::ir::Global;
+use crate::ir::release::{Feature, InReleases, Releases};
 use crate::ir::word::Word;
-use crate::llvm::release::Feature;
 
 /// LLVM reads alignments up to 2^32, which is written as one more than its exponent.
 const MAX_ALIGN_CODE: u32 = 33;
@@ -61,27 +61,29 @@ pub(super) fn align_code(align: Word) -> Result<u32> {
 impl Exporter<'_> {
     #[inline]
     pub(super) fn has(&self, feature: Feature) -> bool {
-        feature.is_in(self.release)
+        self.release.has(feature)
     }
 
     #[inline]
     pub(super) fn require(&self, feature: Feature) -> Result<()> {
-        if self.has(feature) { Ok(()) } else { Err(self.lacks(feature)) }
+        if self.has(feature) { Ok(()) } else { Err(self.lacks(Some(feature.releases()), feature.description())) }
+    }
+
+    /// Requires that the module's release is among those that have something, if any does.
+    #[inline]
+    pub(super) fn require_in(&self, releases: Option<Releases>, what: impl Display) -> Result<()> {
+        if releases.is_some_and(|releases| self.release.has(releases)) {
+            Ok(())
+        } else {
+            Err(self.lacks(releases, what))
+        }
     }
 
     #[cold]
-    pub(super) fn lacks(&self, feature: Feature) -> Error {
-        let (what, release, last) = (feature.description(), self.release, feature.last());
-        self.require_since(Some(feature.first()), what).err().unwrap_or_else(|| {
-            error!(Unexportable, "{what} exists only up to LLVM {last}, and the module is for LLVM {release}")
-        })
-    }
-
-    /// Requires that the module's release is at least the first that has something, if any does.
-    pub(super) fn require_since(&self, first: Option<u32>, what: impl Display) -> Result<()> {
-        let release = self.release;
-        let first = first.ok_or_else(|| error!(Unexportable, "no supported release of LLVM has {what}"))?;
-        ensure!(first <= release, Unexportable, "{what} needs LLVM {first}, and the module is for LLVM {release}");
-        Ok(())
+    pub(super) fn lacks(&self, releases: Option<Releases>, what: impl Display) -> Error {
+        match releases.and_then(|releases| releases.lack(&what, self.release)) {
+            Some(why) => error!(Unexportable, "{why}"),
+            None => error!(Unexportable, "no supported release of LLVM has {what}"),
+        }
     }
 }

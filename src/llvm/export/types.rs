@@ -4,11 +4,11 @@ use super::refusal::expressible;
 use super::walk::{Visitor, Walk};
 use super::{Exporter, UNNUMBERED};
 use crate::error::Result;
+use crate::ir::release::Feature;
 use crate::ir::types::Kind;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{Module, TypeId, TypeKind};
 use crate::llvm::codes::ty;
-use crate::llvm::release::Feature;
 
 pub(super) const MAX_INTEGER_BITS: u32 = 1 << 23;
 const ADDRESS_SPACE_LIMIT: u32 = 1 << 24;

@@ -8,9 +8,10 @@ use super::support::too_old;
 use crate::error::{Result, ensure};
 use crate::ir::AttributeName;
 use crate::ir::attributes::Kind;
+use crate::ir::attributes::names::releases_of_memory;
+use crate::ir::release::Feature;
 use crate::ir::word::{Tag, Word};
 use crate::llvm::codes::{attribute, attribute_form as form};
-use crate::llvm::release::{ABSENT_AT_ZERO, Feature, first_with_attribute, first_with_memory};
 
 /// How many variadic arguments may have attributes. A list takes room for every position before its last.
 const VARIADIC_ARGUMENTS: usize = 1 << 16;
@@ -60,19 +61,19 @@ impl Importer<'_> {
             return Ok(Some(self.module.intern(Tag::Attribute, Kind::Text as u8, words)));
         }
         let code = operands.next()?;
-        self.evidence.needs(first_with_attribute(code).ok_or_else(|| unknown("attribute", code))?);
-        words.push(Word::small(code as u32));
+        words.push(self.dated(AttributeName::NAMES, code, "attribute")?);
         let kind = match how {
             form::FLAG => Kind::Flag,
             form::INTEGER => {
                 let value = operands.next()?;
                 match AttributeName::from_number(code as u32) {
-                    name if value == 0 && ABSENT_AT_ZERO.contains(&name) => return Ok(None),
+                    name if value == 0 && name.is_absent_at_zero() => return Ok(None),
                     AttributeName::UWTABLE => self.evidence.uses(Feature::UnwindTableKind),
                     AttributeName::DEAD_ON_RETURN => self.evidence.uses(Feature::DeadOnReturnSize),
                     AttributeName::MEMORY => {
-                        let first = first_with_memory(value).ok_or_else(|| unknown("version of `memory`", value >> 56));
-                        self.evidence.needs(first?);
+                        let releases =
+                            releases_of_memory(value).ok_or_else(|| unknown("version of `memory`", value >> 56));
+                        self.evidence.uses(releases?);
                     }
                     _ => {}
                 }

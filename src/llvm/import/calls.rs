@@ -1,17 +1,16 @@
 //! `call`, `invoke`, `callbr` and their operand bundles.
 
-use super::flags;
 use super::globals::CONVENTION_MASK;
 use super::importer::Importer;
 use super::record::{Operands, entry, unknown};
 use super::support::too_old;
 use crate::error::{Result, ensure};
 use crate::ir::instructions::{Kind, at};
+use crate::ir::release::Feature;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::ir::{TailCall, groups, types};
 use crate::llvm::codes::BUNDLE_METADATA_MARKER;
 use crate::llvm::codes::call::{HAS_FLAGS, HAS_TYPE, INVOKE_HAS_TYPE, MUST_TAIL, NO_TAIL, TAIL};
-use crate::llvm::release::Feature;
 
 /// Takes the calling convention out of `packed`, which may also hold `others` and must hold `has_type`.
 #[inline]
@@ -34,7 +33,7 @@ impl Importer<'_> {
             _ if packed & TAIL != 0 => TailCall::TAIL,
             _ => TailCall::NONE,
         };
-        let flags = if packed & HAS_FLAGS == 0 { Word::NULL } else { flags::fast_math(operands.next()?)? };
+        let flags = if packed & HAS_FLAGS == 0 { Word::NULL } else { self.fast_math(operands.next()?)? };
         let fields = [attributes, convention, Word::small(tail.number()), flags];
         self.with_words(|this, words| this.finish_call(Kind::Call, fields, operands, words))
     }

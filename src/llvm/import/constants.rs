@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::flags;
 use super::importer::Importer;
 use super::record::{Operands, bit_width, entry, known, missing, signed, text_into, unknown, unknown_record};
 use super::support::too_old;
@@ -10,11 +9,13 @@ use super::values::{Ahead, Slot};
 use crate::error::{Result, bail, ensure, error};
 use crate::ir::constants::Kind;
 use crate::ir::field::zigzag;
+use crate::ir::flags::FlagSet;
+use crate::ir::release::Feature;
 use crate::ir::types::{self, TypeKind};
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::ir::{Predicate, UnaryOp};
 use crate::llvm::codes::constant;
-use crate::llvm::release::{Feature, extends_with_zeros};
+use crate::llvm::evidence::extends_with_zeros;
 
 /// A constant some of whose operands were not known at its record.
 struct Pending {
@@ -281,7 +282,7 @@ impl Importer<'_> {
         }
         let source = self.ty(operands)?;
         let has_flags = matches!(code, constant::GEP | constant::GEP_WITH_INRANGE);
-        self.evidence.shape(Feature::GepFlags.first(), has_flags);
+        self.evidence.shape(Feature::GepFlags, has_flags);
         let (mut range, mut index) = ([Word::NULL; 2], Word::NULL);
         let stored = match code {
             constant::GEP_OLD => 0,
@@ -297,7 +298,14 @@ impl Importer<'_> {
             let bits = bit_width(operands.next()?)?;
             range = self.read_range(operands, bits)?;
         }
-        words.extend([source.0, flags::address(stored)?, range[0], range[1], index, self.typed_part(operands)?]);
+        words.extend([
+            source.0,
+            self.flags(FlagSet::ADDRESS, stored)?,
+            range[0],
+            range[1],
+            index,
+            self.typed_part(operands)?,
+        ]);
         while !operands.is_empty() {
             words.push(self.typed_part(operands)?);
         }

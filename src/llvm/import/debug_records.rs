@@ -6,10 +6,10 @@ use crate::error::{Error, Result, ensure, error};
 use crate::ir::DebugLoc;
 use crate::ir::instructions::Kind;
 use crate::ir::nodes::{self, at};
+use crate::ir::release::Feature;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::llvm::codes::function as code;
-use crate::llvm::release::Feature;
 
 #[cold]
 fn without_instruction() -> Error {
@@ -30,7 +30,7 @@ fn location(line: u64, column: u64, scope: Word, inlined_at: Word, rest: [u64; 3
 impl Importer<'_> {
     #[inline(always)]
     pub(super) fn read_location(&mut self, operands: &mut Operands<'_>) -> Result<()> {
-        self.evidence.shape(Feature::LocationAtoms.first(), operands.0.len() > 5);
+        self.evidence.shape(Feature::LocationAtoms, operands.0.len() > 5);
         let (line, column) = (operands.next()?, operands.next()?);
         let scope = self.node_at(operands.next()?.wrapping_sub(1))?;
         let inlined_at = match operands.next()? {

@@ -6,6 +6,7 @@ use super::support::{Side, refusal};
 use super::{ImportOptions, Imported};
 use crate::bitstream::{BlockReader, Entry};
 use crate::error::{Result, bail, ensure};
+use crate::ir::Release;
 use crate::limits::Budget;
 use crate::llvm::blocks::{block_name, locate};
 use crate::llvm::codes::{MAGIC, ONLY_RECORD, block, identification};
@@ -79,7 +80,7 @@ pub struct BitcodeModule<'a> {
 pub(super) struct Identity {
     pub(super) producer: Option<Vec<u8>>,
     /// The release that export states when the producer string does not.
-    pub(super) release: Option<u32>,
+    pub(super) release: Option<Release>,
 }
 
 impl BitcodeModule<'_> {
@@ -169,7 +170,7 @@ fn read_identity(reader: &mut BlockReader<'_>, operands: &mut Vec<u64>) -> Resul
             Entry::Record(identification::STRING) => text_into(operands, identity.producer.get_or_insert_default())?,
             Entry::Record(identification::EPOCH) => match operands[..] {
                 [0] => {}
-                [0, release] => identity.release = Some(u32::try_from(release).unwrap_or(u32::MAX)),
+                [0, release] => identity.release = Some(Release(u32::try_from(release).unwrap_or(u32::MAX))),
                 [] | [0, ..] => bail!(Malformed, "the epoch record has {} operands", operands.len()),
                 [epoch, ..] => return Err(refusal(Side::Newer, &identity, format_args!("its epoch is {epoch}"))),
             },

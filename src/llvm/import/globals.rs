@@ -6,11 +6,11 @@ use super::support::too_old;
 use super::values::{Ahead, Slot};
 use crate::error::{Result, bail, ensure, error};
 use crate::ir::globals::{Kind, at};
+use crate::ir::release::Feature;
 use crate::ir::table::Storage;
 use crate::ir::word::{GlobalId, Tag, TypeId, Word};
 use crate::ir::{CodeModel, ComdatSelection, DllStorage, Linkage, ThreadLocal, UnnamedAddr, Visibility};
 use crate::llvm::codes::module;
-use crate::llvm::release::Feature;
 
 /// The highest number of a calling convention.
 pub(super) const CONVENTION_MASK: u64 = 1023;
@@ -132,8 +132,8 @@ impl Importer<'_> {
         if operands.is_empty() {
             return Ok(packed >> 2);
         }
-        self.evidence.shape(Feature::GlobalSanitizer.first(), len > 18);
-        self.evidence.shape(Feature::GlobalCodeModel.first(), len > 19);
+        self.evidence.shape(Feature::GlobalSanitizer, len > 18);
+        self.evidence.shape(Feature::GlobalCodeModel, len > 19);
         words[at::visibility] = visibility(operands)?;
         words[at::thread_local] = thread_local(operands)?;
         words[at::unnamed_addr] = unnamed_addr(operands)?;
@@ -154,7 +154,7 @@ impl Importer<'_> {
 
     fn function_fields(&mut self, operands: &mut Operands<'_>, len: usize, words: &mut [Word]) -> Result<u64> {
         use at::Function as at;
-        self.evidence.shape(Feature::PreferredAlignment.first(), len > 21);
+        self.evidence.shape(Feature::PreferredAlignment, len > 21);
         let convention = operands.next()?;
         ensure!(convention <= CONVENTION_MASK, Malformed, "there is no calling convention {convention}");
         words[at::calling_convention] = Word::small(convention as u32);

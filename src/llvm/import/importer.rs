@@ -19,7 +19,7 @@ use crate::ir::{Module, Release};
 use crate::limits::Budget;
 use crate::llvm::blocks::locate;
 use crate::llvm::codes::metadata;
-use crate::llvm::release::{Evidence, named_by};
+use crate::llvm::evidence::{Evidence, named_by};
 
 /// About what the model takes for a record, beside a word for each operand.
 const RECORD_BYTES: u64 = 16;
@@ -90,9 +90,9 @@ impl Importer<'_> {
             None => self.evidence.decide(identity.producer.as_deref().and_then(named_by)),
         };
         if let Some(side) = Side::of(release) {
-            return Err(refusal(side, identity, format_args!("it is that of LLVM {release}")));
+            return Err(refusal(side, identity, format_args!("it is that of {release}")));
         }
-        self.module.release = Release(release);
+        self.module.release = release;
         self.module.header.producer = identity.producer.clone().unwrap_or_default();
         self.order_attachments();
         self.settle(0)?;

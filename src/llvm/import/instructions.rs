@@ -1,16 +1,15 @@
 //! The records of a function block: which is which, and the instructions that need no file of their own.
 
-use super::flags;
 use super::importer::Importer;
 use super::record::{Operands, known, missing, signed, unknown_record};
 use super::support::too_old;
 use super::values::require_constant;
 use crate::error::{Result, ensure};
 use crate::ir::instructions::Kind;
+use crate::ir::release::Feature;
 use crate::ir::word::{TypeId, Word};
 use crate::ir::{UnaryOp, types};
 use crate::llvm::codes::function as code;
-use crate::llvm::release::Feature;
 
 impl Importer<'_> {
     /// The commonest records are read here, in the loop over the block.
@@ -181,11 +180,11 @@ impl Importer<'_> {
         match kind {
             Kind::Unary => {
                 let op = known(UnaryOp::NAMES, operands.next()?, "unary operation")?;
-                words.extend([op, first, flags::fast_math(operands.or_zero())?]);
+                words.extend([op, first, self.fast_math(operands.or_zero())?]);
             }
             Kind::Select => {
                 let (otherwise, condition) = (self.value(operands)?, self.typed_value(operands)?.word);
-                words.extend([condition, first, otherwise, flags::fast_math(operands.or_zero())?]);
+                words.extend([condition, first, otherwise, self.fast_math(operands.or_zero())?]);
             }
             Kind::ExtractElement | Kind::InsertValue => words.extend([first, self.typed_value(operands)?.word]),
             Kind::InsertElement => words.extend([first, self.value(operands)?, self.typed_value(operands)?.word]),
@@ -210,7 +209,7 @@ impl Importer<'_> {
             let id = (self.values.len() as u64).checked_add_signed(distance.saturating_neg());
             words.extend([self.value_at(id.ok_or_else(|| missing("value", u64::MAX))?)?, self.block(operands)?]);
         }
-        words[0] = flags::fast_math(operands.or_zero())?;
+        words[0] = self.fast_math(operands.or_zero())?;
         self.emit(Kind::Phi, ty, words);
         Ok(())
     }

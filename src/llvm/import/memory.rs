@@ -1,15 +1,15 @@
 //! The instructions that address, read and write memory.
 
-use super::flags;
 use super::importer::Importer;
 use super::record::{Operands, alignment, entry, known, unknown};
 use super::support::too_old;
 use crate::error::Result;
+use crate::ir::flags::FlagSet;
 use crate::ir::instructions::Kind;
+use crate::ir::release::Feature;
 use crate::ir::word::{TypeId, Word};
-use crate::ir::{Ordering, types};
+use crate::ir::{Ordering, RmwOp, types};
 use crate::llvm::codes::RMW_ELEMENTWISE;
-use crate::llvm::release::{Feature, first_with_rmw_operation};
 
 fn ordering(operands: &mut Operands<'_>) -> Result<Word> {
     known(Ordering::NAMES, operands.next()?, "atomic ordering")
@@ -55,9 +55,8 @@ impl Importer<'_> {
     pub(super) fn read_element_address(&mut self, operands: &mut Operands<'_>) -> Result<()> {
         self.with_words(|this, words| {
             let stored = operands.next()?;
-            this.evidence.uses_if(Feature::GepFlags, stored > 1);
             let (source, pointer) = (this.ty(operands)?, this.typed_value(operands)?);
-            words.extend([source.0, flags::address(stored)?, pointer.word]);
+            words.extend([source.0, this.flags(FlagSet::ADDRESS, stored)?, pointer.word]);
             // No builtin type is a vector, so most results are known without a look-up.
             let mut is_plain = pointer.ty == TypeId::PTR;
             while !operands.is_empty() {
@@ -112,10 +111,10 @@ impl Importer<'_> {
         let (pointer, value, packed) =
             (self.typed_value(operands)?.word, self.typed_value(operands)?, operands.next()?);
         let (op, is_elementwise) = (packed & !RMW_ELEMENTWISE, packed & RMW_ELEMENTWISE != 0);
-        self.evidence.needs(first_with_rmw_operation(op).ok_or_else(|| unknown("operation of `atomicrmw`", op))?);
+        let op = self.dated(RmwOp::NAMES, op, "operation of `atomicrmw`")?;
         self.evidence.uses_if(Feature::ElementwiseAtomics, is_elementwise);
         let (is_volatile, ordering, scope) = (operands.flag()?, ordering(operands)?, self.sync_scope(operands)?);
-        let (op, align) = (Word::small(op as u32), alignment(operands.or_zero())?);
+        let align = alignment(operands.or_zero())?;
         let words = [op, pointer, value.word, align, ordering, is_volatile, scope, is_elementwise.into()];
         self.emit(Kind::AtomicRmw, value.ty, &words);
         Ok(())

@@ -7,10 +7,10 @@ use super::support::too_old;
 use crate::bitstream::{Bookmark, Entry};
 use crate::error::{Result, bail, ensure};
 use crate::ir::GlobalId;
+use crate::ir::release::Feature;
 use crate::ir::word::Word;
 use crate::llvm::blocks::block_name;
 use crate::llvm::codes::{ONLY_RECORD, block, module, symtab};
-use crate::llvm::release::Feature;
 
 /// The version of the module block since LLVM 5: relative operands, and names in a string table.
 const VERSION: u64 = 2;

@@ -10,15 +10,16 @@ use crate::ir::Module;
 use crate::ir::dwarf::SubprogramFlags;
 use crate::ir::field::{Sort, unzigzag, zigzag};
 use crate::ir::nodes::{Kind, SCHEMAS, at};
+use crate::ir::release::{Feature, Release, Releases};
+use crate::ir::schema::{Field, Role};
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::llvm::codes::metadata;
-use crate::llvm::node_codes::{VERSIONED_LANGUAGE, code_and_form};
-use crate::llvm::release::{Feature, NEWEST, node_length, shortest_node};
+use crate::llvm::node_codes::{VERSIONED_LANGUAGE, code_and_form, node_length, shortest_node, size_bit};
 
 /// Only the release tells which accessor a property's record has first, and it is known last.
 pub(super) fn order_accessors(module: &mut Module) {
-    if Feature::SetterFirst.is_in(module.release.number()) {
+    if module.has(Feature::SetterFirst) {
         return;
     }
     let is_property = |&node: &Word| module.record(node).kind == Kind::ObjCProperty as u8;
@@ -56,17 +57,19 @@ struct Layout {
     longest: Option<usize>,
     /// The bit of the first operand that says that sizes are references.
     size_bit: u64,
+    /// Each length that the record has had but the last, with the releases in which it is longer.
+    growth: Vec<(usize, Releases)>,
 }
 
 impl Layout {
     fn of(code: u32) -> Option<Self> {
         let kind = *Kind::ALL.iter().find(|&&kind| code_and_form(kind).0 == code)?;
-        let step = |(position, field): (usize, &crate::ir::schema::Field)| {
-            let conversion = match (field.sort, field.name) {
+        let step = |(position, field): (usize, &Field)| {
+            let conversion = match (field.sort, field.role) {
                 // These two are stored without the usual offset of one.
-                (_, "scope") if kind == Kind::Location => return None,
-                (_, "dwarf_address_space") => Conversion::U32,
-                (_, "size" | "offset") => Conversion::Size,
+                (_, Role::Scope) if kind == Kind::Location => return None,
+                _ if (kind, position) == (Kind::DerivedType, at::DerivedType::dwarf_address_space) => Conversion::U32,
+                (_, Role::Size) => Conversion::Size,
                 (Sort::Reference { .. }, _) => Conversion::Reference,
                 (Sort::Text, _) => Conversion::Text,
                 (Sort::Bool, _) => Conversion::Bool,
@@ -79,12 +82,13 @@ impl Layout {
         };
         let mut steps: Vec<_> = SCHEMAS[kind as usize].fields.iter().enumerate().filter_map(step).collect();
         steps.sort_by_key(|step| step.0);
-        let size_bit = match kind {
-            Kind::CompositeType => 4,
-            _ if steps.iter().any(|step| step.2 == Conversion::Size) => 2,
-            _ => 0,
-        };
-        Some(Self { kind, steps, shortest: shortest_node(code).max(1), longest: node_length(code, NEWEST), size_bit })
+        let fields = kind.schema().fields.iter().filter(|field| field.releases.first > Release::OLDEST);
+        let mut growth: Vec<_> =
+            fields.filter_map(|field| Some((usize::from(field.operand?), field.releases))).collect();
+        growth.sort_by_key(|step| step.0);
+        growth.dedup_by_key(|step| step.1);
+        let (shortest, longest) = (shortest_node(kind), node_length(kind, Release::NEWEST));
+        Some(Self { kind, steps, shortest, longest, size_bit: size_bit(kind), growth })
     }
 }
 
@@ -131,11 +135,12 @@ impl Importer<'_> {
             if record.len() > longest {
                 return Err(too_long(code, record.len() - longest));
             }
-            self.evidence.node(code, record.len());
+            layout.growth.iter().for_each(|&(len, longer)| self.evidence.shape(longer, record.len() > len));
             operands.rest();
         }
         let (options, sizes_are_references) = (record[0] & !layout.size_bit & !1, record[0] & layout.size_bit != 0);
         self.evidence.uses_if(Feature::SizesAsMetadata, sizes_are_references);
+        self.evidence.uses(kind);
         check_options(kind, options)?;
         words.resize(kind.schema().fields.len(), Word::NULL);
         let (whole, mut is_distinct) = (record, record[0] & 1 == 1);
@@ -228,14 +233,13 @@ impl Importer<'_> {
 
     fn read_fixed_point(&mut self, operands: &mut Operands<'_>, words: &mut [Word]) -> Result<()> {
         use at::FixedPointType as at;
-        self.evidence.uses(Feature::FixedPointTypes);
         words[at::factor] = self.module.int_word(zigzag((operands.take(8)?[7] as i32).into()));
         for field in [at::numerator, at::denominator] {
             let sizes = operands.next()?;
             let (bits, value) = (sizes & 0xffff_ffff, operands.take(sizes >> 32)?);
             words[field] = if bits == 0 { Word::NULL } else { self.any_integer(bits, value)? };
         }
-        self.evidence.shape(Feature::FixedPointPlace.first(), !operands.is_empty());
+        self.evidence.shape(Feature::FixedPointPlace, !operands.is_empty());
         words[at::file] = self.node_operand(operands.or_zero(), false)?;
         words[at::line] = self.u32_word(operands.or_zero())?;
         words[at::scope] = self.node_operand(operands.or_zero(), false)?;

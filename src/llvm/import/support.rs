@@ -4,7 +4,11 @@ use std::fmt::Display;
 
 use super::file::Identity;
 use crate::error::{Error, ErrorKind, error};
-use crate::llvm::release::{NEWEST, OLDEST, named_by};
+use crate::ir::Release;
+use crate::llvm::evidence::named_by;
+
+const OLDEST: u32 = Release::OLDEST.number();
+const NEWEST: u32 = Release::NEWEST.number();
 
 /// Which end of the supported range a file lies beyond.
 #[derive(Clone, Copy, Debug)]
@@ -14,8 +18,8 @@ pub(super) enum Side {
 }
 
 impl Side {
-    pub(super) fn of(release: u32) -> Option<Self> {
-        match release {
+    pub(super) fn of(release: Release) -> Option<Self> {
+        match release.number() {
             ..OLDEST => Some(Self::Older),
             OLDEST..=NEWEST => None,
             _ => Some(Self::Newer),

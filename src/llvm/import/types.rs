@@ -6,11 +6,11 @@ use super::importer::Importer;
 use super::record::{Operands, address_space, bit_width, entry, missing, unknown_record};
 use super::support::too_old;
 use crate::error::{Result, ensure};
+use crate::ir::release::Feature;
 use crate::ir::table::Storage;
 use crate::ir::types::Kind;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::llvm::codes::ty;
-use crate::llvm::release::Feature;
 
 #[derive(Default)]
 pub(super) struct Types {

@@ -1,0 +1,62 @@
+//! The rules of a `DIExpression`.
+
+use crate::ir::dwarf::Operation as Op;
+use crate::ir::nodes;
+use crate::ir::typing::require;
+
+/// The number of arguments of an operation that LLVM allows in an expression.
+pub(crate) fn arguments_of(op: Op) -> Option<usize> {
+    match op {
+        Op::LLVM_CONVERT | Op::LLVM_FRAGMENT | Op::LLVM_EXTRACT_BITS_SEXT | Op::LLVM_EXTRACT_BITS_ZEXT | Op::BREGX => {
+            Some(2)
+        }
+        Op::CONSTU | Op::CONSTS | Op::DEREF_SIZE | Op::PLUS_UCONST | Op::REGX => Some(1),
+        Op::LLVM_TAG_OFFSET | Op::LLVM_ENTRY_VALUE | Op::LLVM_ARG => Some(1),
+        Op::PLUS | Op::MINUS | Op::MUL | Op::DIV | Op::MOD | Op::NEG | Op::ABS => Some(0),
+        Op::OR | Op::AND | Op::XOR | Op::NOT | Op::SHL | Op::SHR | Op::SHRA => Some(0),
+        Op::EQ | Op::NE | Op::GT | Op::GE | Op::LT | Op::LE | Op::LIT0 | Op::DUP | Op::OVER | Op::ROT | Op::SWAP => {
+            Some(0)
+        }
+        Op::DEREF | Op::XDEREF | Op::STACK_VALUE | Op::PUSH_OBJECT_ADDRESS | Op::LLVM_IMPLICIT_POINTER => Some(0),
+        _ if (Op::REG0..=Op::REG31).contains(&op) => Some(0),
+        _ if (Op::BREG0..=Op::BREG31).contains(&op) => Some(1),
+        _ => None,
+    }
+}
+
+/// What the users of an expression ask about it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ExpressionFacts {
+    /// The offset and size, in bits.
+    pub(crate) fragment: Option<(u64, u64)>,
+    pub(crate) is_entry_value: bool,
+}
+
+pub(crate) fn read_expression(expression: nodes::Expression<'_>) -> Result<ExpressionFacts, String> {
+    let (mut rest, mut facts) = (expression.elements(), ExpressionFacts::default());
+    let (length, mut is_at_start, mut is_finished) = (rest.len(), true, false);
+    while let Some(code) = rest.next() {
+        let op = Op(u32::try_from(code).unwrap_or(0));
+        let count = arguments_of(op).ok_or_else(|| format!("an expression cannot have the operation `{op:?}`"))?;
+        require!(rest.len() >= count, "`{op:?}` lacks an argument");
+        let [first, second] = [0, 1].map(|position| if position < count { rest.next().unwrap_or(0) } else { 0 });
+        require!(!is_finished || op == Op::LLVM_FRAGMENT, "only a fragment can follow `DW_OP_stack_value`");
+        match op {
+            Op::LLVM_FRAGMENT => {
+                require!(rest.is_empty(), "a fragment must end its expression");
+                facts.fragment = Some((first, second));
+            }
+            Op::STACK_VALUE => is_finished = true,
+            Op::SWAP => require!(length > 1, "`DW_OP_swap` needs two values"),
+            Op::LLVM_ENTRY_VALUE => {
+                require!(is_at_start && first == 1, "an entry value must start its expression and cover one operation");
+                return Ok(ExpressionFacts { is_entry_value: true, ..facts });
+            }
+            // LLVM looks no further than a register.
+            _ if (Op::REG0..=Op::BREG31).contains(&op) => break,
+            _ => {}
+        }
+        is_at_start &= op == Op::LLVM_ARG && first == 0;
+    }
+    Ok(facts)
+}

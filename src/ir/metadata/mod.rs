@@ -1,0 +1,6 @@
+//! Metadata: nodes, DWARF's numbers and expressions, and the kinds of attachment.
+
+pub mod dwarf;
+pub(crate) mod expression;
+pub(crate) mod kinds;
+pub mod nodes;

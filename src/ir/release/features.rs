@@ -1,0 +1,59 @@
+//! The constructs that only some releases have, by name. One that is a row of another table takes its releases there.
+
+use super::{between, release_table, since, until};
+use crate::ir::{constants, globals, instructions, nodes, types};
+
+/// The releases of a kind of record, or of one of its fields.
+macro_rules! row {
+    ($family:ident::$kind:ident) => {
+        $family::SCHEMAS[$family::Kind::$kind as usize].releases
+    };
+    ($family:ident::$kind:ident.$field:ident) => {
+        $family::SCHEMAS[$family::Kind::$kind as usize].fields[$family::at::$kind::$field].releases
+    };
+}
+
+release_table! {
+    /// A construct, or a way of writing one in bitcode. It runs from the first release that reads it to the last that
+    /// writes it: later ones upgrade it as they read.
+    enum Feature {
+        TypedPointers = row!(types::TypedPointer), "a typed pointer";
+        MmxType = row!(types::X86Mmx), "the type `x86_mmx`";
+        OpaquePointers = row!(types::Pointer), "an opaque pointer";
+        TargetTypes = row!(types::Target), "a target extension type";
+        ByteTypes = row!(types::Byte), "a byte type";
+        TokenLikeHandles = between(22, 22), "a DirectX handle that must stay in sight, as a token must";
+
+        GlobalSanitizer = row!(globals::Variable.sanitizers), "a sanitizer setting on a global variable";
+        GlobalCodeModel = row!(globals::Variable.code_model), "a code model on a global variable";
+        PreferredAlignment = row!(globals::Function.preferred_align), "`prefalign`";
+        AsmProperties = since(23), "a target CPU or features on module assembly";
+        GuidList = since(23), "the index of GUIDs";
+
+        UnwindTableKind = since(15), "`uwtable` with a kind";
+        DeadOnReturnSize = since(23), "`dead_on_return` with a size";
+
+        InrangeIndex = row!(constants::GetElementPtr.in_range_index),
+            "`inrange` on an index of a constant `getelementptr`";
+        GepFlags = row!(constants::GetElementPtr.in_range_start),
+            "`nuw`, `nusw` or `inrange` with offsets on `getelementptr`";
+        PtrAuth = row!(constants::PointerAuth), "a `ptrauth` constant";
+        PtrAuthDeactivation = row!(constants::PointerAuth.deactivation_symbol),
+            "a deactivation symbol on a `ptrauth` constant";
+        SplatScalars = since(19), "a vector constant written as one scalar";
+        ZeroExtendedWords = until(21), "a wide integer written as one word, and extended with zeros";
+
+        AllocaAddressSpace = since(15), "`alloca` outside the data layout's address space";
+        BlockAddressUsers = since(15), "the index of functions that take a block's address";
+        ElementwiseAtomics = row!(instructions::AtomicRmw.is_elementwise), "`atomicrmw elementwise`";
+        MetadataInBundles = since(20), "metadata in an operand bundle";
+
+        DebugRecords = row!(instructions::DebugValue), "a debug record";
+        DeclareValueRecords = row!(instructions::DebugDeclareValue), "`#dbg_declare_value`";
+        LocationAtoms = row!(nodes::Location.atom_group), "an atom group on a debug location";
+        SizesAsMetadata = since(21), "a size or an offset given as metadata";
+        FixedPointPlace = row!(nodes::FixedPointType.file), "a file, line or scope on `DIFixedPointType`";
+        SetterFirst = since(22), "the setter of a property before its getter";
+        VersionedLanguage = row!(nodes::CompileUnit.source_language_name), "a versioned source language name";
+    }
+}

@@ -1,0 +1,16 @@
+//! The ways in which releases spell one and the same construct differently.
+
+use super::{release_table, since};
+
+release_table! {
+    /// A spelling in LLVM's text, with the releases that print it.
+    enum Spelling {
+        PoisonInMasks = since(17), "`poison` rather than `undef` for a gap in a shuffle's mask";
+        Splats = since(20), "`splat (...)` for a vector of equal numbers";
+        DeviceKernels = since(21), "`DW_CC_LLVM_DeviceKernel` rather than `DW_CC_LLVM_OpenCLKernel`";
+        TargetMemory = since(22), "`target_mem0:` and `target_mem1:` in `memory`";
+        JointTargetMemory = since(23), "`target_mem:` for both of the target's locations in `memory`";
+        FloatLiterals = since(23), "`f0x...`, `+inf` and `+qnan`";
+        AssemblyParts = since(23), "`module asm` once for many lines";
+    }
+}

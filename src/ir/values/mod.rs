@@ -1,0 +1,7 @@
+//! Types, constants and globals, and the operands that name them.
+
+pub(super) mod codes;
+pub mod constants;
+pub mod globals;
+pub mod types;
+pub(super) mod value;

@@ -1,0 +1,144 @@
+//! Telling which release of LLVM wrote a module.
+
+use crate::ir::metadata_kinds::fixed_kinds;
+use crate::ir::release::{Feature, InReleases, Release, Releases};
+
+/// How many metadata kinds `release` numbers itself.
+fn fixed_kind_count(release: Release) -> usize {
+    fixed_kinds(release).count()
+}
+
+/// The release that a producer string names. Apple's and Zig's name none: their numbers are their own.
+pub(crate) fn named_by(producer: &[u8]) -> Option<Release> {
+    number_after(b"LLVM", producer).map(Release)
+}
+
+/// Whether a one-word integer record under a type of more than 64 bits is extended with zeros rather than its sign.
+///
+/// LLVM writes no such record, but Zig does. LLVM read it with zeros up to 21, as Zig up to 0.16 counts on, and
+/// reads it with its sign since. Nothing in the records tells which is meant.
+pub(crate) fn extends_with_zeros(producer: &[u8]) -> bool {
+    named_by(producer).is_some_and(|release| release.has(Feature::ZeroExtendedWords))
+        || number_after(b"zig 0.", producer).is_some_and(|minor| minor <= 16)
+}
+
+fn number_after(prefix: &[u8], producer: &[u8]) -> Option<u32> {
+    let version = producer.strip_prefix(prefix)?.trim_ascii_start();
+    let digits = version.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    str::from_utf8(&version[..digits]).ok()?.parse().ok()
+}
+
+/// What a module's records say about the release that wrote it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Evidence {
+    /// No older release reads the module.
+    needs: Release,
+    /// No newer release writes records of these shapes.
+    written_by: Release,
+    /// How many of the kinds that LLVM numbers itself the module lists, in their order.
+    fixed_kinds: usize,
+}
+
+impl Evidence {
+    pub(crate) fn new() -> Self {
+        Self { needs: Releases::ALL.first, written_by: Releases::ALL.last, fixed_kinds: 0 }
+    }
+
+    /// Notes something that no release before `first` reads.
+    #[inline]
+    pub(crate) fn needs(&mut self, first: Release) {
+        self.needs = self.needs.max(first);
+    }
+
+    /// Notes the use of a construct.
+    #[inline]
+    pub(crate) fn uses(&mut self, construct: impl InReleases) {
+        self.needs(construct.releases().first);
+    }
+
+    #[inline]
+    pub(crate) fn uses_if(&mut self, construct: impl InReleases, is_used: bool) {
+        self.uses(if is_used { construct.releases() } else { Releases::ALL });
+    }
+
+    /// Notes the use of a feature that later releases cannot write at all.
+    pub(crate) fn uses_old(&mut self, feature: Feature) {
+        self.written_by = self.written_by.min(feature.releases().last);
+    }
+
+    /// The release of a module that states one, raised to what its records need.
+    pub(crate) fn at_least(&self, stated: Release) -> Release {
+        stated.max(self.needs)
+    }
+
+    /// Notes whether a record has the operands that every release with a construct writes.
+    #[inline]
+    pub(crate) fn shape(&mut self, construct: impl InReleases, present: bool) {
+        let first = construct.releases().first;
+        if present { self.needs(first) } else { self.written_by = self.written_by.min(Release(first.0 - 1)) }
+    }
+
+    /// Notes the next entry of the table of metadata kinds.
+    pub(crate) fn kind(&mut self, id: u64, name: &[u8]) {
+        if id == self.fixed_kinds as u64 && fixed_kinds(Release::NEWEST).nth(self.fixed_kinds) == Some(name) {
+            self.fixed_kinds += 1;
+        }
+    }
+
+    /// The module's release, which may lie outside those supported. `named` is what the producer string says.
+    pub(crate) fn decide(&self, named: Option<Release>) -> Release {
+        let listed = Release::ALL.iter().copied().map(fixed_kind_count).rfind(|&len| len <= self.fixed_kinds);
+        let mut by_kinds = Release::ALL.iter().copied().filter(|&release| Some(fixed_kind_count(release)) == listed);
+        let oldest = by_kinds.next();
+        let newest = by_kinds.next_back().or(oldest).filter(|&release| release < Release::NEWEST);
+        // A module's own first kind or two may happen to be those that the next release numbers.
+        let named = named.filter(|&named| self.fixed_kinds <= fixed_kind_count(named) + 2);
+        let guess = named.or(oldest).unwrap_or(Release::OLDEST);
+        let bound = self.written_by.min(newest.unwrap_or(Releases::ALL.last)).max(Release::OLDEST);
+        // What the oldest supported release reads, older ones may have written.
+        if self.needs > Release::OLDEST { guess.min(bound).max(self.needs) } else { guess.min(bound) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_kinds_of(release: u32) -> Evidence {
+        let mut evidence = Evidence::new();
+        (0..).zip(fixed_kinds(Release(release))).for_each(|(id, name)| evidence.kind(id, name));
+        evidence
+    }
+
+    #[test]
+    fn only_llvm_s_own_numbers_name_a_release() {
+        assert_eq!(named_by(b"LLVM22.1.2-rust-1.95.0-stable"), Some(Release(22)));
+        assert_eq!(named_by(b"LLVM3.8.0"), Some(Release(3)));
+        assert_eq!(named_by(b"APPLE_1_1500.3.9.4_0"), None);
+        assert_eq!(named_by(b"zig 0.15.2"), None);
+    }
+
+    #[test]
+    fn the_producer_breaks_ties_and_no_more() {
+        assert_eq!(with_kinds_of(17).decide(Some(Release(17))), Release(17));
+        assert_eq!(with_kinds_of(17).decide(None), Release(16));
+        assert_eq!(with_kinds_of(19).decide(Some(Release(22))), Release(19));
+        assert_eq!(with_kinds_of(22).decide(Some(Release(15))), Release(22));
+        assert_eq!(
+            with_kinds_of(19).decide(Some(Release(18))),
+            Release(18),
+            "`mmra` can be a kind of the module's own"
+        );
+        assert_eq!(with_kinds_of(14).decide(Some(Release(13))), Release(13));
+        assert_eq!(with_kinds_of(23).decide(Some(Release(24))), Release(24));
+    }
+
+    #[test]
+    fn what_a_module_needs_outweighs_the_shapes_of_its_records() {
+        let mut evidence = Evidence::new();
+        evidence.shape(Feature::GlobalCodeModel, false);
+        assert_eq!(evidence.decide(Some(Release(22))), Release(17));
+        evidence.uses(Feature::MetadataInBundles);
+        assert_eq!(evidence.decide(None), Release(20));
+    }
+}

@@ -1,0 +1,25 @@
+//! The printer.
+
+mod attributes;
+mod calls;
+mod constants;
+mod expression;
+mod globals;
+mod groups;
+mod instructions;
+mod intrinsics;
+pub(crate) mod locals;
+mod module;
+mod node_order;
+mod nodes;
+mod numbering;
+mod numbers;
+mod output;
+pub(super) mod printer;
+pub(crate) mod spelling;
+mod type_order;
+mod types;
+
+pub(crate) use globals::implies_dso_local;
+pub(crate) use nodes::has_unsigned_ratio;
+pub use numbering::Numbering;
