@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 
 use crate::ir::dwarf::{MacroKind, Tag as DwarfTag};
 use crate::ir::field::Sort;
-use crate::ir::nodes::Kind;
-use crate::ir::schema::Record;
+use crate::ir::nodes::{Kind, at};
+use crate::ir::schema::{Record, Role};
 use crate::ir::word::{Tag, Word};
 
 /// When and how a field is printed.
@@ -29,76 +29,105 @@ pub(crate) enum Rule {
     Dependent,
 }
 
-#[derive(Default)]
-struct Departures {
-    rules: &'static [(Rule, &'static [&'static str])],
-    /// Each run of fields is printed right after the first of the run.
-    runs: &'static [&'static [&'static str]],
-    /// These fields are numbered before the others.
-    numbered_first: &'static [&'static str],
+/// The positions of some fields of a kind of node.
+macro_rules! fields {
+    ($kind:ident: $($field:ident),+) => { &[$(at::$kind::$field),+] };
 }
 
-fn departures(kind: Kind) -> Departures {
-    use Rule::{Always, Bound, Dependent, ExpressionBound, MayBeEmpty, Size};
-    const BOUNDS: &[&str] = &["count", "lowerBound", "upperBound", "stride"];
-    const BASE_TYPE: (Rule, &[&str]) = (Rule::Default(DwarfTag::BASE_TYPE.0), &["tag"]);
-    const SIZE: (Rule, &[&str]) = (Size, &["size"]);
-    let rules: &[(Rule, &[&str])] = match kind {
-        Kind::Location => &[(Always, &["line", "scope"])],
-        Kind::Generic => &[(Always, &["tag"])],
-        Kind::Subrange => &[(Bound, BOUNDS)],
-        Kind::GenericSubrange => &[(ExpressionBound, BOUNDS)],
-        Kind::Enumerator => &[(Always, &["name"]), (Dependent, &["value"])],
-        Kind::BasicType => &[BASE_TYPE, SIZE],
-        Kind::FixedPointType => {
-            &[BASE_TYPE, SIZE, (Always, &["kind"]), (Dependent, &["factor", "numerator", "denominator"])]
+/// The fields whose rule is not the one that their role gives.
+fn rules(kind: Kind) -> &'static [(Rule, &'static [usize])] {
+    use Rule::{Always, Bound, Default, Dependent, ExpressionBound};
+    macro_rules! table {
+        ($($kind:ident { $($rule:expr => $($field:ident),+);* })*) => {
+            match kind {
+                $(Kind::$kind => {
+                    const RULES: &[(Rule, &[usize])] = &[$(($rule, fields!($kind: $($field),+))),*];
+                    RULES
+                })*
+            }
+        };
+    }
+    table! {
+        Tuple {}
+        Location { Always => line, scope }
+        Expression {}
+        GlobalVariableExpression {}
+        Generic { Always => tag }
+        Subrange { Bound => count, lower_bound, upper_bound, stride }
+        GenericSubrange { ExpressionBound => count, lower_bound, upper_bound, stride }
+        Enumerator { Always => name; Dependent => value }
+        BasicType { Default(DwarfTag::BASE_TYPE.0) => tag }
+        FixedPointType {
+            Default(DwarfTag::BASE_TYPE.0) => tag; Always => kind; Dependent => factor, numerator, denominator
         }
-        Kind::StringType => &[(Rule::Default(DwarfTag::STRING_TYPE.0), &["tag"]), SIZE],
-        Kind::SubrangeType => &[(Always, &["baseType"]), SIZE],
-        Kind::DerivedType => &[(Always, &["tag", "baseType"]), (Size, &["size", "offset"]), (Dependent, &["ptrAuth"])],
-        Kind::CompositeType => {
-            &[(Always, &["tag"]), (Size, &["size", "offset"]), (Bound, &["rank"]), (Dependent, &["enumKind"])]
+        StringType { Default(DwarfTag::STRING_TYPE.0) => tag }
+        SubrangeType { Always => base_type }
+        DerivedType { Always => tag, base_type; Dependent => pointer_auth }
+        CompositeType { Always => tag; Bound => rank; Dependent => enum_kind }
+        SubroutineType { Always => types }
+        File { Always => filename, directory; Dependent => checksum }
+        CompileUnit {
+            Always => file, is_optimized, runtime_version, emission_kind;
+            Dependent => language;
+            Default(1) => split_debug_inlining
         }
-        Kind::SubroutineType => &[(Always, &["types"])],
-        Kind::File => &[(Always, &["filename", "directory"]), (Dependent, &["checksum"]), (MayBeEmpty, &["source"])],
-        Kind::CompileUnit => &[
-            (Always, &["file", "isOptimized", "runtimeVersion", "emissionKind"]),
-            (Dependent, &["language"]),
-            (Rule::Default(1), &["splitDebugInlining"]),
+        Subprogram { Always => scope, subprogram_flags; Dependent => virtual_index }
+        LexicalBlock { Always => scope }
+        LexicalBlockFile { Always => scope, discriminator }
+        Namespace { Always => scope }
+        CommonBlock { Always => scope, declaration }
+        SourceModule { Always => scope }
+        TemplateTypeParameter { Always => ty }
+        TemplateValueParameter { Default(DwarfTag::TEMPLATE_VALUE_PARAMETER.0) => tag; Always => value }
+        GlobalVariable { Always => scope, is_local, is_definition }
+        LocalVariable { Always => scope }
+        Label { Always => scope, line }
+        ObjCProperty {}
+        ImportedEntity { Always => tag, scope }
+        Macro { Always => kind }
+        MacroFile { Default(MacroKind::START_FILE.0) => kind; Always => file }
+        AssignId {}
+    }
+}
+
+fn rule_of_role(role: Role) -> Rule {
+    match role {
+        Role::Size => Rule::Size,
+        Role::MayBeEmpty => Rule::MayBeEmpty,
+        _ => Rule::Default(0),
+    }
+}
+
+/// Each run of fields is printed right after the first of the run.
+fn runs(kind: Kind) -> &'static [&'static [usize]] {
+    match kind {
+        Kind::BasicType => &[
+            fields!(BasicType: name, scope, file, line),
+            fields!(BasicType: align, data_size),
+            fields!(BasicType: encoding, num_extra_inhabitants),
         ],
-        Kind::Subprogram => &[(Always, &["scope", "spFlags"]), (Dependent, &["virtualIndex"])],
-        Kind::LexicalBlock | Kind::Namespace | Kind::SourceModule | Kind::LocalVariable => &[(Always, &["scope"])],
-        Kind::LexicalBlockFile => &[(Always, &["scope", "discriminator"])],
-        Kind::CommonBlock => &[(Always, &["scope", "declaration"])],
-        Kind::TemplateTypeParameter => &[(Always, &["type"])],
-        Kind::TemplateValueParameter => {
-            &[(Rule::Default(DwarfTag::TEMPLATE_VALUE_PARAMETER.0), &["tag"]), (Always, &["value"])]
-        }
-        Kind::GlobalVariable => &[(Always, &["scope", "isLocal", "isDefinition"])],
-        Kind::Label => &[(Always, &["scope", "line"])],
-        Kind::ImportedEntity => &[(Always, &["tag", "scope"])],
-        Kind::Macro => &[(Always, &["type"])],
-        Kind::MacroFile => &[(Rule::Default(MacroKind::START_FILE.0), &["type"]), (Always, &["file"])],
+        Kind::FixedPointType => &[fields!(FixedPointType: name, scope, file, line)],
+        Kind::CompositeType => &[fields!(CompositeType: offset, num_extra_inhabitants)],
+        Kind::Subprogram => &[fields!(Subprogram: scope_line, containing_type, virtual_index, this_adjustment)],
         _ => &[],
-    };
-    let runs: &[&[&str]] = match kind {
-        Kind::BasicType => {
-            &[&["name", "scope", "file", "line"], &["align", "dataSize"], &["encoding", "num_extra_inhabitants"]]
-        }
-        Kind::FixedPointType => &[&["name", "scope", "file", "line"]],
-        Kind::CompositeType => &[&["offset", "num_extra_inhabitants"]],
-        Kind::Subprogram => &[&["scopeLine", "containingType", "virtualIndex", "thisAdjustment"]],
+    }
+}
+
+/// The fields that are numbered before the others.
+fn numbered_first(kind: Kind) -> &'static [usize] {
+    match kind {
+        Kind::BasicType => fields!(BasicType: file, scope),
+        Kind::FixedPointType => fields!(FixedPointType: file, scope),
+        Kind::SubrangeType => fields!(SubrangeType: file, scope),
+        Kind::LexicalBlock => fields!(LexicalBlock: file),
+        Kind::LexicalBlockFile => fields!(LexicalBlockFile: file),
+        Kind::SourceModule => fields!(SourceModule: file),
+        Kind::StringType => fields!(StringType: size),
+        Kind::DerivedType => fields!(DerivedType: file, scope, size, offset),
+        Kind::CompositeType => fields!(CompositeType: file, scope, size, offset),
+        Kind::Subprogram => fields!(Subprogram: file, scope, ty, unit, declaration, retained_nodes, containing_type),
         _ => &[],
-    };
-    let numbered_first: &[&str] = match kind {
-        Kind::BasicType | Kind::FixedPointType | Kind::SubrangeType => &["file", "scope"],
-        Kind::LexicalBlock | Kind::LexicalBlockFile | Kind::SourceModule => &["file"],
-        Kind::StringType => &["size"],
-        Kind::DerivedType | Kind::CompositeType => &["file", "scope", "size", "offset"],
-        Kind::Subprogram => &["file", "scope", "type", "unit", "declaration", "retainedNodes", "containingType"],
-        _ => &[],
-    };
-    Departures { rules, runs, numbered_first }
+    }
 }
 
 pub(crate) struct FieldLayout {
@@ -118,21 +147,19 @@ pub(crate) struct Layout {
 
 impl Layout {
     fn new(kind: Kind) -> Self {
-        let (table, departures) = (kind.schema().fields, departures(kind));
-        let position_of = |label: &&str| table.iter().position(|field| field.label == *label);
+        let table = kind.schema().fields;
         let mut printed: Vec<usize> = (0..table.len()).collect();
-        for run in departures.runs {
-            let run: Vec<usize> = run.iter().filter_map(position_of).collect();
+        for run in runs(kind) {
             printed.retain(|position| !run[1..].contains(position));
-            printed = printed.iter().flat_map(|at| if *at == run[0] { run.clone() } else { vec![*at] }).collect();
+            printed = printed.iter().flat_map(|at| if *at == run[0] { run.to_vec() } else { vec![*at] }).collect();
         }
         let field = |position: usize| {
             let field = &table[position];
-            let rule = departures.rules.iter().find(|rule| rule.1.contains(&field.label));
-            let (lead, rule) = (format!(", {}: ", field.label), rule.map_or(Rule::Default(0), |rule| rule.0));
-            FieldLayout { position, lead, sort: field.sort, rule }
+            let stated = rules(kind).iter().find(|rule| rule.1.contains(&position));
+            let rule = stated.map_or(rule_of_role(field.role), |rule| rule.0);
+            FieldLayout { position, lead: format!(", {}: ", field.label), sort: field.sort, rule }
         };
-        let first: Vec<usize> = departures.numbered_first.iter().filter_map(position_of).collect();
+        let first = numbered_first(kind);
         let others =
             (0..table.len()).filter(|at| !first.contains(at) && table[*at].sort.tags() & Tag::Constant.bit() != 0);
         Self {
