@@ -6,6 +6,7 @@ use super::Verifier;
 use super::fault::Place;
 use super::lookup::is_constant;
 use crate::ir::globals::{Alias, IFunc, Kind, at};
+use crate::ir::release::Rule;
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{ConstantKind, GlobalKind, Linkage, constants, types};
@@ -29,7 +30,7 @@ impl<'a> Verifier<'a> {
             let is_alike =
                 self.as_global(aliasee).is_some_and(|target| target.linkage() == Linkage::AVAILABLE_EXTERNALLY);
             require!(
-                is_alike || self.release < 16,
+                is_alike || !self.has(Rule::AvailableAliasee),
                 "an `available_externally` alias must name a global of that linkage"
             );
             return Ok(());
@@ -82,18 +83,27 @@ impl<'a> Verifier<'a> {
 
     pub(super) fn check_ifunc(&self, ifunc: IFunc<'a>) -> Checked {
         let module = self.module;
-        if self.release >= 15 {
+        if self.has(Rule::IFuncLinkage) {
             check_linkage("ifunc", ifunc.linkage())?;
         }
         let resolver =
             self.strip_casts_and_aliases(ifunc.resolver().0).filter(|global| global.code() == Kind::Function);
         let resolver = resolver.ok_or("the resolver of an ifunc must be a function")?;
-        require!(!self.is_defined_elsewhere(resolver) || self.release < 15, "the resolver of an ifunc must be defined");
+        require!(
+            !self.is_defined_elsewhere(resolver) || !self.has(Rule::DefinedResolver),
+            "the resolver of an ifunc must be defined"
+        );
         let result = types::Function(module.record(resolver.value_type().0)).result();
-        require!(module.is_pointer(result) || self.release < 16, "the resolver of an ifunc must return a pointer");
+        require!(
+            module.is_pointer(result) || !self.has(Rule::ResolverType),
+            "the resolver of an ifunc must return a pointer"
+        );
         let space = |ty| module.ty(ty).address_space();
         let is_alike = space(module.constant(ifunc.resolver()).ty()) == space(ifunc.ty());
-        require!(is_alike || self.release < 16, "the resolver of an ifunc must be in the ifunc's address space");
+        require!(
+            is_alike || !self.has(Rule::ResolverType),
+            "the resolver of an ifunc must be in the ifunc's address space"
+        );
         Ok(())
     }
 }

@@ -4,26 +4,27 @@ use super::Verifier;
 use super::body::BodyVerifier;
 use super::lookup::is_constant;
 use crate::ir::instructions::Kind;
+use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{ConstantKind, Instruction, InstructionKind, TypeId, nodes};
 
 const CALLS: &[Kind] = &[Kind::Call, Kind::Invoke, Kind::CallBranch];
 
-/// The kinds of attachment that only some instructions take, each with the release that first says so.
+/// The kinds of attachment that only some instructions take, each with its rule unless all releases say so.
 /// The only cast that takes any is `inttoptr`.
-const CARRIERS: &[(&str, u32, &[Kind])] = &[
-    ("range", 14, &[Kind::Load, Kind::Call, Kind::Invoke]),
-    ("nonnull", 14, &[Kind::Load]),
-    ("align", 14, &[Kind::Load]),
-    ("dereferenceable", 14, &[Kind::Load, Kind::Cast]),
-    ("dereferenceable_or_null", 14, &[Kind::Load, Kind::Cast]),
-    ("invariant.group", 14, &[Kind::Load, Kind::Store]),
-    ("memprof", 15, CALLS),
-    ("callsite", 15, CALLS),
+const CARRIERS: &[(&str, Option<Rule>, &[Kind])] = &[
+    ("range", None, &[Kind::Load, Kind::Call, Kind::Invoke]),
+    ("nonnull", None, &[Kind::Load]),
+    ("align", None, &[Kind::Load]),
+    ("dereferenceable", None, &[Kind::Load, Kind::Cast]),
+    ("dereferenceable_or_null", None, &[Kind::Load, Kind::Cast]),
+    ("invariant.group", None, &[Kind::Load, Kind::Store]),
+    ("memprof", Some(Rule::MemoryProfiles), CALLS),
+    ("callsite", Some(Rule::MemoryProfiles), CALLS),
     (
         "mmra",
-        19,
+        Some(Rule::MemoryModelTags),
         &[
             Kind::Load,
             Kind::Store,
@@ -35,11 +36,15 @@ const CARRIERS: &[(&str, u32, &[Kind])] = &[
             Kind::CallBranch,
         ],
     ),
-    ("noalias.addrspace", 20, &[Kind::Load, Kind::Store, Kind::CompareExchange, Kind::AtomicRmw, Kind::Call]),
-    ("callee_type", 22, CALLS),
-    ("alloc_token", 22, CALLS),
-    ("captures", 22, &[Kind::Store]),
-    ("nofree", 22, &[Kind::Cast]),
+    (
+        "noalias.addrspace",
+        Some(Rule::ExcludedAddressSpaces),
+        &[Kind::Load, Kind::Store, Kind::CompareExchange, Kind::AtomicRmw, Kind::Call],
+    ),
+    ("callee_type", Some(Rule::CalleeTypes), CALLS),
+    ("alloc_token", Some(Rule::AllocationTokens), CALLS),
+    ("captures", Some(Rule::StoreCaptures), &[Kind::Store]),
+    ("nofree", Some(Rule::NoFreeCasts), &[Kind::Cast]),
 ];
 
 /// The integers from `lower` up to `upper`, which may wrap round.
@@ -129,46 +134,47 @@ impl Verifier<'_> {
             |words: &[Word]| !words.is_empty() && words.iter().all(|&word| self.integer_type(word).is_some());
         let one_i64 =
             || <[Word; 1]>::try_from(operands).ok().filter(|&[it]| self.integer_type(it) == Some(TypeId::I64));
-        let (fits, shape) = match (kind, self.release) {
-            ("nonnull", 16..) | ("nofree", 22..) => (operands.is_empty(), "be empty"),
-            ("dereferenceable" | "dereferenceable_or_null", _) => (one_i64().is_some(), "hold one i64"),
-            ("align", _) => {
+        let (fits, shape) = match kind {
+            "nonnull" if self.has(Rule::EmptyNonNull) => (operands.is_empty(), "be empty"),
+            "nofree" if self.has(Rule::NoFreeCasts) => (operands.is_empty(), "be empty"),
+            "dereferenceable" | "dereferenceable_or_null" => (one_i64().is_some(), "hold one i64"),
+            "align" => {
                 let align = one_i64().and_then(|[align]| self.unsigned(align));
                 (
                     align.is_some_and(|align| align.is_power_of_two() && align <= 1 << 32),
                     "hold one i64, a power of two up to 2^32",
                 )
             }
-            ("fpmath", _) => {
+            "fpmath" => {
                 let is_positive = |word| match self.constant_kind(word) {
                     Some(ConstantKind::Float(it)) => it.ty() == TypeId::FLOAT && (1..0x7f80_0000).contains(&it.bits()),
                     _ => false,
                 };
                 (matches!(operands, &[accuracy] if is_positive(accuracy)), "hold one positive float")
             }
-            ("llvm.access.group", 15..) => {
+            "llvm.access.group" if self.has(Rule::AccessGroups) => {
                 let is_group = |word: Word| {
                     self.tuple(word) == Some(&[]) && self.module.node(crate::ir::NodeId(word)).is_distinct()
                 };
                 (operands.iter().all(|&group| is_group(group)), "be a distinct empty node, or a list of them")
             }
-            ("annotation", _) => {
+            "annotation" => {
                 let is_note = |&word: &Word| word.is(Tag::String) || self.tuple(word).is_some_and(are_strings);
                 (!operands.is_empty() && operands.iter().all(is_note), "hold strings, or tuples of strings")
             }
-            ("callsite", 15..) => (are_integers(operands), "hold integers"),
-            ("memprof", 15..) => {
+            "callsite" if self.has(Rule::MemoryProfiles) => (are_integers(operands), "hold integers"),
+            "memprof" if self.has(Rule::MemoryProfiles) => {
                 let is_block = |&block: &Word| match self.tuple(block) {
                     Some(&[stack, _, ..]) => self.tuple(stack).is_some_and(are_integers),
                     _ => false,
                 };
                 (!operands.is_empty() && operands.iter().all(is_block), "hold nodes that each start with a call stack")
             }
-            ("mmra", 19..) => {
+            "mmra" if self.has(Rule::MemoryModelTags) => {
                 let is_tag = |word: Word| self.tuple(word).is_some_and(|pair| pair.len() == 2 && are_strings(pair));
                 (is_tag(node) || operands.iter().all(|&tag| is_tag(tag)), "be a pair of strings, or a list of them")
             }
-            ("captures", 22..) => {
+            "captures" if self.has(Rule::StoreCaptures) => {
                 let is_part = |&word: &Word| {
                     matches!(
                         self.text(word),
@@ -177,21 +183,23 @@ impl Verifier<'_> {
                 };
                 (!operands.is_empty() && operands.iter().all(is_part), "name the parts of a pointer")
             }
-            ("alloc_token", 22..) => (
+            "alloc_token" if self.has(Rule::AllocationTokens) => (
                 matches!(operands, &[name, flag] if name.is(Tag::String) && are_integers(&[flag])),
                 "hold a string and an integer",
             ),
-            ("callee_type", 22) => {
+            "callee_type" if self.has(Rule::GeneralizedCalleeTypes) => {
                 let is_type = |&word: &Word| {
                     matches!(self.tuple(word), Some(&[offset, name]) if self.integer(offset) == Some(0)
                         && self.text(name).is_some_and(|name| name.ends_with(b".generalized")))
                 };
                 (operands.iter().all(is_type), "hold generalized function types")
             }
-            ("alias.scope" | "noalias", _) => return self.check_scopes(node),
-            ("noalias.addrspace", 20..) => return self.check_ranges("`!noalias.addrspace`", node, Some(32), false),
-            ("prof", _) => return self.check_profile_shape(operands),
-            ("llvm.loop" | "llvm.mem.parallel_loop_access", _) => return Ok(()),
+            "alias.scope" | "noalias" => return self.check_scopes(node),
+            "noalias.addrspace" if self.has(Rule::ExcludedAddressSpaces) => {
+                return self.check_ranges("`!noalias.addrspace`", node, Some(32), false);
+            }
+            "prof" => return self.check_profile_shape(operands),
+            "llvm.loop" | "llvm.mem.parallel_loop_access" => return Ok(()),
             _ => (
                 operands.iter().all(|&word| self.node_kind(word) != Some(nodes::Kind::Location)),
                 "not hold a `DILocation`",
@@ -204,28 +212,31 @@ impl Verifier<'_> {
     fn check_profile_shape(&self, operands: &[Word]) -> Checked {
         let name = operands.first().and_then(|&name| self.text(name)).ok_or("`!prof` must start with a string")?;
         let are_integers = |words: &[Word]| words.iter().all(|&word| self.integer_type(word).is_some());
-        match (name, self.release) {
-            (b"branch_weights", _) => require!(are_integers(self.weights(operands)), "branch weights must be integers"),
-            (b"VP", 21..) => {
+        match name {
+            b"branch_weights" => require!(are_integers(self.weights(operands)), "branch weights must be integers"),
+            b"VP" if self.has(Rule::KnownProfiles) => {
                 let fits =
                     operands.len() > 3 && operands.len() % 2 == 1 && matches!(self.integer(operands[1]), Some(0..=2));
                 require!(fits, "a value profile must be a kind from 0 to 2, a total and pairs of numbers");
             }
-            (b"unknown", 22..) => {
+            b"unknown" if self.has(Rule::UnknownProfileNamesPass) => {
                 require!(
                     matches!(operands, &[_, pass] if self.text(pass).is_some_and(|it| !it.is_empty())),
                     "an unknown profile must name one pass"
                 );
             }
-            (b"unknown", _) | (_, ..=20) => {}
-            _ => return Err("an instruction's `!prof` must be branch weights or a value profile".into()),
+            b"unknown" => {}
+            _ => require!(
+                !self.has(Rule::KnownProfiles),
+                "an instruction's `!prof` must be branch weights or a value profile"
+            ),
         }
         Ok(())
     }
 
     /// The operands of branch weights after the name and, if there is one, the origin.
     fn weights<'w>(&self, operands: &'w [Word]) -> &'w [Word] {
-        let has_origin = operands.get(1).is_some_and(|word| word.is(Tag::String)) && self.release >= 19;
+        let has_origin = operands.get(1).is_some_and(|word| word.is(Tag::String)) && self.has(Rule::WeightsWithOrigin);
         operands.get(1 + usize::from(has_origin)..).unwrap_or_default()
     }
 }
@@ -236,7 +247,7 @@ impl<'a> BodyVerifier<'_, 'a> {
             let kind = str::from_utf8(self.module.bytes(kind_word)).unwrap_or_default();
             match kind {
                 "tbaa" => self.warn(|| self.check_access_tag(inst, node)),
-                "DIAssignID" if self.release >= 16 => {
+                "DIAssignID" if self.has(nodes::Kind::AssignId) => {
                     _ = self.check_debug(self.check_assignment_attachment(inst, node))
                 }
                 "dbg" => _ = self.check(Err("a debug location cannot be an attachment of an instruction".into())),
@@ -252,7 +263,7 @@ impl<'a> BodyVerifier<'_, 'a> {
 
     fn check_carrier(&self, inst: Instruction<'a>, kind: &str, node: Word) -> Checked {
         let (module, ty) = (self.module, inst.ty());
-        if let Some(row) = CARRIERS.iter().find(|row| row.0 == kind && self.release >= row.1) {
+        if let Some(row) = CARRIERS.iter().find(|row| row.0 == kind && row.1.is_none_or(|rule| self.has(rule))) {
             let is_other_cast =
                 matches!(inst.kind(), InstructionKind::Cast(cast) if cast.op() != crate::ir::CastOp::INTTOPTR);
             require!(
@@ -265,7 +276,7 @@ impl<'a> BodyVerifier<'_, 'a> {
             "nonnull" | "align" | "dereferenceable" | "dereferenceable_or_null" => {
                 require!(module.is_pointer(ty), "`!{kind}` is only for pointers");
             }
-            "captures" if self.release >= 22 => {
+            "captures" if self.has(Rule::StoreCaptures) => {
                 require!(module.is_pointer(self.type_of(inst.record().word(0))), "`!captures` is only for pointers");
             }
             "fpmath" => require!(module.is_made_of_floats(ty), "`!fpmath` is only for floats"),
@@ -282,7 +293,7 @@ impl<'a> BodyVerifier<'_, 'a> {
 
     fn check_profile_carrier(&self, inst: Instruction<'a>, operands: &[Word]) -> Checked {
         let (name, found) = (operands.first().and_then(|&name| self.text(name)), self.weights(operands).len());
-        if name == Some(b"VP") && self.release >= 21 {
+        if name == Some(b"VP") && self.has(Rule::KnownProfiles) {
             let is_about_calls = operands.get(1).is_some_and(|&kind| matches!(self.integer(kind), Some(0 | 1)));
             require!(!is_about_calls || inst.data.kind.is_call(), "this value profile is only for calls");
         }

@@ -2,6 +2,7 @@
 
 use super::Verifier;
 use super::attributes::Names;
+use crate::ir::release::{Releases, Rule, between, since};
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::{AttributeId, AttributeKind, AttributeListId, AttributeName as Name, AttributeSetId, types};
 
@@ -21,30 +22,52 @@ const WRITES_ANYTHING: u64 = 0xaaaa_aaaa;
 
 const BOOLEAN: &[&str] = &["", "true", "false"];
 
-/// The string attributes that hold one of a few values, each with the release that first checks it and whether it is
+/// The string attributes that hold one of a few values, each with the releases that check it and whether it is
 /// checked only on functions.
-const CHOICES: [(&str, u32, bool, &[&str]); 14] = [
-    ("less-precise-fpmad", 14, false, BOOLEAN),
-    ("no-infs-fp-math", 14, false, BOOLEAN),
-    ("no-inline-line-tables", 14, false, BOOLEAN),
-    ("no-jump-tables", 14, false, BOOLEAN),
-    ("no-nans-fp-math", 14, false, BOOLEAN),
-    ("no-signed-zeros-fp-math", 14, false, BOOLEAN),
-    ("profile-sample-accurate", 14, false, BOOLEAN),
-    ("use-sample-profile", 14, false, BOOLEAN),
-    ("frame-pointer", 14, true, &["all", "non-leaf", "none", "reserved", "non-leaf-no-reserve"]),
-    ("sign-return-address", 18, true, &["none", "all", "non-leaf"]),
-    ("sign-return-address-key", 18, true, &["a_key", "b_key"]),
-    ("branch-target-enforcement", 18, true, BOOLEAN),
-    ("branch-protection-pauth-lr", 19, true, BOOLEAN),
-    ("guarded-control-stack", 19, true, BOOLEAN),
+const CHOICES: [(&str, Releases, bool, &[&str]); 14] = [
+    ("less-precise-fpmad", Releases::ALL, false, BOOLEAN),
+    ("no-infs-fp-math", Releases::ALL, false, BOOLEAN),
+    ("no-inline-line-tables", Releases::ALL, false, BOOLEAN),
+    ("no-jump-tables", Releases::ALL, false, BOOLEAN),
+    ("no-nans-fp-math", Releases::ALL, false, BOOLEAN),
+    ("no-signed-zeros-fp-math", Releases::ALL, false, BOOLEAN),
+    ("profile-sample-accurate", Releases::ALL, false, BOOLEAN),
+    ("use-sample-profile", Releases::ALL, false, BOOLEAN),
+    ("frame-pointer", Releases::ALL, true, &["all", "non-leaf", "none", "reserved", "non-leaf-no-reserve"]),
+    ("sign-return-address", since(18), true, &["none", "all", "non-leaf"]),
+    ("sign-return-address-key", since(18), true, &["a_key", "b_key"]),
+    ("branch-target-enforcement", since(18), true, BOOLEAN),
+    ("branch-protection-pauth-lr", since(19), true, BOOLEAN),
+    ("guarded-control-stack", since(19), true, BOOLEAN),
 ];
 
+type IsValid = fn(&str) -> bool;
+
+/// The string attributes of functions that have a form of their own, each with the releases that check it.
+const FORMS: [(&str, Releases, IsValid); 8] = [
+    ("patchable-function-prefix", Releases::ALL, is_count),
+    ("patchable-function-entry", Releases::ALL, is_count),
+    ("warn-stack-size", Releases::ALL, is_count),
+    ("denormal-fp-math", between(20, 22), are_denormal_modes),
+    ("denormal-fp-math-f32", between(20, 22), are_denormal_modes),
+    ("patchable-function-entry-section", since(21), |value| !value.is_empty()),
+    ("alloc-variant-zeroed", since(21), |value| !value.is_empty()),
+    ("target-features", since(22), |value| value.is_empty() || value.split(',').all(|it| it.starts_with(['+', '-']))),
+];
+
+fn is_count(value: &str) -> bool {
+    value.parse::<u32>().is_ok() && !value.starts_with('+')
+}
+
+fn are_denormal_modes(value: &str) -> bool {
+    value.splitn(2, ',').all(|mode| ["", "ieee", "preserve-sign", "positive-zero", "dynamic"].contains(&mode))
+}
+
 /// No two string attributes of a group go together.
-const EXCLUSIVE: [(u32, &[&str]); 3] = [
-    (16, &["aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible"]),
+const EXCLUSIVE: [(Releases, &[&str]); 3] = [
+    (since(16), &["aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible"]),
     (
-        20,
+        since(20),
         &[
             "aarch64_new_za",
             "aarch64_in_za",
@@ -55,7 +78,7 @@ const EXCLUSIVE: [(u32, &[&str]); 3] = [
         ],
     ),
     (
-        20,
+        since(20),
         &[
             "aarch64_new_zt0",
             "aarch64_in_zt0",
@@ -148,7 +171,10 @@ impl<'a> Verifier<'a> {
                     "has a `vscale_range` that is empty or starts at zero"
                 );
                 let are_powers = least.is_power_of_two() && (most == 0 || most.is_power_of_two());
-                require!(are_powers || self.release < 17, "has a `vscale_range` whose bounds are not powers of two");
+                require!(
+                    are_powers || !self.has(Rule::VScalePowers),
+                    "has a `vscale_range` whose bounds are not powers of two"
+                );
             }
             _ => {}
         }
@@ -179,31 +205,25 @@ impl<'a> Verifier<'a> {
 
     pub(super) fn check_string_attributes(&self, set: AttributeSetId, is_on_function: bool) -> Checked {
         let get = |key: &str| self.string_attribute(Some(set), key);
-        let check = |key: &str, since: u32, is_valid: &dyn Fn(&str) -> bool| {
-            let value = get(key).filter(|value| self.release >= since && !str::from_utf8(value).is_ok_and(is_valid));
+        let check = |key: &str, releases: Releases, is_valid: &dyn Fn(&str) -> bool| {
+            let value = get(key).filter(|value| self.has(releases) && !str::from_utf8(value).is_ok_and(is_valid));
             value.map_or(Ok(()), |value| Err(format!("cannot have \"{key}\"=\"{}\"", Abridged(value))))
         };
-        for (key, since, _, values) in CHOICES.into_iter().filter(|row| is_on_function || !row.2) {
-            check(key, since, &|value| values.contains(&value))?;
+        for (key, releases, _, values) in CHOICES.into_iter().filter(|row| is_on_function || !row.2) {
+            check(key, releases, &|value| values.contains(&value))?;
         }
         if !is_on_function {
             return Ok(());
         }
-        for key in ["patchable-function-prefix", "patchable-function-entry", "warn-stack-size"] {
-            check(key, 14, &|value| value.parse::<u32>().is_ok() && !value.starts_with('+'))?;
+        for (key, releases, is_valid) in FORMS {
+            check(key, releases, &is_valid)?;
         }
-        for key in ["denormal-fp-math", "denormal-fp-math-f32"].into_iter().filter(|_| self.release < 23) {
-            let is_mode = |mode: &str| ["", "ieee", "preserve-sign", "positive-zero", "dynamic"].contains(&mode);
-            check(key, 20, &|value| value.splitn(2, ',').all(is_mode))?;
-        }
-        check("patchable-function-entry-section", 21, &|value| !value.is_empty())?;
-        check("alloc-variant-zeroed", 21, &|value| !value.is_empty())?;
-        check("target-features", 22, &|value| {
-            value.is_empty() || value.split(',').all(|it| it.starts_with(['+', '-']))
-        })?;
         let lacks_scope = get("sign-return-address-key").is_some() && get("sign-return-address").is_none();
-        require!(!lacks_scope || self.release < 19, "has \"sign-return-address-key\" without \"sign-return-address\"");
-        for (_, group) in EXCLUSIVE.into_iter().filter(|row| self.release >= row.0) {
+        require!(
+            !lacks_scope || !self.has(Rule::PairedSigningKey),
+            "has \"sign-return-address-key\" without \"sign-return-address\""
+        );
+        for (_, group) in EXCLUSIVE.into_iter().filter(|row| self.has(row.0)) {
             let mut present = group.iter().filter(|key| get(key).is_some());
             if let Some((first, second)) = present.next().zip(present.next()) {
                 return Err(format!("cannot have both \"{first}\" and \"{second}\""));

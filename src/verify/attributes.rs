@@ -5,6 +5,7 @@ use std::ops::BitOr;
 use super::Verifier;
 use crate::ir::attributes::Kind;
 use crate::ir::attributes::names::place;
+use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
@@ -300,7 +301,7 @@ impl<'a> Verifier<'a> {
                     self.check_sized(&what, ty)?
                 }
                 require!(
-                    self.types[ty.index()].least_bytes < 1 << 32 || self.release < 19,
+                    self.types[ty.index()].least_bytes < 1 << 32 || !self.has(Rule::SmallPointees),
                     "has `{name:?}` of 4 GB or more"
                 );
             }

@@ -10,6 +10,7 @@ use super::calls::Call;
 use super::dominators::{Graph, NONE};
 use super::fault::Place;
 use crate::ir::instructions::{self, Kind, at};
+use crate::ir::release::Rule;
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
@@ -290,7 +291,7 @@ impl<'a> BodyVerifier<'_, 'a> {
             }
         } else if word.is(Tag::Argument) {
             let is_naked = self.function_names(self.function.attributes()).has(AttributeName::NAKED);
-            require!(!is_naked || self.release < 20, "a `naked` function cannot use its arguments");
+            require!(!is_naked || !self.has(Rule::NakedArguments), "a `naked` function cannot use its arguments");
             if self.parameter_names(self.function.attributes(), word.index()).has(AttributeName::SWIFTERROR) {
                 self.check_swifterror_use(user, position)?;
             }
@@ -307,8 +308,8 @@ impl<'a> BodyVerifier<'_, 'a> {
         let (defined, used) = (self.spots[definition.id().index()], self.spots[user.id().index()]);
         let block = source.map_or(used.block, |source| source.index() as u32);
         // The result of an `invoke` exists only on its normal edge, as did that of a `callbr`.
-        let is_on_edge =
-            definition.data.kind == Kind::Invoke || definition.data.kind == Kind::CallBranch && self.release < 16;
+        let is_on_edge = definition.data.kind == Kind::Invoke
+            || definition.data.kind == Kind::CallBranch && self.has(Rule::CallBranchResultOnEdge);
         let dominates = if !self.graph.search.reaches(block) {
             true
         } else if is_on_edge {
@@ -371,12 +372,12 @@ impl<'a> BodyVerifier<'_, 'a> {
             }
             InstructionKind::Alloca(alloca) => {
                 self.check_on_stack("`alloca`", alloca.allocated_type())?;
-                if alloca.is_swifterror() && self.release >= 15 {
+                if alloca.is_swifterror() && self.has(Rule::SwiftErrorSlot) {
                     let is_one_pointer =
                         module.is_pointer(alloca.allocated_type()) && self.unsigned(alloca.count().into()) == Some(1);
                     require!(is_one_pointer, "a `swifterror` `alloca` must be of one pointer");
                 }
-                let is_amdgpu = self.release >= 21
+                let is_amdgpu = self.has(Rule::AmdgpuStack)
                     && [b"amdgcn-", &b"r600-"[..]].iter().any(|it| module.target_triple().starts_with(it));
                 require!(
                     !is_amdgpu || module.ty(inst.ty()).address_space() == Some(5),

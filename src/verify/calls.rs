@@ -6,6 +6,7 @@ use super::convergence;
 use super::exceptions::is_funclet_pad;
 use super::tokens::{SETUP, SLOT, STATEPOINT};
 use crate::ir::instructions::{self, Kind, at};
+use crate::ir::release::{Releases, Rule, since};
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
@@ -57,18 +58,19 @@ impl<'a> Call<'a> {
 
 const ATTACHED_CALL: &[u8] = b"clang.arc.attachedcall";
 
-/// The bundles that a call has at most one of, each with its number of operands where that is fixed.
-const SINGLE_BUNDLES: [(&[u8], Option<usize>); 10] = [
-    (b"deopt", None),
-    (b"gc-transition", None),
-    (b"gc-live", None),
-    (b"funclet", Some(1)),
-    (b"cfguardtarget", Some(1)),
-    (b"ptrauth", Some(2)),
-    (b"kcfi", Some(1)),
-    (b"preallocated", Some(1)),
-    (ATTACHED_CALL, Some(1)),
-    (convergence::BUNDLE, Some(1)),
+/// The bundles that a call has at most one of, each with its number of operands where that is fixed, and the
+/// releases that know it. To any other it is like any unknown tag.
+const SINGLE_BUNDLES: [(&[u8], Option<usize>, Releases); 10] = [
+    (b"deopt", None, Releases::ALL),
+    (b"gc-transition", None, Releases::ALL),
+    (b"gc-live", None, Releases::ALL),
+    (b"funclet", Some(1), Releases::ALL),
+    (b"cfguardtarget", Some(1), Releases::ALL),
+    (b"ptrauth", Some(2), since(15)),
+    (b"kcfi", Some(1), since(16)),
+    (b"preallocated", Some(1), Releases::ALL),
+    (ATTACHED_CALL, Some(1), Releases::ALL),
+    (convergence::BUNDLE, Some(1), since(17)),
 ];
 
 /// The conventions of functions that only the hardware enters.
@@ -138,7 +140,8 @@ impl<'a> BodyVerifier<'_, 'a> {
         if let Some(asm) = asm {
             self.check(self.check_asm_call(call, asm));
         } else if call.inst.data.kind == Kind::CallBranch {
-            let fits = intrinsic == Some("amdgcn.kill") || intrinsic.is_some() && self.release >= 23;
+            let fits =
+                intrinsic == Some("amdgcn.kill") || intrinsic.is_some() && self.has(Rule::CallBranchToIntrinsics);
             self.check(fits.then_some(()).ok_or("`callbr` can only call inline assembly".into()));
         }
         if call.is_musttail() {
@@ -152,8 +155,8 @@ impl<'a> BodyVerifier<'_, 'a> {
 
     fn check_callee(&self, call: Call<'a>, signature: types::Function<'a>, intrinsic: Option<&str>) -> Checked {
         let convention = call.convention();
-        let is_callable =
-            self.release < 21 || !ENTRY_CONVENTIONS.contains(&convention) && convention != Convention::SPIR_KERNEL;
+        let is_callable = !self.has(Rule::UncallableEntries)
+            || !ENTRY_CONVENTIONS.contains(&convention) && convention != Convention::SPIR_KERNEL;
         require!(is_callable, "a function of the convention `{convention:?}` cannot be called");
         let Some(name) = intrinsic else {
             let mut parameters = signature.parameters();
@@ -224,7 +227,7 @@ impl<'a> BodyVerifier<'_, 'a> {
             let range = [call.attributes, declared]
                 .into_iter()
                 .find_map(|list| self.parameter_attribute(list, position, Name::RANGE));
-            if let (Some(AttributeKind::Range(range)), 21..) = (range, self.release) {
+            if let Some(AttributeKind::Range(range)) = range.filter(|_| self.has(Rule::ImmediateInRange)) {
                 let is_outside = self.interval(range.lower().0, range.upper().0).zip(self.bits_of(argument));
                 require!(is_outside.is_none_or(|(interval, value)| interval.contains(value)), "is outside its `range`");
             }
@@ -248,8 +251,9 @@ impl<'a> BodyVerifier<'_, 'a> {
         let kind = self.constant_kind(argument);
         let is_number =
             matches!(kind, Some(ConstantKind::Integer(_) | ConstantKind::WideInteger(_) | ConstantKind::Float(_)));
-        let is_vector =
-            self.release >= 23 && kind.is_some() && self.module.vector_shape(self.type_of(argument)).is_some();
+        let is_vector = self.has(Rule::VectorImmediates)
+            && kind.is_some()
+            && self.module.vector_shape(self.type_of(argument)).is_some();
         require!(is_number || is_vector, "must be a plain number, since it is `immarg`");
         Ok(())
     }
@@ -275,12 +279,7 @@ impl<'a> BodyVerifier<'_, 'a> {
             for &operand in operands.iter().filter(|_| tag != ATTACHED_CALL) {
                 self.check(self.check_operand(call.inst, usize::MAX, operand, None));
             }
-            // To an older release, a tag that came after it is like any unknown one.
-            let since = [(&b"ptrauth"[..], 15), (b"kcfi", 16), (convergence::BUNDLE, 17)]
-                .iter()
-                .find(|it| it.0 == tag)
-                .map_or(0, |it| it.1);
-            if let Some(row) = SINGLE_BUNDLES.iter().position(|row| row.0 == tag && self.release >= since) {
+            if let Some(row) = SINGLE_BUNDLES.iter().position(|row| row.0 == tag && self.has(row.2)) {
                 counts[row] += 1;
                 self.check(self.check_bundle(call, (tag, operands), SINGLE_BUNDLES[row].1, counts[row]));
             } else if intrinsic == Some("assume") {

@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::body::{BodyVerifier, node_of};
 use super::calls::Call;
 use super::cycles::Cycles;
+use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::{AttributeName, BlockId, InstId, Instruction};
 
@@ -91,7 +92,7 @@ impl<'a> BodyVerifier<'_, 'a> {
                 "a convergent call needs a token in a function that uses convergence tokens"
             );
             require!(
-                is_convergent || !has_token || self.release >= 22,
+                is_convergent || !has_token || !self.has(Rule::TokensOnlyIfConvergent),
                 "only a convergent call can have a convergence token"
             );
             return Ok(());

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::Verifier;
+use crate::ir::release::{Release, Rule};
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::{CastOp, TypeId};
 
@@ -29,12 +30,12 @@ fn are_alignments(fields: &[&str], may_be_zero: bool) -> bool {
 }
 
 impl DataLayout {
-    pub(super) fn read(&mut self, text: &[u8], release: u32) -> Checked {
+    pub(super) fn read(&mut self, text: &[u8], release: Release) -> Checked {
         for part in text.split(|&byte| byte == b'-').filter(|_| !text.is_empty()) {
             let is_understood = str::from_utf8(part).ok().and_then(|part| self.read_part(part)) == Some(true);
             // Releases before 20 pass much that is malformed, and those after 22 have further forms.
             require!(
-                is_understood || !(20..=22).contains(&release),
+                is_understood || !release.has(Rule::WellFormedLayout),
                 "the data layout has a malformed part, \"{}\"",
                 Abridged(part)
             );

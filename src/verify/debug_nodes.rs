@@ -6,6 +6,7 @@ use super::lookup::{Chain, is_constant};
 use crate::ir::dwarf::{ChecksumKind, DebugFlags, Encoding, FixedPointKind, MacroKind, SubprogramFlags, Tag};
 use crate::ir::expression::{ExpressionFacts, read_expression};
 use crate::ir::nodes::{self, Kind, at};
+use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::Word;
 use crate::ir::{Node, NodeId, NodeKind};
@@ -208,7 +209,7 @@ impl<'a> Verifier<'a> {
             Tag::CONST_TYPE | Tag::IMMUTABLE_TYPE | Tag::VOLATILE_TYPE | Tag::RESTRICT_TYPE | Tag::ATOMIC_TYPE => {}
             Tag::PTR_TO_MEMBER_TYPE => self.check_class("extraData", extra, TYPE)?,
             Tag::TEMPLATE_ALIAS => require!(
-                extra.is_null() || self.tuple(extra).is_some() || self.release < 22,
+                extra.is_null() || self.tuple(extra).is_some() || !self.has(Rule::ExtraDataByTag),
                 "`extraData:` must be a tuple"
             ),
             Tag::MEMBER | Tag::INHERITANCE | Tag::VARIABLE => {
@@ -216,7 +217,7 @@ impl<'a> Verifier<'a> {
                     tag != Tag::VARIABLE || ty.flags().contains(DebugFlags::STATIC_MEMBER),
                     "a derived type that is a variable must be a static member"
                 );
-                if self.release >= 22 {
+                if self.has(Rule::ExtraDataByTag) {
                     self.check_class("extraData", extra, MEMBER_DATA)?;
                     require!(
                         self.tuple(extra).is_none_or(|it| matches!(it, &[only] if is_constant(only))),
@@ -259,7 +260,7 @@ impl<'a> Verifier<'a> {
         check_reference_flags(ty.flags())?;
         require!(!ty.flags().contains(DebugFlags::RESERVED_BIT4), "a composite type cannot have `DIFlagReservedBit4`");
         let elements = self.tuple(list).unwrap_or_default();
-        if self.release >= 20 && (elements.len() < 16 || self.is_new("elements", [list])) {
+        if self.has(Rule::NoNullElements) && (elements.len() < 16 || self.is_new("elements", [list])) {
             require!(!elements.contains(&Word::NULL), "`elements:` cannot hold null");
         }
         if ty.flags().contains(DebugFlags::VECTOR) {
@@ -275,7 +276,10 @@ impl<'a> Verifier<'a> {
             !is_dynamic || tag == T::ARRAY_TYPE,
             "only an array can have `dataLocation:`, `associated:`, `allocated:` or `rank:`"
         );
-        require!(tag != T::ARRAY_TYPE || ty.base_type().is_some() || self.release < 18, "an array needs a base type");
+        require!(
+            tag != T::ARRAY_TYPE || ty.base_type().is_some() || !self.has(Rule::ArrayHasBase),
+            "an array needs a base type"
+        );
         Ok(())
     }
 
@@ -316,7 +320,7 @@ impl<'a> Verifier<'a> {
         } else {
             require!(subprogram.unit().is_none(), "the declaration of a subprogram cannot have a unit");
             require!(
-                declaration.is_null() || self.release < 17,
+                declaration.is_null() || !self.has(Rule::DeclarationHasNoDeclaration),
                 "the declaration of a subprogram cannot have `declaration:`"
             );
             require!(
@@ -337,7 +341,7 @@ impl<'a> Verifier<'a> {
         };
         let unchecked = self.new_elements("retained nodes", list);
         require!(
-            self.release >= 23 || unchecked.iter().all(is_classic),
+            !self.has(Rule::NoRetainedTypes) || unchecked.iter().all(is_classic),
             "`retainedNodes:` can hold only variables, labels and imports"
         );
         // A list that another subprogram has retained is that one's, as its first node shows.
@@ -347,7 +351,7 @@ impl<'a> Verifier<'a> {
             unchecked
         };
         require!(
-            self.release < 22 || sample.iter().filter(|word| is_classic(word)).all(is_own),
+            !self.has(Rule::RetainedInOwnScope) || sample.iter().filter(|word| is_classic(word)).all(is_own),
             "`retainedNodes:` holds a node of another scope"
         );
         Ok(())

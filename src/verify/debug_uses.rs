@@ -7,6 +7,7 @@ use super::debug_shapes::{LOCAL_SCOPE, LOCATION};
 use crate::ir::dwarf::DebugFlags;
 use crate::ir::instructions::{self, at as field};
 use crate::ir::nodes::{self, Kind, at};
+use crate::ir::release::{Feature, Rule};
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{AttributeName, Global, GlobalId, GlobalKind, Instruction, NodeId, groups};
@@ -70,7 +71,7 @@ impl<'a> BodyVerifier<'_, 'a> {
         if self.seen.scopes.borrow_mut().insert((location.scope, location.inlined_at)) {
             self.check_debug(self.check_scope_in_function(location.scope, location.inlined_at));
         }
-        if location.atom_group != 0 && self.release >= 21 {
+        if location.atom_group != 0 && self.has(Feature::LocationAtoms) {
             let flag = |owner| self.field_of(owner, Kind::Subprogram, at::Subprogram::key_instructions);
             if self.subprogram_of(location.scope).and_then(flag) == Some(Word::NULL) {
                 self.check_debug(Err(
@@ -224,7 +225,9 @@ impl<'a> BodyVerifier<'_, 'a> {
         let scope = scope.ok_or("the variable must be a `DILocalVariable`")?;
         require!(self.node_kind(it.expression) == Some(Kind::Expression), "the expression must be a `DIExpression`");
         let value = self.single_value(it.value);
-        if let Some(ty) = value.filter(|_| it.is_declare && self.release >= 21).map(|value| self.type_of(value)) {
+        if let Some(ty) =
+            value.filter(|_| it.is_declare && self.has(Rule::DeclaredAddressType)).map(|value| self.type_of(value))
+        {
             require!(
                 self.module.is_pointer(ty) || self.module.ty(ty).integer_bits().is_some(),
                 "a declared address must be a pointer or an integer"
@@ -252,7 +255,9 @@ impl<'a> BodyVerifier<'_, 'a> {
                 variable.arg()
             );
         }
-        if self.release >= 17 && self.expression_facts(it.expression).is_some_and(|facts| facts.is_entry_value) {
+        if self.has(Rule::EntryValueOfContext)
+            && self.expression_facts(it.expression).is_some_and(|facts| facts.is_entry_value)
+        {
             let is_context = |value: Word| {
                 value.is(Tag::Argument)
                     && self.parameter_names(self.function.attributes(), value.index()).has(AttributeName::SWIFTASYNC)

@@ -5,6 +5,7 @@ use super::calls::Call;
 use super::dominators::{Adjacency, NONE, Search};
 use super::exceptions::{is_funclet_pad, is_nesting_pad, unwind_target};
 use crate::ir::instructions::{Kind, at};
+use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::Word;
 use crate::ir::{AttributeName, BlockId, InstId, Instruction};
@@ -162,7 +163,9 @@ impl<'a> BodyVerifier<'_, 'a> {
     /// Checks that each intrinsic that becomes a call says which funclet it is in.
     fn check_runtime_calls(&self, pads: &[Instruction<'a>]) {
         let personality = self.function.personality().and_then(|it| self.as_global(self.strip_casts(it.0)));
-        if self.release < 17 || !personality.is_some_and(|global| SCOPED_PERSONALITIES.contains(&global.name())) {
+        if !self.has(Rule::RuntimeCallsInFunclets)
+            || !personality.is_some_and(|global| SCOPED_PERSONALITIES.contains(&global.name()))
+        {
             return;
         }
         let mut is_inside = vec![false; self.body.data.blocks.len()];

@@ -7,6 +7,7 @@ use super::attributes::{Names, Owner};
 use super::fault::Place;
 use super::lookup::{CONSTRUCTOR_LISTS, USED_LISTS};
 use crate::ir::globals::{Function, Variable};
+use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
@@ -103,13 +104,16 @@ impl<'a> Verifier<'a> {
             self.warn(|| is_plain.then_some(()).ok_or("a local symbol has no visibility or DLL storage".into()));
         } else if storage == DllStorage::DLLIMPORT {
             require!(
-                visibility == Visibility::DEFAULT || self.release < 16,
+                visibility == Visibility::DEFAULT || !self.has(Rule::DllVisibility),
                 "a `dllimport` global cannot be `{visibility:?}`"
             );
             require!(!global.is_dso_local(), "a `dllimport` global cannot be `dso_local`");
             require!(self.is_defined_elsewhere(global), "a `dllimport` global cannot be defined here");
         } else if storage == DllStorage::DLLEXPORT {
-            require!(visibility != Visibility::HIDDEN || self.release < 16, "a `dllexport` global cannot be `hidden`");
+            require!(
+                visibility != Visibility::HIDDEN || !self.has(Rule::DllVisibility),
+                "a `dllexport` global cannot be `hidden`"
+            );
         }
         Ok(())
     }
@@ -119,13 +123,14 @@ impl<'a> Verifier<'a> {
         let facts = self.types[ty.index()];
         let fits = module.is_storable(ty) && module.type_code(ty) != types::Kind::X86Amx;
         require!(fits && !facts.is_scalable, "a global variable cannot have type {}", module.brief(ty));
-        let is_refused = facts.is_never_global && (self.release >= 20 || module.type_code(ty) == types::Kind::Target);
+        let is_refused = facts.is_never_global
+            && (self.has(Rule::TargetTypesAtDepth) || module.type_code(ty) == types::Kind::Target);
         require!(!is_refused, "a global variable cannot hold the target type in {}", module.brief(ty));
         Align::check(variable.align())?;
         require!(variable.code_model().name().is_some(), "there is no code model {}", variable.code_model().0);
         let Some(initializer) = variable.initializer() else { return Ok(()) };
         module.expect_type("the initializer", module.constant(initializer).ty(), ty)?;
-        if self.release >= 21 {
+        if self.has(Rule::SizedInitializer) {
             self.check_sized("an initializer", ty)?;
         }
         if variable.linkage() == Linkage::COMMON {
@@ -260,7 +265,7 @@ impl<'a> Verifier<'a> {
             "the first parameter of an interrupt handler must be `byval`"
         );
         require!(
-            convention != C::AMDGPU_GFX_WHOLE_WAVE || self.release < 22 || first == Some(TypeId::I1),
+            convention != C::AMDGPU_GFX_WHOLE_WAVE || !self.has(Rule::WholeWaveMask) || first == Some(TypeId::I1),
             "the first parameter of a whole-wave function must be an i1"
         );
         Ok(())
@@ -308,13 +313,15 @@ impl<'a> Verifier<'a> {
                 };
                 require!(fits, "a function's `!prof` must be an entry count");
             }
-            b"kcfi_type" if global.as_function().is_some() && self.release >= 16 => {
+            b"kcfi_type" if global.as_function().is_some() && self.has(Rule::KcfiType) => {
                 require!(
                     matches!(operands, &[id] if self.integer_type(id) == Some(TypeId::I32)),
                     "`!kcfi_type` must hold one i32"
                 );
             }
-            b"associated" | b"implicit.ref" if self.release >= if kind == b"associated" { 17 } else { 22 } => {
+            b"associated" | b"implicit.ref"
+                if self.has(if kind == b"associated" { Rule::AssociatedPointer } else { Rule::ImplicitReference }) =>
+            {
                 let kind = kind.escape_ascii();
                 let pointer = operands.first().filter(|&&word| operands.len() == 1 && super::lookup::is_constant(word));
                 let pointer = pointer
@@ -326,7 +333,7 @@ impl<'a> Verifier<'a> {
                     "`!{kind}` cannot name the global that it is on"
                 );
             }
-            b"absolute_symbol" if self.release >= 17 => {
+            b"absolute_symbol" if self.has(Rule::AbsoluteSymbolRanges) => {
                 let bits = self.pointer_widths(global.ty()).map(|widths| widths.bits);
                 self.check_ranges("`!absolute_symbol`", node, bits, true)?;
             }

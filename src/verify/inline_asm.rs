@@ -4,6 +4,7 @@ use super::Verifier;
 use super::body::BodyVerifier;
 use super::calls::Call;
 use crate::ir::constants::InlineAsm;
+use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::Word;
 use crate::ir::{AttributeName, InstructionKind, TypeId};
@@ -82,7 +83,7 @@ impl<'a> BodyVerifier<'_, 'a> {
         let labels = Constraint::all(asm).filter(|&constraint| constraint == Constraint::Label).count();
         // Up to LLVM 14 the targets were passed as arguments.
         require!(
-            labels == targets || self.release < 15,
+            labels == targets || !self.has(Rule::CallBranchLabels),
             "the assembly has {labels} label constraints for {targets} indirect targets"
         );
         for (position, (constraint, &argument)) in

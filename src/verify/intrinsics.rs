@@ -5,6 +5,7 @@ use super::calls::Call;
 use super::lookup::is_constant;
 use super::tokens::{GC_RELOCATE, GC_RESULT, SETUP, SLOT, STATEPOINT, TEARDOWN};
 use crate::ir::instructions::{self, Kind, at};
+use crate::ir::release::Rule;
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
@@ -25,7 +26,7 @@ impl<'a> BodyVerifier<'_, 'a> {
         if let Some(name) = name.strip_prefix("dbg.") {
             return self.check_debug_intrinsic(call, name);
         }
-        if self.release >= 17 && self.control_operation(call).is_some() {
+        if self.has(Rule::ConvergenceControl) && self.control_operation(call).is_some() {
             self.seen.has_convergence_tokens.set(true);
         }
         self.check(match name {
@@ -62,12 +63,13 @@ impl<'a> BodyVerifier<'_, 'a> {
         match name {
             // Before LLVM 19 it is not overloaded, so a name with a type in it is some other function.
             "va_start"
-                if self.release >= 19 || self.module.global(GlobalId(call.callee)).name() == b"llvm.va_start" =>
+                if self.has(Rule::OverloadedVaStart)
+                    || self.module.global(GlobalId(call.callee)).name() == b"llvm.va_start" =>
             {
                 require!(self.signature.is_variadic(), "`va_start` needs a variadic function")
             }
             "gcroot" | "gcread" | "gcwrite" => self.check_has_collector()?,
-            "assume" if self.release >= 22 && call.bundles().len() > 0 => {
+            "assume" if self.has(Rule::UnconditionalAssumptions) && call.bundles().len() > 0 => {
                 require!(
                     self.integer(call.argument(0)) == Some(-1),
                     "an `assume` with bundles must have the condition `true`"
@@ -86,7 +88,7 @@ impl<'a> BodyVerifier<'_, 'a> {
                     require!(is_returned, "`deoptimize` must be followed by a `ret` of its result");
                 }
             }
-            "callbr.landingpad" if self.release >= 17 => {
+            "callbr.landingpad" if self.has(Rule::CallBranchLandingPad) => {
                 let first = self.head(block).filter(|first| first.id() == call.inst.id());
                 let branch = first.and(self.placed(call.argument(0))).filter(|it| it.data.kind == Kind::CallBranch);
                 let is_only_source = |id| self.edges_into(block).map(|edge| edge.id() == id).min() == Some(true);
@@ -142,7 +144,7 @@ impl<'a> BodyVerifier<'_, 'a> {
         let function_under =
             |word: Word| self.as_global(self.strip_local_casts(word)).filter(|it| it.as_function().is_some());
         match name {
-            "lifetime.start" | "lifetime.end" if self.release >= 22 && call.arguments.len() == 1 => {
+            "lifetime.start" | "lifetime.end" if self.has(Rule::LifetimeOfAlloca) && call.arguments.len() == 1 => {
                 let fits = self.kind_of(first) == Some(Kind::Alloca)
                     || matches!(self.constant_kind(first), Some(ConstantKind::Poison(_)));
                 require!(fits, "a lifetime marker takes an `alloca` or `poison`");
@@ -173,7 +175,7 @@ impl<'a> BodyVerifier<'_, 'a> {
                     "the function lets only {count} allocas escape"
                 );
             }
-            "threadlocal.address" if self.release >= 19 => {
+            "threadlocal.address" if self.has(Rule::ThreadLocalAddress) => {
                 let is_local = self.as_global(first).is_some_and(|global| global.thread_local() != ThreadLocal::NONE);
                 require!(is_local, "`threadlocal.address` takes a thread-local global");
             }
@@ -247,14 +249,14 @@ impl<'a> BodyVerifier<'_, 'a> {
         let bits = u64::from(module.integer_lane_bits(ty).unwrap_or(0));
         match name {
             SETUP => require!(number(0).is_some(), "the count of `preallocated.setup` must be a constant"),
-            "prefetch" => {
-                at_most(1, 1).and(at_most(2, 3)).and(at_most(3, if self.release < 18 { u64::MAX } else { 1 }))?
-            }
-            "is.fpclass" if self.release >= 16 => at_most(1, 0x3ff).and(same_shape(ty, type_at(0)))?,
+            "prefetch" => at_most(1, 1)
+                .and(at_most(2, 3))
+                .and(at_most(3, if self.has(Rule::PrefetchCache) { 1 } else { u64::MAX }))?,
+            "is.fpclass" if self.has(Rule::FloatClassMask) => at_most(1, 0x3ff).and(same_shape(ty, type_at(0)))?,
             "smul.fix" | "smul.fix.sat" | "sdiv.fix" | "sdiv.fix.sat" => at_most(2, bits.saturating_sub(1))?,
             "umul.fix" | "umul.fix.sat" | "udiv.fix" | "udiv.fix.sat" => at_most(2, bits)?,
             "bswap" => require!(bits.is_multiple_of(16), "`bswap` takes an even number of bytes"),
-            "scmp" | "ucmp" if self.release >= 19 => {
+            "scmp" | "ucmp" if self.has(Rule::ThreeWayComparison) => {
                 require!(bits >= 2, "the result of a three-way comparison needs two bits");
                 same_shape(ty, type_at(0))?;
             }
@@ -265,7 +267,7 @@ impl<'a> BodyVerifier<'_, 'a> {
                     "the size of `invariant.start` cannot be below -1"
                 );
             }
-            "ptrmask" if self.release >= 18 => {
+            "ptrmask" if self.has(Rule::PointerMaskWidth) => {
                 same_shape(ty, type_at(1))?;
                 let fits =
                     self.pointer_widths(ty).map(|widths| widths.index_bits) == module.integer_lane_bits(type_at(1));
@@ -273,8 +275,8 @@ impl<'a> BodyVerifier<'_, 'a> {
             }
             "masked.load" => same_shape(ty, type_at(call.arguments.len() - 2))?,
             "masked.store" => same_shape(type_at(0), type_at(call.arguments.len() - 1))?,
-            "vector.insert" if self.release >= 15 => self.check_subvector(ty, type_at(1), number(2))?,
-            "vector.extract" if self.release >= 15 => self.check_subvector(type_at(0), ty, number(1))?,
+            "vector.insert" if self.has(Rule::SubvectorBounds) => self.check_subvector(ty, type_at(1), number(2))?,
+            "vector.extract" if self.has(Rule::SubvectorBounds) => self.check_subvector(type_at(0), ty, number(1))?,
             "memcpy.element.unordered.atomic"
             | "memmove.element.unordered.atomic"
             | "memset.element.unordered.atomic" => {
@@ -319,7 +321,9 @@ impl<'a> BodyVerifier<'_, 'a> {
             (b"align", [pointer, numbers @ ..]) => {
                 is_pointer(pointer) && (1..=2).contains(&numbers.len()) && numbers.iter().all(is_integer)
             }
-            (b"dereferenceable", [pointer, size]) if self.release >= 21 => is_pointer(pointer) && is_integer(size),
+            (b"dereferenceable", [pointer, size]) if self.has(Rule::AssumedSizeIsAnyInteger) => {
+                is_pointer(pointer) && is_integer(size)
+            }
             _ => {
                 let name = str::from_utf8(tag).ok().and_then(|tag| AttributeName::NAMES.value_of(tag));
                 let row = name.and_then(|name| AttributeName(name).row());
@@ -328,7 +332,7 @@ impl<'a> BodyVerifier<'_, 'a> {
                 })?;
                 match row.payload {
                     // From LLVM 23 on, each assumption has a form of its own.
-                    _ if self.release >= 23 => true,
+                    _ if !self.has(Rule::AssumptionsLikeAttributes) => true,
                     attributes::Kind::Integer => {
                         matches!(operands, [_, number] if number.is(Tag::Constant))
                     }

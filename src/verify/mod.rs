@@ -41,6 +41,7 @@ use foldhash::{HashMap, HashSet};
 use self::fault::{Place, Report, Severity};
 use crate::error::{Result, error};
 use crate::ir::expression::ExpressionFacts;
+use crate::ir::release::InReleases;
 use crate::ir::typing::Checked;
 use crate::ir::word::Word;
 use crate::ir::{GlobalId, Module, NodeId};
@@ -84,7 +85,6 @@ type Application = (&'static str, [Word; 3]);
 
 struct Verifier<'a> {
     module: &'a Module,
-    release: u32,
     wants_warnings: bool,
     layout: data_layout::DataLayout,
     types: Vec<type_facts::TypeFacts>,
@@ -121,7 +121,6 @@ impl<'a> Verifier<'a> {
     fn run(module: &'a Module, wants_warnings: bool) -> Report {
         let mut verifier = Self {
             module,
-            release: module.release().number(),
             wants_warnings,
             layout: data_layout::DataLayout::default(),
             types: type_facts::of_all(module),
@@ -138,12 +137,18 @@ impl<'a> Verifier<'a> {
             across_functions: RefCell::default(),
         };
         verifier.has_semantic_interposition = verifier.integer_flag(b"SemanticInterposition").is_some_and(|on| on != 0);
-        let parsed = verifier.layout.read(module.data_layout(), verifier.release);
+        let parsed = verifier.layout.read(module.data_layout(), module.release());
         verifier.check(parsed);
         verifier.check_globals();
         verifier.check_named_metadata();
         verifier.check_other_roots();
         verifier.report.into_inner()
+    }
+
+    /// Whether the module's release has a rule, or a construct.
+    #[inline]
+    fn has(&self, row: impl InReleases) -> bool {
+        self.module.has(row)
     }
 
     /// Files the outcome of a rule, and says whether it held.

@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Verifier;
 use super::fault::Place;
+use crate::ir::release::Rule;
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{NodeId, nodes};
@@ -71,7 +72,7 @@ impl<'a> Verifier<'a> {
         }
         let [platform, version] = [&b"aarch64-elf-pauthabi-platform"[..], b"aarch64-elf-pauthabi-version"]
             .map(|key| values.contains_key(key));
-        if platform != version && self.release >= 19 {
+        if platform != version && self.has(Rule::PairedPointerAuthFlags) {
             self.check(Err("the flags of the pointer authentication ABI's platform and version go together".into()));
         }
     }

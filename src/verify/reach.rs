@@ -9,6 +9,7 @@ use foldhash::quality::RandomState;
 use super::Verifier;
 use super::fault::Place;
 use super::lookup::{CONSTRUCTOR_LISTS, USED_LISTS};
+use crate::ir::release::Rule;
 use crate::ir::table::Storage;
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::word::{Tag, Word};
@@ -78,7 +79,7 @@ impl<'a> Verifier<'a> {
     fn check_type(&self, ty: TypeId) -> Checked {
         let record = self.module.record(ty.0);
         self.module.check_type_parts(types::Kind::of(record.kind), record.words)?;
-        let is_refused = self.types[ty.index()].contains_itself && self.release >= 20;
+        let is_refused = self.types[ty.index()].contains_itself && self.has(Rule::NoRecursiveTypes);
         require!(!is_refused, "{} contains itself", self.module.brief(ty));
         self.check_target_type(ty)
     }
@@ -127,7 +128,7 @@ impl<'a> Verifier<'a> {
         let name = global.name();
         let is_list =
             global.code() == globals::Kind::Variable && [CONSTRUCTOR_LISTS, USED_LISTS].as_flattened().contains(&name);
-        require!(!is_list || self.release < 17, "@{} cannot be used as a value", Abridged(name));
+        require!(!is_list || !self.has(Rule::ListsAreNotValues), "@{} cannot be used as a value", Abridged(name));
         require!(self.globals[word.index()].signature.is_none(), "the intrinsic @{} has no address", Abridged(name));
         Ok(())
     }

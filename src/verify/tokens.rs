@@ -4,6 +4,7 @@ use super::body::BodyVerifier;
 use super::calls::Call;
 use super::exceptions::is_funclet_pad;
 use crate::ir::instructions::Kind;
+use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::Word;
 use crate::ir::{AttributeKind, AttributeName, Instruction, TypeId, TypeKind, types};
@@ -162,7 +163,7 @@ impl<'a> BodyVerifier<'_, 'a> {
         let old = self.type_of(*derived);
         let form = |ty: TypeId| (module.pointer_lane_space(ty), module.vector_shape(ty).is_some());
         require!(form(old) == form(ty), "`gc.relocate` cannot turn {} into {}", module.brief(old), module.brief(ty));
-        if self.release >= 16 {
+        if self.has(Rule::RelocationByCollector) {
             self.check_has_collector()?;
             let has_own_space = matches!(self.function.garbage_collector(), b"statepoint-example" | b"coreclr");
             require!(!has_own_space || form(ty).0 == Some(1), "this `gc` relocates only pointers in address space 1");

@@ -1,6 +1,7 @@
 //! What is true of a type as a whole, through all its parts.
 
 use super::Verifier;
+use crate::ir::release::Rule;
 use crate::ir::types::{Kind, Target};
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::{Tag, Word};
@@ -130,14 +131,14 @@ impl Verifier<'_> {
 
     pub(super) fn check_on_stack(&self, what: &str, ty: TypeId) -> Checked {
         self.check_sized(what, ty)?;
-        let is_refused = self.types[ty.index()].is_never_local && self.release >= 20;
+        let is_refused = self.types[ty.index()].is_never_local && self.has(Rule::TargetTypesOnStack);
         require!(!is_refused, "{what} cannot put {} on the stack", self.module.brief(ty));
         Ok(())
     }
 
     pub(super) fn check_target_type(&self, ty: TypeId) -> Checked {
         match self.module.ty(ty).kind() {
-            TypeKind::Target(target) if self.release >= 20 => {
+            TypeKind::Target(target) if self.has(Rule::TargetTypeParameters) => {
                 let wanted = match target.name() {
                     b"aarch64.svcount" => (0, 0),
                     b"riscv.vector.tuple" => (1, 1),

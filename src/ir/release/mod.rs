@@ -1,14 +1,16 @@
 //! The releases of LLVM, and the way that a row of any table says which of them have it.
 //!
 //! Code never compares a release with a number. It asks `has` about a row: a kind, field, attribute, flag or named
-//! number, or else a [`Feature`], a [`Spelling`] or a rule of the verifier.
+//! number, or else a [`Feature`], a [`Spelling`] or a [`Rule`] of the verifier.
 
 mod features;
+mod rules;
 mod spellings;
 
 use std::fmt;
 
 pub(crate) use features::Feature;
+pub(crate) use rules::Rule;
 pub(crate) use spellings::Spelling;
 
 use crate::error::{Result, ensure};
