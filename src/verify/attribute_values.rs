@@ -2,23 +2,12 @@
 
 use super::Verifier;
 use super::attributes::Names;
+use crate::ir::attributes::{
+    Access, AllocKind, AllocSize, DenormalEnvironment, DenormalMode, FloatClasses, Memory, MemoryLocation, VscaleRange,
+};
 use crate::ir::release::{Releases, Rule, between, since};
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::{AttributeId, AttributeKind, AttributeListId, AttributeName as Name, AttributeSetId, types};
-
-/// The bits of `allockind`.
-mod allocation {
-    pub(super) const ALLOC: u64 = 1;
-    pub(super) const REALLOC: u64 = 2;
-    pub(super) const FREE: u64 = 4;
-    pub(super) const UNINITIALIZED: u64 = 8;
-    pub(super) const ZEROED: u64 = 16;
-    pub(super) const ALIGNED: u64 = 32;
-}
-
-/// In `memory`, each location has a bit for reading and then one for writing. The arguments' come first.
-const WRITES_ARGUMENTS: u64 = 0b10;
-const WRITES_ANYTHING: u64 = 0xaaaa_aaaa;
 
 const BOOLEAN: &[&str] = &["", "true", "false"];
 
@@ -48,8 +37,8 @@ const FORMS: [(&str, Releases, IsValid); 8] = [
     ("patchable-function-prefix", Releases::ALL, is_count),
     ("patchable-function-entry", Releases::ALL, is_count),
     ("warn-stack-size", Releases::ALL, is_count),
-    ("denormal-fp-math", between(20, 22), are_denormal_modes),
-    ("denormal-fp-math-f32", between(20, 22), are_denormal_modes),
+    (DenormalEnvironment::OLD_KEYS[0], between(20, 22), are_denormal_modes),
+    (DenormalEnvironment::OLD_KEYS[1], between(20, 22), are_denormal_modes),
     ("patchable-function-entry-section", since(21), |value| !value.is_empty()),
     ("alloc-variant-zeroed", since(21), |value| !value.is_empty()),
     ("target-features", since(22), |value| value.is_empty() || value.split(',').all(|it| it.starts_with(['+', '-']))),
@@ -60,7 +49,7 @@ fn is_count(value: &str) -> bool {
 }
 
 fn are_denormal_modes(value: &str) -> bool {
-    value.splitn(2, ',').all(|mode| ["", "ieee", "preserve-sign", "positive-zero", "dynamic"].contains(&mode))
+    DenormalMode::of_string(value).is_some()
 }
 
 /// No two string attributes of a group go together.
@@ -90,24 +79,26 @@ const EXCLUSIVE: [(Releases, &[&str]); 3] = [
     ),
 ];
 
-fn check_allocation_kind(kind: u64) -> Checked {
-    use allocation::*;
+fn check_allocation_kind(kind: AllocKind) -> Checked {
+    use AllocKind as Kind;
+    let count = |kinds: &[Kind]| kinds.iter().filter(|&&one| kind.contains(one)).count();
     require!(
-        (kind & (ALLOC | REALLOC | FREE)).count_ones() == 1,
+        count(&[Kind::ALLOC, Kind::REALLOC, Kind::FREE]) == 1,
         "has `allockind` without just one of alloc, realloc and free"
     );
     require!(
-        kind & FREE == 0 || kind & (UNINITIALIZED | ZEROED | ALIGNED) == 0,
+        !kind.contains(Kind::FREE) || count(&[Kind::UNINITIALIZED, Kind::ZEROED, Kind::ALIGNED]) == 0,
         "has `allockind` free with a modifier"
     );
-    require!(kind & UNINITIALIZED == 0 || kind & ZEROED == 0, "has `allockind` both zeroed and uninitialized");
+    require!(!kind.contains(Kind::UNINITIALIZED | Kind::ZEROED), "has `allockind` both zeroed and uninitialized");
     Ok(())
 }
 
 impl<'a> Verifier<'a> {
-    fn attribute_number(&self, set: Option<AttributeSetId>, name: Name) -> Option<u64> {
-        match self.module.attribute(self.find_attribute(set, name)?).kind() {
-            AttributeKind::Integer(integer) => Some(integer.value()),
+    /// What `memory` says, apart from the flags that stood for it.
+    fn memory(&self, set: Option<AttributeSetId>) -> Option<Memory> {
+        match self.module.attribute(self.find_attribute(set, Name::MEMORY)?).kind() {
+            AttributeKind::Integer(integer) => Some(Memory::unpack(integer.value(), self.module.release)),
             _ => None,
         }
     }
@@ -122,9 +113,10 @@ impl<'a> Verifier<'a> {
 
     /// Whether a call's own attributes say that it writes nothing, or touches only its arguments.
     pub(super) fn limits_memory(&self, list: Option<AttributeListId>) -> bool {
-        let effects =
-            self.attribute_number(self.function_set(list), Name::MEMORY).map(|value| value & u64::from(u32::MAX));
-        effects.is_some_and(|effects| effects & WRITES_ANYTHING == 0 || effects >> 2 == 0)
+        let is_limited = |memory: Memory| {
+            !memory.anywhere().writes() || memory.with(MemoryLocation::Arguments, Access::None) == Memory::NONE
+        };
+        self.memory(self.function_set(list)).is_some_and(is_limited)
             || self.function_names(list).meets(Names::of(&[Name::READNONE, Name::READONLY, Name::ARGMEMONLY]))
     }
 
@@ -161,16 +153,17 @@ impl<'a> Verifier<'a> {
                 );
             }
             Name::NOFPCLASS => {
-                require!((1..1 << 10).contains(&value), "has `nofpclass` with no class, or an unknown one")
+                require!(FloatClasses::is_valid(value), "has `nofpclass` with no class, or an unknown one")
             }
-            Name::ALLOCKIND => check_allocation_kind(value)?,
+            Name::ALLOCKIND => check_allocation_kind(AllocKind(value as u32))?,
             Name::VSCALE_RANGE => {
-                let (least, most) = ((value >> 32) as u32, value as u32);
+                let range = VscaleRange::unpack(value);
+                let (least, most) = (range.min(), range.max());
                 require!(
-                    least > 0 && (most == 0 || least <= most),
+                    least > 0 && most.is_none_or(|most| least <= most),
                     "has a `vscale_range` that is empty or starts at zero"
                 );
-                let are_powers = least.is_power_of_two() && (most == 0 || most.is_power_of_two());
+                let are_powers = least.is_power_of_two() && most.is_none_or(u32::is_power_of_two);
                 require!(
                     are_powers || !self.has(Rule::VScalePowers),
                     "has a `vscale_range` whose bounds are not powers of two"
@@ -184,16 +177,16 @@ impl<'a> Verifier<'a> {
     /// The rules that tie a function's attributes to its parameters.
     pub(super) fn check_function_attributes(&self, list: AttributeListId, signature: types::Function<'_>) -> Checked {
         let set = self.function_set(Some(list));
-        if let Some(packed) = self.attribute_number(set, Name::ALLOCSIZE) {
-            for position in
-                [(packed >> 32) as u32].into_iter().chain(Some(packed as u32).filter(|&count| count != u32::MAX))
-            {
+        if self.find_attribute(set, Name::ALLOCSIZE).is_some()
+            && let Some(product) = self.module.attribute_value::<AllocSize>(set)
+        {
+            for position in [product.size()].into_iter().chain(product.count()) {
                 let ty = signature.parameters().get(position as usize);
                 let is_integer = ty.is_some_and(|ty| self.module.type_code(ty) == types::Kind::Integer);
                 require!(is_integer, "`allocsize` names parameter {position}, which is not an integer parameter");
             }
         }
-        if self.attribute_number(set, Name::MEMORY).is_some_and(|effects| effects & WRITES_ARGUMENTS == 0) {
+        if self.memory(set).is_some_and(|memory| !memory.at(MemoryLocation::Arguments).writes()) {
             let mut parameters = self.module.attribute_list(list).parameters();
             require!(
                 !parameters.any(|set| self.names(set).has(Name::WRITABLE)),

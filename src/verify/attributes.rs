@@ -251,12 +251,7 @@ impl<'a> Verifier<'a> {
 
             require!(row.places & place != 0 || is_old_form, "cannot have the attribute `{name:?}`");
             if let Some(attribute) = self.find_attribute(Some(set), name).map(|id| self.module.attribute(id)) {
-                let is_either = matches!(name, Name::UWTABLE | Name::DEAD_ON_RETURN)
-                    && [Kind::Flag, Kind::Integer].contains(&Kind::of(attribute.0.kind));
-                require!(
-                    Kind::of(attribute.0.kind) == row.payload || is_either,
-                    "has `{name:?}` with the wrong sort of value"
-                );
+                require!(row.takes(Kind::of(attribute.0.kind)), "has `{name:?}` with the wrong sort of value");
                 self.check_attribute_value(attribute.kind())?;
             }
         }

@@ -1,21 +1,17 @@
 //! Attributes, each with the payload that its row declares.
 
 use crate::generator::fields::Generator;
-use crate::ir::attributes::names::{ATTRIBUTE_ROWS, releases_of_memory};
-use crate::ir::attributes::{Kind, at};
-use crate::ir::release::{Feature, Releases};
+use crate::ir::attributes::names::ATTRIBUTE_ROWS;
+use crate::ir::attributes::{Kind, Memory, at};
+use crate::ir::release::Feature;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{AttributeName, TypeId};
 
 impl Generator<'_> {
     pub(super) fn attribute(&mut self) -> Word {
         let row = &ATTRIBUTE_ROWS[self.choose.below(ATTRIBUTE_ROWS.len())];
-        let is_in_release = |releases: Option<Releases>| releases.is_some_and(|releases| self.has(releases));
-        let is_named = is_in_release(AttributeName::NAMES.releases_of(row.name.number().into()));
-        let memory = [0, 1, 2].map(|version: u64| version << 56).into_iter();
-        let memory_version = memory.take_while(|&version| is_in_release(releases_of_memory(version))).last();
         let kind = match row.name {
-            _ if !is_named || self.choose.one_in(8) => Kind::Text,
+            _ if !row.name.is_in(self.module.release) || self.choose.one_in(8) => Kind::Text,
             AttributeName::UWTABLE if !self.has(Feature::UnwindTableKind) => Kind::Flag,
             AttributeName::DEAD_ON_RETURN if self.has(Feature::DeadOnReturnSize) => Kind::Integer,
             _ => row.payload,
@@ -27,7 +23,8 @@ impl Generator<'_> {
         match kind {
             Kind::Text => words.iter_mut().for_each(|word| *word = self.without_zeros(*word)),
             Kind::Integer if row.name == AttributeName::MEMORY => {
-                words[at::Integer::value] = self.module.int_word(memory_version.unwrap_or(0) | self.choose.bits(6));
+                let version = Memory::NONE.pack(self.module.release);
+                words[at::Integer::value] = self.module.int_word(version | self.choose.bits(6));
             }
             Kind::Integer if row.name.is_absent_at_zero() && words[at::Integer::value].is_null() => {
                 words[at::Integer::value] = Word::small(1);

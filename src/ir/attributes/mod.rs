@@ -1,8 +1,23 @@
 //! Attributes, their sets, and the lists of sets that functions and calls have.
+//!
+//! [`AttributeValue`] reads and makes the attributes that hold a value, by the type of that value.
 
+mod floats;
+mod functions;
+mod memory;
 pub(crate) mod names;
+mod pointers;
+mod ranges;
+pub(crate) mod syntax;
+mod value;
 
+pub use floats::{DenormalEnvironment, DenormalMode, Denormals, FloatClasses};
+pub use functions::{AllocKind, AllocSize, UnwindTable, VscaleRange};
+pub use memory::{Access, Memory, MemoryLocation};
 pub use names::AttributeName;
+pub use pointers::{Captured, Captures, DeadOnReturn, Dereferenceable, DereferenceableOrNull, StackAlign};
+pub use ranges::{Initializes, ValueRange};
+pub use value::AttributeValue;
 
 use super::List;
 use super::field::{FromWord, FromWords};
@@ -21,7 +36,7 @@ records! {
     /// An attribute with a number, such as `align 8` or `memory(read)`.
     Integer = "" {
         name: AttributeName,
-        /// It is packed as in the bitcode of the module's release.
+        /// It is packed as in the bitcode of the module's release. [`AttributeValue`] gives its meaning.
         value: u64,
     }
     /// `range(T lower, upper)`. The bounds are integer constants.

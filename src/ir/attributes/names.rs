@@ -1,7 +1,9 @@
 //! The attributes that LLVM knows by number.
 
+use super::syntax::Syntax;
+use super::*;
 use crate::ir::named::named;
-use crate::ir::release::{Releases, since};
+use crate::ir::{Align, Release};
 
 /// What follows an attribute's name. It is the kind of the attribute's record.
 pub(crate) use super::Kind as Payload;
@@ -18,11 +20,32 @@ pub(crate) struct AttributeRow {
     pub(crate) name: AttributeName,
     pub(crate) payload: Payload,
     pub(crate) places: u8,
+    /// How its number is written, if it has one in any release.
+    pub(crate) syntax: Option<Syntax>,
 }
 
+impl AttributeRow {
+    /// Whether the attribute has this payload in any release. One whose bare name implies a number has two.
+    pub(crate) fn takes(&self, payload: Payload) -> bool {
+        let has_both = self.syntax.is_some_and(|syntax| syntax.implied.is_some());
+        payload == self.payload || has_both && matches!(payload, Payload::Flag | Payload::Integer)
+    }
+}
+
+macro_rules! syntax_of_row {
+    () => {
+        None
+    };
+    ($value:ty) => {
+        Some(Syntax::of::<$value>())
+    };
+}
+
+/// A row is `CONSTANT = number, "name", Payload, PLACES;`. An attribute with a number names the type of its value after
+/// the payload, which gives its text.
 macro_rules! attribute_names {
     ($(
-        $constant:ident = $code:literal, $text:literal, $payload:ident, $($place:ident)|+
+        $constant:ident = $code:literal, $text:literal, $payload:ident $(($value:ty))?, $($place:ident)|+
         $(where $bound:ident $releases:tt)?;
     )*) => {
         named! {
@@ -32,7 +55,12 @@ macro_rules! attribute_names {
 
         /// In the order in which LLVM prints the attributes of a set.
         pub(crate) const ATTRIBUTE_ROWS: &[AttributeRow] = &[$(
-            AttributeRow { name: AttributeName::$constant, payload: Payload::$payload, places: $(place::$place)|+ }
+            AttributeRow {
+                name: AttributeName::$constant,
+                payload: Payload::$payload,
+                places: $(place::$place)|+,
+                syntax: syntax_of_row!($($value)?),
+            }
         ),*];
     };
 }
@@ -47,7 +75,7 @@ attribute_names! {
     CONVERGENT = 43, "convergent", Flag, FUNCTION;
     CORO_ONLY_DESTROY_WHEN_COMPLETE = 90, "coro_only_destroy_when_complete", Flag, FUNCTION where since(18);
     CORO_ELIDE_SAFE = 98, "coro_elide_safe", Flag, FUNCTION where since(20);
-    DEAD_ON_RETURN = 103, "dead_on_return", Flag, PARAMETER where since(21);
+    DEAD_ON_RETURN = 103, "dead_on_return", Flag(DeadOnReturn), PARAMETER where since(21);
     DEAD_ON_UNWIND = 91, "dead_on_unwind", Flag, PARAMETER where since(18);
     DISABLE_SANITIZER_INSTRUMENTATION = 78, "disable_sanitizer_instrumentation", Flag, FUNCTION;
     FLATTEN = 108, "flatten", Flag, FUNCTION where since(23);
@@ -133,34 +161,31 @@ attribute_names! {
     INALLOCA = 38, "inalloca", Typed, PARAMETER;
     PREALLOCATED = 65, "preallocated", Typed, FUNCTION | PARAMETER;
     SRET = 29, "sret", Typed, PARAMETER;
-    ALIGN = 1, "align", Integer, PARAMETER | RESULT;
-    ALLOCKIND = 82, "allockind", Integer, FUNCTION where since(15);
-    ALLOCSIZE = 51, "allocsize", Integer, FUNCTION;
-    CAPTURES = 102, "captures", Integer, PARAMETER where since(20);
-    DENORMAL_FPENV = 106, "denormal_fpenv", Integer, FUNCTION where since(23);
-    DEREFERENCEABLE = 41, "dereferenceable", Integer, PARAMETER | RESULT;
-    DEREFERENCEABLE_OR_NULL = 42, "dereferenceable_or_null", Integer, PARAMETER | RESULT;
-    MEMORY = 86, "memory", Integer, FUNCTION where since(16);
-    NOFPCLASS = 87, "nofpclass", Integer, PARAMETER | RESULT where since(17);
-    ALIGNSTACK = 25, "alignstack", Integer, FUNCTION | PARAMETER | RESULT;
-    UWTABLE = 33, "uwtable", Integer, FUNCTION;
-    VSCALE_RANGE = 74, "vscale_range", Integer, FUNCTION;
+    ALIGN = 1, "align", Integer(Align), PARAMETER | RESULT;
+    ALLOCKIND = 82, "allockind", Integer(AllocKind), FUNCTION where since(15);
+    ALLOCSIZE = 51, "allocsize", Integer(AllocSize), FUNCTION;
+    CAPTURES = 102, "captures", Integer(Captures), PARAMETER where since(20);
+    DENORMAL_FPENV = 106, "denormal_fpenv", Integer(DenormalEnvironment), FUNCTION where since(23);
+    DEREFERENCEABLE = 41, "dereferenceable", Integer(Dereferenceable), PARAMETER | RESULT;
+    DEREFERENCEABLE_OR_NULL = 42, "dereferenceable_or_null", Integer(DereferenceableOrNull), PARAMETER | RESULT;
+    MEMORY = 86, "memory", Integer(Memory), FUNCTION where since(16);
+    NOFPCLASS = 87, "nofpclass", Integer(FloatClasses), PARAMETER | RESULT where since(17);
+    ALIGNSTACK = 25, "alignstack", Integer(StackAlign), FUNCTION | PARAMETER | RESULT;
+    UWTABLE = 33, "uwtable", Integer(UnwindTable), FUNCTION;
+    VSCALE_RANGE = 74, "vscale_range", Integer(VscaleRange), FUNCTION;
     RANGE = 92, "range", Range, PARAMETER | RESULT where since(19);
     INITIALIZES = 94, "initializes", RangeList, PARAMETER where since(19);
 }
 
-/// The releases that read this value of the `memory` attribute, version byte included, if any does.
-pub(crate) fn releases_of_memory(value: u64) -> Option<Releases> {
-    // The two target locations came a release after the version that holds them.
-    let has_targets = value as u32 >> 8 != 0;
-    match value >> 56 {
-        0 | 1 if has_targets => Some(since(22)),
-        0 => Some(Releases::ALL),
-        1 => Some(since(21)),
-        2 => Some(since(23)),
-        _ => None,
+/// By an attribute's number: its position in `ATTRIBUTE_ROWS`.
+const RANKS: [u8; 256] = {
+    let (mut ranks, mut row) = ([u8::MAX; 256], 0);
+    while row < ATTRIBUTE_ROWS.len() {
+        ranks[ATTRIBUTE_ROWS[row].name.0 as usize] = row as u8;
+        row += 1;
     }
-}
+    ranks
+};
 
 impl AttributeName {
     /// Whether LLVM takes the attribute for absent when its value is zero. Zig writes `align 0`.
@@ -170,7 +195,22 @@ impl AttributeName {
             .contains(&self)
     }
 
+    /// The position in `ATTRIBUTE_ROWS` and in `NAMES`, which is past their ends for an unknown attribute.
+    #[inline]
+    pub(crate) fn rank(self) -> usize {
+        RANKS.get(self.0 as usize).copied().unwrap_or(u8::MAX).into()
+    }
+
     pub(crate) fn row(self) -> Option<&'static AttributeRow> {
-        ATTRIBUTE_ROWS.iter().find(|row| row.name == self)
+        ATTRIBUTE_ROWS.get(self.rank())
+    }
+
+    pub(crate) fn syntax(self) -> Option<&'static Syntax> {
+        self.row()?.syntax.as_ref()
+    }
+
+    /// Whether a release knows the attribute.
+    pub(crate) fn is_in(self, release: Release) -> bool {
+        Self::NAMES.releases.get(self.rank()).is_some_and(|releases| releases.contains(release))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Builder, global};
 use crate::error::{Result, bail, ensure};
-use crate::ir::attributes::Kind;
+use crate::ir::attributes::{AttributeValue, Kind};
 use crate::ir::instructions::at;
 use crate::ir::word::*;
 use crate::ir::{Attribute, AttributeName, ConstantKind, GlobalKind, Module};
@@ -82,10 +82,7 @@ impl Module {
     }
 
     fn named_attribute(&mut self, kind: Kind, name: AttributeName, payload: &[Word]) -> Result<AttributeId> {
-        // These two gained a number in some release.
-        let has_two_forms = matches!(name, AttributeName::UWTABLE | AttributeName::DEAD_ON_RETURN)
-            && matches!(kind, Kind::Flag | Kind::Integer);
-        if let Some(row) = name.row().filter(|row| row.payload != kind && !has_two_forms) {
+        if let Some(row) = name.row().filter(|row| !row.takes(kind)) {
             bail!(Misuse, "`{name:?}` is an attribute of the kind {:?}, not {kind:?}", row.payload);
         }
         let words = [&[self.int_word(name.0.into())], payload].concat();
@@ -103,6 +100,40 @@ impl Module {
     pub fn add_attribute(&mut self, global: GlobalId, place: AttributePlace, attribute: AttributeId) -> Result<()> {
         let attribute = self.own(attribute)?;
         self.change_attributes(global, place, |_, set| set.push(attribute.0))
+    }
+
+    /// Puts a value on a function or variable, in place of any attributes that spell one of its type.
+    ///
+    /// # Errors
+    /// If the global has no such place, or no attribute can hold the value.
+    pub fn set_attribute_value<V: AttributeValue>(
+        &mut self,
+        global: GlobalId,
+        place: AttributePlace,
+        value: V,
+    ) -> Result<()> {
+        let change = self.setting(value)?;
+        self.change_attributes(global, place, change)
+    }
+
+    fn setting<V: AttributeValue>(&mut self, value: V) -> Result<impl FnOnce(&Self, &mut Vec<Word>) + use<V>> {
+        let attributes = self.value_attributes(value)?;
+        Ok(move |module: &Self, set: &mut Vec<Word>| {
+            set.retain(|&id| !V::is_form(module.attribute(AttributeId(id))));
+            set.extend(attributes.into_iter().map(Word::from));
+        })
+    }
+
+    /// The attributes at one place of a function or variable.
+    ///
+    /// # Panics
+    /// If the global is not of this module.
+    pub fn attributes_at(&self, global: GlobalId, place: AttributePlace) -> Option<AttributeSetId> {
+        match self.global(global).kind() {
+            GlobalKind::Function(function) => self.attribute_list(function.attributes()?).at(place),
+            GlobalKind::Variable(variable) if place == AttributePlace::Function => variable.attributes(),
+            _ => None,
+        }
     }
 
     /// Keeps only those attributes at one place of a function or variable for which `keep` holds.
@@ -171,6 +202,20 @@ impl Builder<'_> {
     pub fn add_attribute(&mut self, call: InstId, place: AttributePlace, attribute: AttributeId) -> Result<()> {
         let attribute = self.module.own(attribute)?;
         self.change_attributes(call, place, |_, set| set.push(attribute.0))
+    }
+
+    /// Puts a value on a call, in place of any attributes that spell one of its type.
+    ///
+    /// # Errors
+    /// If the instruction is not a call or has no such place, or no attribute can hold the value.
+    pub fn set_attribute_value(
+        &mut self,
+        call: InstId,
+        place: AttributePlace,
+        value: impl AttributeValue,
+    ) -> Result<()> {
+        let change = self.module.setting(value)?;
+        self.change_attributes(call, place, change)
     }
 
     /// Keeps only those attributes at one place of a call for which `keep` holds.

@@ -7,7 +7,7 @@ use super::formats::Formats;
 use super::refusal::expressible;
 use crate::bitstream::BlockWriter;
 use crate::error::Result;
-use crate::ir::attributes::names::releases_of_memory;
+use crate::ir::attributes::{Kind, Memory};
 use crate::ir::release::Feature;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{Attribute, AttributeKind, AttributeName, AttributeSetId, Module};
@@ -154,13 +154,12 @@ impl Exporter<'_> {
             (AttributeName::UWTABLE, AttributeKind::Integer(_)) => self.require(Feature::UnwindTableKind),
             (AttributeName::DEAD_ON_RETURN, AttributeKind::Integer(_)) => self.require(Feature::DeadOnReturnSize),
             (AttributeName::MEMORY, AttributeKind::Integer(memory)) => {
-                self.require_in(releases_of_memory(memory.value()), "this form of the attribute `memory`")
+                self.require_in(Memory::releases_of(memory.value()), "this form of the attribute `memory`")
             }
             // Readers give these old forms their present payload.
-            (AttributeName::UWTABLE | AttributeName::DEAD_ON_RETURN, AttributeKind::Flag(_))
-            | (AttributeName::BYVAL | AttributeName::SRET | AttributeName::INALLOCA, AttributeKind::Flag(_)) => Ok(()),
+            (AttributeName::BYVAL | AttributeName::SRET | AttributeName::INALLOCA, AttributeKind::Flag(_)) => Ok(()),
             _ => {
-                let fits = name.row().is_none_or(|row| row.payload as u8 == attribute.0.kind);
+                let fits = name.row().is_none_or(|row| row.takes(Kind::of(attribute.0.kind)));
                 expressible!(fits, "the attribute `{name:?}` with this kind of argument");
                 Ok(())
             }

@@ -7,8 +7,7 @@ use super::record::{Operands, bit_width, missing, optional_entry, too_short, unk
 use super::support::too_old;
 use crate::error::{Result, ensure};
 use crate::ir::AttributeName;
-use crate::ir::attributes::Kind;
-use crate::ir::attributes::names::releases_of_memory;
+use crate::ir::attributes::{Kind, Memory};
 use crate::ir::release::Feature;
 use crate::ir::word::{Tag, Word};
 use crate::llvm::codes::{attribute, attribute_form as form};
@@ -72,7 +71,7 @@ impl Importer<'_> {
                     AttributeName::DEAD_ON_RETURN => self.evidence.uses(Feature::DeadOnReturnSize),
                     AttributeName::MEMORY => {
                         let releases =
-                            releases_of_memory(value).ok_or_else(|| unknown("version of `memory`", value >> 56));
+                            Memory::releases_of(value).ok_or_else(|| unknown("version of `memory`", value >> 56));
                         self.evidence.uses(releases?);
                     }
                     _ => {}
