@@ -10,7 +10,7 @@ use crate::ir::{nodes, types};
 
 impl Generator<'_> {
     pub(super) fn any_module(&mut self) {
-        let header = &mut self.module.header;
+        let header = &mut *self.module.header;
         for text in [&mut header.source_filename, &mut header.target_triple, &mut header.data_layout] {
             *text = self.choose.bytes();
         }

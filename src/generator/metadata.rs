@@ -53,7 +53,8 @@ impl Generator<'_> {
         // Without this, most of what was made would be garbage that no root reaches.
         if !self.choose.one_in(8) {
             let name = self.fresh_name(b"all".to_vec());
-            self.module.named_metadata.push(NamedData { name, nodes: self.pool(Tag::Node).to_vec() });
+            let nodes = self.pool(Tag::Node).to_vec();
+            self.module.named_metadata.push(NamedData { name, nodes });
         }
     }
 

@@ -126,7 +126,7 @@ impl Reader<'_> {
             tables.push((tag, entries));
         }
         let (named, maps) = (keys.take_list("named_metadata")?, keys.take_list("annotation_maps")?);
-        self.module.custom_kinds = self.list(&mut keys, &spelling::METADATA_KINDS)?;
+        *self.module.custom_kinds = self.list(&mut keys, &spelling::METADATA_KINDS)?;
         keys.finish()?;
 
         // A block address may name a block of any function, and is checked with the whole module.

@@ -30,10 +30,10 @@ pub(crate) fn load(bytes: &[u8], limits: &Limits) -> Result<Module> {
     let loader = Loader { file, workers: Workers::new(bytes.len() >= MIN_PARALLEL_LEN) };
     let (file, workers) = (&loader.file, loader.workers);
     let mut module = Module::new(file.directory.release()?);
-    module.header = file.header()?;
+    *module.header = file.header()?;
     module.skipped_blocks = file.directory.skipped_numbers();
 
-    let seeds: Vec<(Tag, Table)> = Tag::TABLES.into_iter().zip(std::mem::take(&mut module.tables)).collect();
+    let seeds: Vec<(Tag, Table)> = Tag::TABLES.into_iter().zip(std::mem::take(&mut *module.tables)).collect();
     let table = |(): &mut (), (tag, seed): (Tag, Table)| loader.records(BlockKind::of(tag), seed);
     let (tables, (strings, functions)) =
         workers.join(|| workers.map(seeds, || (), table), || (loader.strings(), loader.functions()));

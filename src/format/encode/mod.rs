@@ -55,7 +55,7 @@ impl Encoder<'_> {
         match kind {
             BlockKind::Header => {
                 let Header { producer, source_filename, target_triple, data_layout, assembly, assembly_targets } =
-                    &module.header;
+                    &*module.header;
                 let fields = [producer, source_filename, target_triple, data_layout, assembly, assembly_targets];
                 let stored = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
                 plain(vec![strings::encode_page(

@@ -166,7 +166,7 @@ impl Reader<'_> {
             extraction.want(&[self.defined_function(name.as_ref())?.0], Need::Definition);
         }
         let mut module = Module::new(self.release);
-        module.header = self.header()?.clone();
+        *module.header = self.header()?.clone();
         for item in 0..store.file.directory.items(BlockKind::Roots) {
             let record = store.listed(BlockKind::Roots, item)?;
             extraction.want(record.words, Need::Declaration);

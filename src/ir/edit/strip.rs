@@ -153,7 +153,7 @@ impl Module {
         let flags = self.flag_nodes().filter(|(key, _)| key.is_some_and(|key| DEBUG_FLAGS.contains(&key)));
         let flags: Vec<Word> = flags.map(|(_, node)| node.0).collect();
         let mut changed = false;
-        for mut named in std::mem::take(&mut self.named_metadata) {
+        for mut named in std::mem::take(&mut *self.named_metadata) {
             let (name, count) = (self.bytes(named.name), named.nodes.len());
             named.nodes.retain(|node| !(is_debug(*node) || name == FLAGS.as_bytes() && flags.contains(node)));
             let is_gone = name.starts_with(b"llvm.dbg.") || name == b"llvm.gcov" || count > 0 && named.nodes.is_empty();

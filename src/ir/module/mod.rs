@@ -4,6 +4,7 @@ pub(super) mod annotations;
 pub(super) mod assembly;
 mod equality;
 mod pack;
+pub(crate) mod riders;
 pub(crate) mod structure;
 
 use std::fmt;
@@ -11,6 +12,7 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
+use self::riders::{Seat, Watched};
 use crate::ir::body::BodyData;
 use crate::ir::intern::Interner;
 use crate::ir::release::{InReleases, Release};
@@ -45,19 +47,20 @@ pub(crate) struct NamedData {
 ///
 /// `==` compares content: everything that the globals, comdats, named types, named metadata and annotation maps
 /// reach, with the identity of distinct nodes. It does not depend on ids.
-#[derive(Clone)]
 pub struct Module {
     pub(crate) release: Release,
-    pub(crate) header: Header,
+    pub(crate) header: Watched<Header>,
     pub(crate) strings: Strings,
     /// In the order of `Tag::TABLES`.
-    pub(crate) tables: [Table; 8],
+    pub(crate) tables: Watched<[Table; 8]>,
     /// By the index of the global. Globals past the end have none.
-    pub(crate) bodies: Vec<Option<Box<BodyData>>>,
-    pub(crate) named_metadata: Vec<NamedData>,
-    pub(crate) custom_kinds: Vec<Word>,
+    pub(crate) bodies: Watched<Vec<Option<Box<BodyData>>>>,
+    pub(crate) named_metadata: Watched<Vec<NamedData>>,
+    pub(crate) custom_kinds: Watched<Vec<Word>>,
     /// Sorted by name, and no name twice.
-    pub(crate) annotation_maps: Vec<AnnotationMap>,
+    pub(crate) annotation_maps: Watched<Vec<AnnotationMap>>,
+    /// What rides along. A new field of content must be `Watched`, so that changing it makes this stale.
+    seat: Seat,
     /// What loading passed over. It is not content.
     pub(crate) skipped_blocks: Vec<u32>,
     pub(crate) interner: Option<Box<Interner>>,
@@ -90,13 +93,14 @@ impl Module {
         }
         Self {
             release,
-            header: Header { producer: format!("LLVM{}.0.0", release.0).into_bytes(), ..Header::default() },
+            header: Header { producer: format!("LLVM{}.0.0", release.0).into_bytes(), ..Header::default() }.into(),
             strings: Strings::default(),
-            tables,
-            bodies: Vec::new(),
-            named_metadata: Vec::new(),
-            custom_kinds: Vec::new(),
-            annotation_maps: Vec::new(),
+            tables: tables.into(),
+            bodies: Watched::default(),
+            named_metadata: Watched::default(),
+            custom_kinds: Watched::default(),
+            annotation_maps: Watched::default(),
+            seat: Seat::default(),
             skipped_blocks: Vec::new(),
             interner: None,
             symbols: OnceLock::new(),

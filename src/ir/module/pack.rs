@@ -86,13 +86,19 @@ impl Module {
             return (Cow::Borrowed(self), None);
         }
         let mut packed = Self {
-            header: self.header.clone(),
+            release: self.release,
+            header: self.header.clone().into(),
             strings: self.strings.clone(),
-            tables: self.tables.clone(),
-            named_metadata: self.named_metadata.clone(),
-            custom_kinds: self.custom_kinds.clone(),
-            annotation_maps: self.annotation_maps.clone(),
-            ..Self::new(self.release)
+            tables: self.tables.clone().into(),
+            bodies: Default::default(),
+            named_metadata: self.named_metadata.clone().into(),
+            custom_kinds: self.custom_kinds.clone().into(),
+            annotation_maps: self.annotation_maps.clone().into(),
+            seat: Default::default(),
+            skipped_blocks: Vec::new(),
+            interner: None,
+            symbols: Default::default(),
+            edits: Default::default(),
         };
         let mut fault: Option<Error> = None;
         let mut new_blocks: Vec<Vec<Word>> = vec![Vec::new(); self.bodies.len()];
@@ -120,6 +126,7 @@ impl Module {
                 }
             }
         }
+        packed.inherit_riders(self);
         (Cow::Owned(packed), fault)
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn lower(module: &mut Module) -> Result<()> {
     let is_free = module.global_named(TABLE).is_none();
     ensure!(is_free, Unexportable, "@{TABLE}: this name is reserved in a module that has annotation maps");
     let pointer = module.pointer_to(TypeId::I8, 0)?;
-    let maps = std::mem::take(&mut module.annotation_maps);
+    let maps = std::mem::take(&mut *module.annotation_maps);
     let mut lowering =
         Lowering { module, pointer, keys: HashMap::default(), checked: HashSet::default(), next_name: 0 };
     let mut entries = Vec::new();
@@ -264,7 +264,7 @@ pub(super) fn restore(module: &mut Module, notes: &mut Vec<ImportNote>) {
     globals.sort_unstable();
     globals.dedup();
     // With the maps in place, erasing is refused if a value or any code points to a holder.
-    module.annotation_maps = maps;
+    *module.annotation_maps = maps;
     if module.erase_globals(&globals).is_ok() {
         notes.append(&mut conflicts);
         // A debug record that named a holder was edited, and an imported module has only packed bodies.
