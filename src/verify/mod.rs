@@ -42,9 +42,10 @@ use self::fault::{Place, Report, Severity};
 use crate::error::{Result, error};
 use crate::ir::expression::ExpressionFacts;
 use crate::ir::release::InReleases;
+use crate::ir::release::Rule;
 use crate::ir::typing::Checked;
 use crate::ir::word::Word;
-use crate::ir::{GlobalId, Module, NodeId};
+use crate::ir::{DataLayout, GlobalId, Module, NodeId};
 
 /// How many faults the message of an error lists.
 const LISTED_FAULTS: usize = 100;
@@ -86,7 +87,7 @@ type Application = (&'static str, [Word; 3]);
 struct Verifier<'a> {
     module: &'a Module,
     wants_warnings: bool,
-    layout: data_layout::DataLayout,
+    layout: DataLayout,
     types: Vec<type_facts::TypeFacts>,
     /// By the index of the attribute set.
     attribute_names: Vec<attributes::Names>,
@@ -119,10 +120,11 @@ struct AcrossFunctions {
 
 impl<'a> Verifier<'a> {
     fn run(module: &'a Module, wants_warnings: bool) -> Report {
+        let (layout, parsed) = DataLayout::with_first_fault(module);
         let mut verifier = Self {
             module,
             wants_warnings,
-            layout: data_layout::DataLayout::default(),
+            layout,
             types: type_facts::of_all(module),
             attribute_names: attributes::names_of_all(module),
             globals: lookup::facts_of_all(module),
@@ -137,8 +139,9 @@ impl<'a> Verifier<'a> {
             across_functions: RefCell::default(),
         };
         verifier.has_semantic_interposition = verifier.integer_flag(b"SemanticInterposition").is_some_and(|on| on != 0);
-        let parsed = verifier.layout.read(module.data_layout(), module.release());
-        verifier.check(parsed);
+        if module.has(Rule::WellFormedLayout) {
+            verifier.check(parsed);
+        }
         verifier.check_globals();
         verifier.check_named_metadata();
         verifier.check_other_roots();

@@ -8,7 +8,7 @@ use crate::ir::body::BodyData;
 use crate::ir::instructions::{Kind, at};
 use crate::ir::schema::schemas;
 use crate::ir::word::*;
-use crate::ir::{Body, ConstantKind, DebugLoc, Flags, Instruction, Module, TypeKind, Value, groups};
+use crate::ir::{Body, ConstantKind, DebugLoc, DefaultSpaces, Flags, Instruction, Module, TypeKind, Value, groups};
 
 /// Builds and edits the body of one function.
 ///
@@ -260,7 +260,7 @@ impl Builder<'_> {
                 words[at::Alloca::count] = self.module.const_i32(1).0;
             }
             if fields.result_type.is_none() {
-                let (allocated, space) = (words[at::Alloca::allocated_type], self.module.default_address_space(b'A'));
+                let (allocated, space) = (words[at::Alloca::allocated_type], DefaultSpaces::of(self.module).stack);
                 fields.result_type = Some(self.module.pointer_to(TypeId(allocated), space)?);
             }
         }

@@ -7,7 +7,7 @@ use crate::error::{Result, ensure, error};
 use crate::ir::globals::{Kind, at};
 use crate::ir::table::Storage;
 use crate::ir::word::*;
-use crate::ir::{ComdatSelection, Linkage, Module, Visibility, types};
+use crate::ir::{ComdatSelection, DefaultSpaces, Linkage, Module, Visibility, types};
 
 /// # Making globals
 ///
@@ -67,11 +67,11 @@ impl Module {
 
     fn inferred_address_space(&self, kind: Kind, words: &[Word]) -> u32 {
         match kind {
-            Kind::Variable => self.default_address_space(b'G'),
+            Kind::Variable => DefaultSpaces::of(self).globals,
             Kind::Alias if !words[at::Alias::aliasee].is_null() => {
                 self.ty(self.constant(ConstId(words[at::Alias::aliasee])).ty()).address_space().unwrap_or(0)
             }
-            _ => self.default_address_space(b'P'),
+            _ => DefaultSpaces::of(self).program,
         }
     }
 

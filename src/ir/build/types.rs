@@ -184,10 +184,4 @@ impl Module {
         ensure!(is_allowed(self.ty(ty).code()), Misuse, "{} cannot be {role}", self.brief(ty));
         Ok(ty.0)
     }
-
-    /// The address space that the data layout gives to allocas (`A`), functions (`P`) or variables (`G`).
-    pub(crate) fn default_address_space(&self, letter: u8) -> u32 {
-        let number = self.data_layout().rsplit(|&byte| byte == b'-').find_map(|part| part.strip_prefix(&[letter]));
-        number.and_then(|digits| str::from_utf8(digits).ok()?.parse().ok()).unwrap_or(0)
-    }
 }

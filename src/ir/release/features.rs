@@ -22,6 +22,8 @@ release_table! {
         OpaquePointers = row!(types::Pointer), "an opaque pointer";
         TargetTypes = row!(types::Target), "a target extension type";
         ByteTypes = row!(types::Byte), "a byte type";
+        VectorsAlignAsArrays = until(13), "a vector aligned to the size of an array of its elements";
+        PackedVectorSteps = since(18), "an index into a vector that steps by its element's size without padding";
         TokenLikeHandles = between(22, 22), "a DirectX handle that must stay in sight, as a token must";
 
         GlobalSanitizer = row!(globals::Variable.sanitizers), "a sanitizer setting on a global variable";

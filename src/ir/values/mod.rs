@@ -2,6 +2,7 @@
 
 pub(super) mod codes;
 pub mod constants;
+pub(super) mod data_layout;
 pub mod globals;
 pub mod types;
 pub(super) mod value;

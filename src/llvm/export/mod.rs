@@ -37,7 +37,7 @@ use super::{carried, evidence};
 use crate::bitstream::{BitWriter, BlockFormat, BlockWriter};
 use crate::error::{Result, ensure};
 use crate::ir::metadata_kinds::fixed_kinds;
-use crate::ir::{GlobalId, Module, Release};
+use crate::ir::{DefaultSpaces, GlobalId, Module, Release};
 
 /// The version of the module block in which values are relative and names are in the string table.
 const MODULE_VERSION: u64 = 2;
@@ -133,7 +133,7 @@ impl<'m> Exporter<'m> {
             constant_numbers: vec![UNNUMBERED; module.table(crate::ir::word::Tag::Constant).len()],
             locals: Locals::new(),
             forbidden_callees: if survey.has_debug_records() { calls::debug_intrinsics(module) } else { Vec::new() },
-            alloca_address_space: module.default_address_space(b'A'),
+            alloca_address_space: DefaultSpaces::of(module).stack,
         }
     }
 

@@ -34,8 +34,6 @@ pub(super) struct FunctionState {
     /// What `DEBUG_LOC_AGAIN` repeats, as in `InstData::location`.
     pub(super) last_location: u32,
     pub(super) attachments: Vec<Attachment>,
-    /// The address space of an `alloca` that states none.
-    pub(super) stack_space: Option<u64>,
     value_names: Vec<(u64, Word)>,
     block_names: Vec<(u64, Word)>,
     inst_names: Vec<Word>,

@@ -175,10 +175,7 @@ impl Importer<'_> {
         words[at::prefix] = optional_constant(operands.or_zero())?;
         words[at::personality] = optional_constant(operands.or_zero())?;
         words[at::is_dso_local] = dso_local(operands);
-        let space = match operands.optional() {
-            Some(space) => space,
-            None => self.account(self.module.data_layout().len() / 4).map(|()| self.layout_address_space(b'P'))?,
-        };
+        let space = operands.optional().unwrap_or(self.spaces.program.into());
         words[at::partition] = self.table_string(operands)?;
         words[at::preferred_align] = alignment(operands.or_zero())?;
         Ok(space)

@@ -15,7 +15,7 @@ use super::values::Slot;
 use crate::bitstream::{BlockReader, Entry};
 use crate::error::{Result, ensure};
 use crate::ir::word::{Tag, Word};
-use crate::ir::{Module, Release};
+use crate::ir::{DefaultSpaces, Module, Release};
 use crate::limits::Budget;
 use crate::llvm::blocks::locate;
 use crate::llvm::codes::metadata;
@@ -35,6 +35,7 @@ pub(super) struct Importer<'a> {
     pub(super) evidence: Evidence,
     pub(super) left_out: Vec<LeftOut>,
 
+    pub(super) spaces: DefaultSpaces,
     pub(super) types: Types,
     pub(super) attributes: Attributes,
     pub(super) globals: Globals,
@@ -62,6 +63,7 @@ pub(super) fn read_module(source: &BitcodeModule<'_>, budget: &Budget) -> Result
         module: Module::new(Release::NEWEST),
         evidence: Evidence::new(),
         left_out: source.has_symbol_table.then_some(LeftOut::SymbolTable).into_iter().collect(),
+        spaces: DefaultSpaces::default(),
         types: Types::default(),
         attributes: Attributes::default(),
         globals: Globals::default(),

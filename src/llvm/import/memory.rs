@@ -85,9 +85,7 @@ impl Importer<'_> {
         // The flags split the alignment in two.
         let align = alignment(packed & 31 | packed >> 8 << 5)?;
         self.evidence.uses_if(Feature::AllocaAddressSpace, !operands.is_empty());
-        let usual = self.function.stack_space.unwrap_or_else(|| self.layout_address_space(b'A'));
-        self.function.stack_space = Some(usual);
-        let ty = self.pointer_to(allocated, operands.optional().unwrap_or(usual))?;
+        let ty = self.pointer_to(allocated, operands.optional().unwrap_or(self.spaces.stack.into()))?;
         self.emit(Kind::Alloca, ty, &[allocated.0, count, align, is_inalloca.into(), is_swifterror.into()]);
         Ok(())
     }

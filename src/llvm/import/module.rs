@@ -6,6 +6,7 @@ use super::report::LeftOut;
 use super::support::too_old;
 use crate::bitstream::{Bookmark, Entry};
 use crate::error::{Result, bail, ensure};
+use crate::ir::DefaultSpaces;
 use crate::ir::GlobalId;
 use crate::ir::release::Feature;
 use crate::ir::word::Word;
@@ -98,7 +99,10 @@ impl Importer<'_> {
                 version => return Err(unknown("version of the module block,", version)),
             },
             module::TRIPLE => self.module.header.target_triple = text(operands.rest())?,
-            module::DATALAYOUT => self.module.header.data_layout = text(operands.rest())?,
+            module::DATALAYOUT => {
+                self.module.header.data_layout = text(operands.rest())?;
+                self.spaces = DefaultSpaces::of(&self.module);
+            }
             module::SOURCE_FILENAME => self.module.header.source_filename = text(operands.rest())?,
             module::ASM => {
                 deferred.next_assembly.0 = text(operands.rest())?;
@@ -163,12 +167,5 @@ impl Importer<'_> {
             })?;
         }
         Ok(())
-    }
-
-    /// The address space that the data layout gives under a letter: `A` for the stack, `P` for code.
-    pub(super) fn layout_address_space(&self, letter: u8) -> u64 {
-        let mut specifications = self.module.data_layout().rsplit(|&byte| byte == b'-');
-        let digits = specifications.find_map(|specification| specification.strip_prefix(&[letter]));
-        digits.and_then(|digits| str::from_utf8(digits).ok()?.parse().ok()).unwrap_or(0)
     }
 }

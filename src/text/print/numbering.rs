@@ -13,7 +13,7 @@ use super::node_order::{NodeOrder, Numbered};
 use super::type_order::identified_structs;
 use crate::ir::globals::Kind;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{Body, Global, GlobalId, Module, Node, NodeId, types};
+use crate::ir::{Body, DefaultSpaces, Global, GlobalId, Module, Node, NodeId, types};
 
 /// Records of one table, numbered from zero in the order of their first use.
 #[derive(Default)]
@@ -180,10 +180,7 @@ impl<'m> Numbering<'m> {
     }
 
     pub(super) fn has_program_address_space(&self) -> bool {
-        *self.has_program_address_space.get_or_init(|| {
-            let mut parts = self.module.data_layout().rsplit(|&byte| byte == b'-');
-            parts.find_map(|part| part.strip_prefix(b"P")).is_some_and(|space| space.iter().any(|&digit| digit != b'0'))
-        })
+        *self.has_program_address_space.get_or_init(|| DefaultSpaces::of(self.module).program != 0)
     }
 }
 
