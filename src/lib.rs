@@ -30,6 +30,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | Walk, build or edit a module | [`Module`], [`ir`] |
+//! | Write a pass | [`analysis`], [`ir::DataLayout`] |
 //! | Read or write LLVM bitcode | [`Module::from_bitcode`], [`import`], [`Module::to_bitcode`] |
 //! | Read or write `.irp` | [`Module::from_bytes`], [`Module::to_bytes`] |
 //! | Read a part of a large `.irp` file | [`Reader`] |
@@ -53,6 +54,7 @@
 
 #![deny(missing_docs)]
 
+pub mod analysis;
 mod bitstream;
 pub mod diff;
 mod error;

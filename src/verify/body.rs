@@ -7,8 +7,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::Verifier;
 use super::calls::Call;
-use super::dominators::{Graph, NONE};
 use super::fault::Place;
+use crate::analysis::graph::NONE;
+use crate::analysis::{Cfg, Dominators, node_of};
 use crate::ir::instructions::{self, Kind, at};
 use crate::ir::release::Rule;
 use crate::ir::typing::{Abridged, Checked, require};
@@ -45,7 +46,8 @@ pub(super) struct BodyVerifier<'v, 'a> {
     pub(super) signature: types::Function<'a>,
     pub(super) body: Body<'a>,
     pub(super) entry: BlockId,
-    pub(super) graph: Graph,
+    pub(super) cfg: Cfg,
+    pub(super) dominators: Dominators,
     /// By the index of the instruction.
     pub(super) spots: Vec<Spot>,
     /// By the index of the block: its first instruction that is not a phi.
@@ -61,10 +63,6 @@ impl<'a> Deref for BodyVerifier<'_, 'a> {
     }
 }
 
-pub(super) fn node_of(block: BlockId) -> u32 {
-    block.index() as u32
-}
-
 impl<'a> Verifier<'a> {
     pub(super) fn check_body(&self, function: globals::Function<'a>, body: Body<'a>) {
         let Some(entry) = body.data.first_block() else {
@@ -72,19 +70,29 @@ impl<'a> Verifier<'a> {
             return;
         };
         let mut spots = vec![Spot { block: NONE, order: 0 }; body.data.insts.len()];
-        let (mut heads, mut edges) = (vec![None; body.data.blocks.len()], Vec::new());
+        let mut heads = vec![None; body.data.blocks.len()];
         for block in body.blocks() {
             for (inst, order) in block.entries().zip(0..) {
                 spots[inst.id().index()] = Spot { block: node_of(block.id()), order };
             }
             heads[block.id().index()] = block.instructions().find(|inst| inst.data.kind != Kind::Phi).map(|it| it.id());
-            let successors = block.terminator().into_iter().flat_map(|last| last.successors());
-            edges.extend(successors.map(|to| (node_of(block.id()), node_of(to))));
         }
-        let graph = Graph::new(heads.len(), node_of(entry), &edges);
+        let cfg = Cfg::new(body);
+        let dominators = Dominators::new(&cfg);
         let signature = types::Function(self.module.record(function.value_type().0));
-        BodyVerifier { verifier: self, function, signature, body, entry, graph, spots, heads, seen: Seen::default() }
-            .run();
+        BodyVerifier {
+            verifier: self,
+            function,
+            signature,
+            body,
+            entry,
+            cfg,
+            dominators,
+            spots,
+            heads,
+            seen: Seen::default(),
+        }
+        .run();
     }
 }
 
@@ -157,8 +165,7 @@ impl<'a> BodyVerifier<'_, 'a> {
 
     /// The terminator of each edge into a block.
     pub(super) fn edges_into(&self, block: BlockId) -> impl Iterator<Item = Instruction<'a>> {
-        let sources = self.graph.predecessors.of(node_of(block)).iter();
-        sources.filter_map(|&from| self.body.block(BlockId::at(from as usize)).terminator())
+        self.cfg.predecessors(block).filter_map(|from| self.body.block(from).terminator())
     }
 
     /// The instruction after one, not counting debug records.
@@ -202,7 +209,7 @@ impl<'a> BodyVerifier<'_, 'a> {
         let name = self.body.data.blocks[block.index()].name;
         self.reach(&[name]);
         require!(self.body.block(block).terminator().is_some(), "the block does not end in a terminator");
-        let has_predecessors = !self.graph.predecessors.of(node_of(block)).is_empty();
+        let has_predecessors = self.cfg.predecessors(block).next().is_some();
         require!(block != self.entry || !has_predecessors, "the entry block cannot have a predecessor");
         self.check_name(name)
     }
@@ -215,7 +222,7 @@ impl<'a> BodyVerifier<'_, 'a> {
             "a `phi` must come before the block's other instructions"
         );
         if previous.is_none() || sources.is_empty() {
-            sources.extend(self.graph.predecessors.of(node_of(self.block_of(phi))));
+            sources.extend(self.cfg.predecessors(self.block_of(phi)).map(node_of));
             sources.sort_unstable();
         }
         let pairs = phi.record().words[at::Phi::incoming..].as_chunks().0;
@@ -306,19 +313,20 @@ impl<'a> BodyVerifier<'_, 'a> {
     #[inline]
     fn check_dominance(&self, definition: Instruction<'a>, user: Instruction<'a>, source: Option<Word>) -> Checked {
         let (defined, used) = (self.spots[definition.id().index()], self.spots[user.id().index()]);
-        let block = source.map_or(used.block, |source| source.index() as u32);
+        let (home, place) = (self.block_of(definition), self.block_of(user));
+        let block = source.map_or(place, BlockId);
         // The result of an `invoke` exists only on its normal edge, as did that of a `callbr`.
         let is_on_edge = definition.data.kind == Kind::Invoke
             || definition.data.kind == Kind::CallBranch && self.has(Rule::CallBranchResultOnEdge);
-        let dominates = if !self.graph.search.reaches(block) {
+        let dominates = if !self.dominators.is_reachable(block) {
             true
         } else if is_on_edge {
-            let edge = (defined.block, definition.record().word(at::Invoke::normal).index() as u32);
-            source.is_some() && edge == (block, used.block) || self.graph.edge_dominates(edge, block)
-        } else if defined.block == block {
+            let edge = (home, BlockId(definition.record().word(at::Invoke::normal)));
+            source.is_some() && edge == (block, place) || self.dominators.edge_dominates(edge, block)
+        } else if home == block {
             source.is_some() || defined.order < used.order
         } else {
-            self.graph.dominates(defined.block, block)
+            self.dominators.dominates(home, block)
         };
         if dominates {
             return Ok(());

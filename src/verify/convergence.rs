@@ -2,9 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::body::{BodyVerifier, node_of};
+use super::body::BodyVerifier;
 use super::calls::Call;
-use super::cycles::Cycles;
+use crate::analysis::cycles::Cycles;
+use crate::analysis::node_of;
 use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::{AttributeName, BlockId, InstId, Instruction};
@@ -112,12 +113,12 @@ impl<'a> BodyVerifier<'_, 'a> {
     }
 
     fn check_regions(&self) {
-        let cycles = Cycles::new(&self.graph);
+        let cycles = Cycles::new(&self.cfg, &self.dominators);
         let mut regions = Regions { nodes: vec![Region::default()], of_token: HashMap::default() };
         let (mut tops, mut hearts) = (vec![None; self.body.data.blocks.len()], HashSet::default());
-        for &block in self.graph.search.postorder.iter().rev() {
-            let mut top = tops[block as usize].unwrap_or(0);
-            for call in self.body.block(BlockId::at(block as usize)).instructions().filter_map(Call::of) {
+        for block in self.cfg.reverse_post_order() {
+            let mut top = tops[block.index()].unwrap_or(0);
+            for call in self.body.block(block).instructions().filter_map(Call::of) {
                 // A token that is not known by now does not dominate its use, which has been reported.
                 if let Ok(Some(token)) = self.controlling_token(call)
                     && let Some(&region) = regions.of_token.get(&token.id())
@@ -134,8 +135,8 @@ impl<'a> BodyVerifier<'_, 'a> {
                     top = regions.open(top, call.inst.id());
                 }
             }
-            for &next in self.graph.successors.of(block) {
-                tops[next as usize] = Some(tops[next as usize].map_or(top, |other| regions.common(other, top)));
+            for next in self.cfg.successors(block) {
+                tops[next.index()] = Some(tops[next.index()].map_or(top, |other| regions.common(other, top)));
             }
         }
     }
@@ -147,9 +148,9 @@ impl<'a> BodyVerifier<'_, 'a> {
         cycles: &Cycles,
         hearts: &mut HashSet<u32>,
     ) -> Checked {
-        let (block, number) = (node_of(self.block_of(call.inst)), &self.graph.search.number);
+        let block = node_of(self.block_of(call.inst));
         // The token dominates its use, so it is in a cycle around the use unless the search met it before the header.
-        let lacks_token = |&header: &u32| number[self.block_of(token).index()] < number[header as usize];
+        let lacks_token = |&header: &u32| self.cfg.is_met_before(self.block_of(token), BlockId::at(header as usize));
         let Some(header) = cycles.innermost(block).filter(lacks_token) else { return Ok(()) };
         let is_loop = self.control_operation(call) == Some("loop");
         require!(is_loop, "within a cycle, only `convergence.loop` can use a token from outside it");

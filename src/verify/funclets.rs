@@ -1,9 +1,9 @@
 //! The nest of a function's funclet pads, and the edges that unwind through it.
 
-use super::body::{BodyVerifier, node_of};
+use super::body::BodyVerifier;
 use super::calls::Call;
-use super::dominators::{Adjacency, NONE, Search};
 use super::exceptions::{is_funclet_pad, is_nesting_pad, unwind_target};
+use crate::analysis::graph::{Adjacency, NONE, Search};
 use crate::ir::instructions::{Kind, at};
 use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
@@ -170,7 +170,7 @@ impl<'a> BodyVerifier<'_, 'a> {
         }
         let mut is_inside = vec![false; self.body.data.blocks.len()];
         let starts = pads.iter().filter(|pad| is_funclet_pad(pad.data.kind)).map(|&pad| self.block_of(pad));
-        let mut pending: Vec<BlockId> = starts.filter(|&block| self.graph.search.reaches(node_of(block))).collect();
+        let mut pending: Vec<BlockId> = starts.filter(|&block| self.dominators.is_reachable(block)).collect();
         while let Some(block) = pending.pop() {
             if std::mem::replace(&mut is_inside[block.index()], true) {
                 continue;

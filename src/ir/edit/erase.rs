@@ -5,9 +5,9 @@ use foldhash::{HashMap, HashSet};
 use super::uses::Site;
 use crate::error::{Result, bail, ensure};
 use crate::ir::body::BodyData;
-use crate::ir::globals::at;
+use crate::ir::module::needs::Source;
 use crate::ir::word::*;
-use crate::ir::{Linkage, Module, constants, globals, groups};
+use crate::ir::{Module, constants, groups};
 
 /// Globals and constants that can be erased together, and the metadata that still names them.
 pub(super) struct Removal {
@@ -66,32 +66,9 @@ impl Module {
             .plan_removal(&addresses, |site| matches!(site, Site::Inst { function: user, .. } if user == function))?;
         self.drop_body(function);
         self.remove(removal);
-        let words = self.as_declaration(function).1;
+        let words = self.declaration_of(function)?.1;
         self.store_record(function.0, &words);
         Ok(())
-    }
-
-    /// The kind and record of a declaration of any global.
-    pub(super) fn as_declaration(&self, id: GlobalId) -> (globals::Kind, Vec<Word>) {
-        use globals::Kind;
-        let global = self.global(id);
-        let kind = if self.ty(global.value_type()).as_function().is_some() { Kind::Function } else { Kind::Variable };
-        let kept = if kind == global.code() { kind.schema().fields.len() } else { at::Alias::aliasee };
-        let mut words = global.record.words[..kept].to_vec();
-        words.resize(kind.schema().fields.len(), Word::NULL);
-        let dropped: &[usize] = match kind {
-            Kind::Function => {
-                &[at::Function::comdat, at::Function::personality, at::Function::prefix, at::Function::prologue]
-            }
-            _ => &[at::Variable::comdat, at::Variable::initializer],
-        };
-        dropped.iter().for_each(|&position| words[position] = Word::NULL);
-        words[at::Variable::linkage] = Word::small(Linkage::EXTERNAL.0);
-        if global.dll_storage() == crate::ir::DllStorage::DLLEXPORT {
-            words[at::Variable::dll_storage] = Word::NULL;
-        }
-        words.extend(global.attachment_words().chunks_exact(3).filter(|attachment| !attachment[0].is_null()).flatten());
-        (kind, words)
     }
 
     pub(super) fn drop_body(&mut self, function: GlobalId) {

@@ -119,7 +119,7 @@ impl<'m> Printer<'m, '_> {
         if producer.data.kind != Kind::LandingPad {
             return producer.as_call();
         }
-        let source = self.locals(user.body).predecessors(producer.block()?).next()?;
+        let source = self.locals(user.body).predecessors(user.body.block(producer.block()?)).next()?;
         user.body.block(source).terminator()?.as_call()
     }
 }

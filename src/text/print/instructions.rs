@@ -41,9 +41,9 @@ impl<'m> Printer<'m, '_> {
             if !is_entry && !self.numbering.is_for_diff {
                 self.out.pad(mark, COMMENT_COLUMN);
                 let locals = self.locals(block.body).clone();
-                let has_any = locals.predecessors(block.id).next().is_some();
+                let has_any = locals.predecessors(block).next().is_some();
                 self.out.text(if has_any { "; preds = " } else { "; No predecessors!" });
-                self.list(locals.predecessors(block.id), |printer, source| printer.value(source.0));
+                self.list(locals.predecessors(block), |printer, source| printer.value(source.0));
             }
         }
         for inst in block.entries() {

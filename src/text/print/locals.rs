@@ -1,8 +1,11 @@
 //! The numbers of one function's unnamed values, and the edges between its blocks.
 
+use std::cell::OnceCell;
+
+use crate::analysis::Cfg;
 use crate::ir::body::BodyData;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{BlockId, Body, TypeId};
+use crate::ir::{Block, BlockId, Body, TypeId};
 
 const NONE: u32 = u32::MAX;
 
@@ -12,10 +15,8 @@ pub(crate) struct Locals {
     numbers: [Vec<u32>; 3],
     /// How many numbers are given out.
     pub(crate) count: u32,
-    /// For each block, the last of the edges into it.
-    last_edges: Vec<u32>,
-    /// The source of each edge, and the edge before it into the same block.
-    edges: Vec<(BlockId, u32)>,
+    /// A function of one block does without it.
+    cfg: OnceCell<Cfg>,
 }
 
 #[inline]
@@ -39,20 +40,13 @@ impl Locals {
     pub(super) fn new(body: Body<'_>) -> Self {
         let data = body.data;
         let numbers = [data.insts.len(), data.argument_names.len(), data.blocks.len()].map(|len| vec![NONE; len]);
-        let mut locals = Self { numbers, count: 0, last_edges: vec![NONE; data.blocks.len()], edges: Vec::new() };
+        let mut locals = Self { numbers, count: 0, cfg: OnceCell::new() };
         body.arguments().for_each(|argument| locals.count_in(data, argument.0));
         for block in body.blocks() {
             locals.count_in(data, block.id.0);
             for inst in block.entries() {
                 if inst.ty() != TypeId::VOID {
                     locals.count_in(data, inst.id.0);
-                }
-                if inst.is_terminator() {
-                    for target in inst.successors() {
-                        let earlier =
-                            std::mem::replace(&mut locals.last_edges[target.index()], locals.edges.len() as u32);
-                        locals.edges.push((block.id, earlier));
-                    }
                 }
             }
         }
@@ -79,8 +73,7 @@ impl Locals {
     }
 
     /// The source of each edge into a block, the latest first, as LLVM's use lists have them.
-    pub(super) fn predecessors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
-        let edge = |index: u32| self.edges.get(index as usize);
-        std::iter::successors(edge(self.last_edges[block.index()]), move |previous| edge(previous.1)).map(|edge| edge.0)
+    pub(super) fn predecessors(&self, block: Block<'_>) -> impl Iterator<Item = BlockId> + use<'_> {
+        self.cfg.get_or_init(|| Cfg::new(block.body)).predecessors(block.id).rev()
     }
 }

@@ -5,9 +5,10 @@ use foldhash::{HashMap, HashSet};
 use super::{FLAGS, Original};
 use crate::error::{Result, bail, ensure};
 use crate::ir::edit::uses::Site;
+use crate::ir::module::needs::{Need, Needs, Source, for_each_need, is_local, is_unlinkable};
 use crate::ir::table::Storage;
 use crate::ir::word::*;
-use crate::ir::{Global, GlobalKind, Linkage, Metadata, Module, TypeKind, constants};
+use crate::ir::{Global, GlobalKind, Metadata, Module, TypeKind};
 
 const UNITS: &str = "llvm.dbg.cu";
 
@@ -25,30 +26,15 @@ pub(super) struct Plan {
     pub(super) annotated: HashSet<TypeId>,
 }
 
-/// How much of a global is needed.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Need {
-    Address,
-    /// A definition, which may be the target's own.
-    Definition,
-    /// The source's definition.
-    Copy,
-}
-
 struct Planner<'a> {
     source: &'a Module,
     target: &'a mut Module,
     plan: Plan,
-    pending: Vec<(Word, Need)>,
-    seen: HashSet<(Word, Need)>,
+    needs: Needs<'a, Module>,
     /// The records that are copied, and for a global whether it is copied whole rather than declared.
     copied: HashMap<Word, bool>,
     /// For pairs of a source's type and a target's.
     are_alike: HashMap<(Word, Word), bool>,
-}
-
-fn is_local(global: Global<'_>) -> bool {
-    matches!(global.linkage(), Linkage::INTERNAL | Linkage::PRIVATE) || global.name().is_empty()
 }
 
 fn is_defined(module: &Module, global: Global<'_>) -> bool {
@@ -65,8 +51,8 @@ fn is_opaque(module: &Module, ty: Word) -> bool {
 
 impl Plan {
     pub(super) fn make(target: &mut Module, source: &Module, functions: &[GlobalId]) -> Result<Self> {
-        let (plan, pending, seen, copied, are_alike) = Default::default();
-        let mut planner = Planner { source, target, plan, pending, seen, copied, are_alike };
+        let (plan, copied, are_alike) = Default::default();
+        let mut planner = Planner { source, target, plan, needs: Needs::new(source), copied, are_alike };
         for &function in functions {
             source.existing(function.0)?;
             ensure!(
@@ -75,31 +61,23 @@ impl Plan {
                 "{} is not a function",
                 source.at(function)
             );
-            planner.need(function.0, Need::Copy);
+            planner.needs.add(function.0, Need::ThisDefinition);
         }
         for (key, flag) in source.flag_nodes() {
             let is_plain = !source.node(flag).references().any(|operand| matches!(operand, Metadata::Node(_)));
             if is_plain && key.is_some_and(|key| planner.target.module_flag(key).is_none()) {
-                planner.need(flag.0, Need::Address);
+                planner.needs.add(flag.0, Need::Address);
                 planner.plan.named.push((FLAGS, flag));
             }
         }
-        while let Some((word, need)) = planner.pending.pop() {
+        while let Some((word, need)) = planner.needs.next() {
             planner.visit(word, need)?;
         }
-        Ok(planner.finish())
+        planner.finish()
     }
 }
 
 impl Planner<'_> {
-    fn need(&mut self, word: Word, need: Need) {
-        // Only a global, or a constant on the way to one, can be needed for more than its address.
-        let need = if word.is(Tag::Global) || word.is(Tag::Constant) { need } else { Need::Address };
-        if !word.is_int() && word.tag() < Tag::Instruction && self.seen.insert((word, need)) {
-            self.pending.push((word, need));
-        }
-    }
-
     fn visit(&mut self, word: Word, need: Need) -> Result<()> {
         let source = self.source;
         if !word.is_record() {
@@ -114,18 +92,14 @@ impl Planner<'_> {
             Tag::Type => self.ty(TypeId(word)),
             _ => _ = self.copied.insert(word, true),
         }
-        if source.is_block_address(word) {
-            self.need(record.word(constants::at::BlockAddress::function), Need::Copy);
-        }
-        record.words.iter().for_each(|&part| self.need(part, need));
-        Ok(())
+        self.needs.add_parts(word, need)
     }
 
     fn ty(&mut self, ty: TypeId) {
         let source = self.source;
         for value in source.annotation_maps().filter_map(|map| map.get(ty)) {
             self.plan.annotated.insert(ty);
-            self.need(value.0, Need::Address);
+            self.needs.add(value.0, Need::Address);
         }
         let name = if let TypeKind::NamedStruct(named) = source.ty(ty).kind() { named.name() } else { &[] };
         let namesake = self.target.struct_named(name).filter(|namesake| self.is_alike(ty.0, namesake.0));
@@ -145,10 +119,11 @@ impl Planner<'_> {
         } else {
             self.copied.insert(id.0, true);
         }
-        // A linker may keep this copy of the group and drop all others, so it must be whole.
+        // The group must be whole, as in `Needs::add_members`. The use lists spare each of many copies a pass over all
+        // globals, and aliases are left out, since the target may have declared them as functions.
         for site in self.source.sites(id.0) {
             if let Site::Record { owner, .. } = site {
-                self.need(owner, Need::Definition);
+                self.needs.add(owner, Need::Definition);
             }
         }
         Ok(())
@@ -156,20 +131,21 @@ impl Planner<'_> {
 
     fn global(&mut self, global: Global<'_>, need: Need) -> Result<()> {
         let (source, id) = (self.source, global.id());
-        let is_unlinkable = is_local(global) || matches!(global.linkage(), Linkage::LINKONCE | Linkage::LINKONCE_ODR);
         let has_definition = is_defined(source, global);
-        let mut is_whole = !has_definition || is_unlinkable || need != Need::Address;
-        let namesake = self.target.global_named(global.name()).filter(|_| !is_local(global));
+        let mut is_whole = !has_definition || is_unlinkable(global.record) || need >= Need::Definition;
+        let namesake = self.target.global_named(global.name()).filter(|_| !is_local(global.record));
         if let Some(namesake) = namesake {
             let (other, name) = (namesake.id(), source.at(id));
-            ensure!(!is_local(namesake), Misuse, "{name} is internal or private here; rename it first");
+            ensure!(!is_local(namesake.record), Misuse, "{name} is internal or private here; rename it first");
             let (is_taken, is_same_kind) = (is_defined(self.target, namesake), namesake.code() == global.code());
             let (address, value_type) = (namesake.ty(), namesake.value_type());
             ensure!(self.is_alike(global.ty().0, address.0), Misuse, "the address of {name} has another type here");
             let can_define = !is_taken && is_same_kind && self.is_alike(global.value_type().0, value_type.0);
             match (need, has_definition && !can_define) {
-                (Need::Copy, true) if is_taken => bail!(Misuse, "{name} is already defined here"),
-                (Need::Copy | Need::Definition, true) if !is_taken => bail!(Misuse, "{name} has another type here"),
+                (Need::ThisDefinition, true) if is_taken => bail!(Misuse, "{name} is already defined here"),
+                (Need::ThisDefinition | Need::Definition, true) if !is_taken => {
+                    bail!(Misuse, "{name} has another type here")
+                }
                 _ => {}
             }
             self.plan.bound.insert(id.0, other.0);
@@ -183,45 +159,25 @@ impl Planner<'_> {
         }
         self.copied.insert(id.0, is_whole);
         if !is_whole {
-            source.as_declaration(id).1.into_iter().for_each(|part| self.need(part, Need::Address));
-            return Ok(());
+            return self.needs.add_declaration(id);
         }
-        global.record.words.iter().for_each(|&part| self.need(part, Need::Address));
-        match global.kind() {
-            GlobalKind::Alias(alias) => self.need(alias.aliasee().0, Need::Definition),
-            GlobalKind::IFunc(ifunc) => self.need(ifunc.resolver().0, Need::Definition),
-            _ => {}
-        }
+        self.needs.add_definition(id)?;
         self.body(id)
     }
 
     fn body(&mut self, function: GlobalId) -> Result<()> {
-        let source = self.source;
-        let Some(body) = source.body_data(function) else { return Ok(()) };
+        let Some(body) = self.source.body_data(function) else { return Ok(()) };
         self.plan.bodies.push(function);
-        let mut words = body.argument_names.clone();
-        words.extend(body.block_order().map(|block| body.blocks[block.index()].name));
-        words.extend(
-            body.block_order().flat_map(|block| body.inst_order(block)).map(|inst| body.insts[inst.index()].ty.0),
-        );
-        source.sites_of_body(function).for_each(|site| source.for_each_at(site, &mut |word| words.push(word)));
-        for word in words {
-            let is_open = word.is(Tag::Instruction) && body.links.is_some() && body.block_of(InstId(word)).is_none();
-            ensure!(!is_open, Unresolved, "{} uses {word:?}, which was never defined", source.at(function));
-            self.need(word, Need::Address);
-        }
-        // This intrinsic reads the frame of the function that it is given, which must be in the same module.
-        let recover = source.global_named("llvm.localrecover").map(|recover| recover.id());
-        for call in
-            source.body(function).into_iter().flat_map(|body| body.instructions()).filter_map(|inst| inst.as_call())
-        {
-            if let Some(parent) =
-                call.arguments().next().filter(|_| recover.is_some() && call.callee().as_global() == recover)
-            {
-                self.need(parent.into(), Need::Definition);
+        let mut open = None;
+        for_each_need(body, &mut |word, _| {
+            if word.is(Tag::Instruction) && body.links.is_some() && body.block_of(InstId(word)).is_none() {
+                open.get_or_insert(word);
             }
+        });
+        match open {
+            Some(word) => bail!(Unresolved, "{} uses {word:?}, which was never defined", self.source.at(function)),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     /// Whether a type of the source can be one of the target. Structs go by name, and an opaque one fits any body.
@@ -265,7 +221,7 @@ impl Planner<'_> {
         true
     }
 
-    fn finish(mut self) -> Plan {
+    fn finish(mut self) -> Result<Plan> {
         let source = self.source;
         let units = source.metadata_named(UNITS).into_iter().flat_map(|units| units.nodes());
         self.plan.named.extend(units.filter(|unit| self.copied.contains_key(&unit.0)).map(|unit| (UNITS, unit)));
@@ -273,12 +229,12 @@ impl Planner<'_> {
             self.plan.originals.push(if is_whole {
                 Original::of(source, word)
             } else {
-                let (kind, words) = source.as_declaration(GlobalId(word));
+                let (kind, words) = source.declaration_of(GlobalId(word))?;
                 Original { word, kind: kind as u8, storage: Storage::Distinct, words }
             });
         }
         // The order of globals is content.
         self.plan.originals.sort_unstable_by_key(|original| original.word);
-        self.plan
+        Ok(self.plan)
     }
 }
