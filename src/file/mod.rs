@@ -1,9 +1,14 @@
 //! Reading files, and writing them so that a failure leaves the old one whole.
 
-use std::fs::{self, File, Metadata, OpenOptions};
+mod access;
+mod descriptor;
+mod temporary;
+
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use self::temporary::Temporary;
 use crate::error::{Error, Result, bail, error};
 use crate::{Limits, Module};
 
@@ -50,13 +55,17 @@ fn read_irp(path: &Path) -> io::Result<Vec<u8>> {
 /// Replaces the file at `path` with what `write` writes, all at once or not at all.
 ///
 /// The bytes go through a buffer to a temporary file in the same folder, which is synced and then renamed. So an
-/// error, a panic, a full disk or a kill leaves the old file whole, and `write` may read the old file. Only a kill
-/// leaves the temporary file, `.irpack-*.tmp`, behind.
+/// error, a panic, a full disk or a kill leaves the old file whole, and `write` may read the old file. On Linux the
+/// temporary file has no name until it is whole. Elsewhere, and on file systems that lack this, such as NFS, a kill
+/// leaves a file `.irpack-*.tmp` behind.
 ///
-/// - An existing file keeps its permissions and, as far as the caller may set them, its owner and group. Other hard
-///   links to it keep the old bytes. A new file gets the permissions that the umask allows.
+/// - An existing file keeps its permissions, on Linux its access control list, and, as far as the caller may set them,
+///   its owner, group and extended attributes. Other hard links to it keep the old bytes. A new file gets the
+///   permissions that the umask allows.
 /// - A symbolic link stays, and the file that it names is replaced or created.
-/// - A device or a pipe, such as `/dev/null` or `/dev/stdout`, is written to directly.
+/// - A device or a pipe, such as `/dev/null`, is written to directly.
+/// - So is an open descriptor, such as `/dev/stdout` or `/dev/fd/3`. If that is of a regular file, the bytes replace
+///   all from the descriptor's position on, or are appended if it was opened for appending.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -72,47 +81,43 @@ pub fn write_atomically<T>(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn W
     let path = path.as_ref();
     let outcome = Destination::of(path).and_then(|destination| match destination {
         Destination::Stream => write_buffered(&OpenOptions::new().append(true).open(path)?, write),
-        Destination::File { path, old } => replace(&path, old.as_ref(), write),
+        Destination::Descriptor(path) => descriptor::write(&path, write),
+        Destination::File { path, exists } => replace(&path, exists, write),
     });
     outcome.map_err(|error| error.within(path.display()))
 }
 
 /// What a path leads to.
 enum Destination {
-    /// Something that a rename would destroy, or not reach.
+    /// Something that a rename would destroy.
     Stream,
+    /// A regular file that a rename would not reach, by the path of its descriptor.
+    Descriptor(PathBuf),
     /// A regular file or nothing yet, with links followed.
-    File { path: PathBuf, old: Option<Metadata> },
+    File { path: PathBuf, exists: bool },
 }
 
 impl Destination {
     fn of(path: &Path) -> Result<Self> {
-        let old = match fs::metadata(path) {
+        let exists = match fs::metadata(path) {
             Ok(old) if old.is_dir() => return Err(io::Error::from(io::ErrorKind::IsADirectory).into()),
             Ok(old) if !old.is_file() => return Ok(Self::Stream),
-            Ok(old) => Some(old),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Ok(_) => true,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => false,
             Err(error) => return Err(error.into()),
         };
         let mut path = path.to_owned();
         for _ in 0..=MAX_LINKS {
-            if is_descriptor(&path) {
-                return Ok(Self::Stream);
+            if descriptor::is_descriptor(&path) {
+                return Ok(Self::Descriptor(path));
             }
             if !path.is_symlink() {
-                return Ok(Self::File { path, old });
+                return Ok(Self::File { path, exists });
             }
             path = folder_of(&path).join(fs::read_link(&path)?);
         }
         bail!(Io, "there are too many levels of symbolic links")
     }
-}
-
-/// Whether a path names an open file descriptor. Whoever holds it would not see a file renamed into its place.
-fn is_descriptor(path: &Path) -> bool {
-    let is_table =
-        |folder: PathBuf| folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev/fd"));
-    cfg!(unix) && fs::canonicalize(folder_of(path)).is_ok_and(is_table)
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -126,56 +131,25 @@ fn write_buffered<T>(file: &File, write: impl FnOnce(&mut dyn Write) -> Result<T
     Ok(value)
 }
 
-fn replace<T>(path: &Path, old: Option<&Metadata>, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    let mut options = OpenOptions::new();
-    options.write(true);
-    if old.is_some() {
-        // A rename asks only the folder, so it would replace a file that is read-only.
-        options.open(path)?;
-        // Nobody else may open the new bytes before they have the old file's permissions.
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    }
-    options.create_new(true);
+fn replace<T>(path: &Path, exists: bool, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    // A rename asks only the folder, so it would replace a file that is read-only.
+    let old = exists.then(|| OpenOptions::new().write(true).open(path)).transpose()?;
     let folder = folder_of(path);
-    let temporary = tempfile::Builder::new()
-        .prefix(".irpack-")
-        .suffix(".tmp")
-        .make_in(folder, |path| options.open(path))
+    // Nobody else may open the new bytes before they have the old file's permissions.
+    let temporary = Temporary::new(folder, exists)
         .map_err(|cause| failed(format_args!("cannot create a file in {}", folder.display()), cause))?;
-    let value = write_buffered(temporary.as_file(), write)?;
+    let value = write_buffered(&temporary.file, write)?;
     if let Some(old) = old {
-        inherit_access(temporary.as_file(), old)?;
+        access::inherit(&temporary.file, &old).map_err(|cause| failed("cannot keep the file's attributes", cause))?;
     }
-    temporary.as_file().sync_all()?;
-    temporary.persist(path).map_err(|refusal| refusal.error)?;
+    temporary.file.sync_all()?;
+    temporary.persist(path)?;
     sync_folder(folder).map_err(|cause| failed("the file is written, but its folder could not be synced", cause))?;
     Ok(value)
 }
 
 fn failed(what: impl std::fmt::Display, cause: io::Error) -> Error {
     error!(Io, "{what}: {cause}").with_source(cause)
-}
-
-#[cfg(unix)]
-fn inherit_access(file: &File, old: &Metadata) -> io::Result<()> {
-    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
-    let new = file.metadata()?;
-    let mut mode = old.mode() & 0o7777;
-    if new.uid() != old.uid() && fchown(file, Some(old.uid()), None).is_err() {
-        mode &= !0o4000;
-    }
-    if new.gid() != old.gid() && fchown(file, None, Some(old.gid())).is_err() {
-        // The caller's own group gets what everyone had, and not what the old group had.
-        mode = (mode & !0o2070) | ((mode & 0o007) << 3);
-    }
-    // File systems with one fixed mode refuse the call.
-    if mode == new.mode() & 0o7777 { Ok(()) } else { file.set_permissions(fs::Permissions::from_mode(mode)) }
-}
-
-#[cfg(not(unix))]
-fn inherit_access(file: &File, old: &Metadata) -> io::Result<()> {
-    file.set_permissions(old.permissions())
 }
 
 /// Makes a rename last through a power cut, where the system and the folder's permissions allow it.
