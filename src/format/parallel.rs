@@ -11,7 +11,7 @@ impl Workers {
     /// Small work stays on the caller's thread, and never starts a pool.
     pub(super) fn new(is_large: bool) -> Self {
         #[cfg(feature = "threads")]
-        let is_large = is_large && rayon::current_num_threads() > 1;
+        let is_large = is_large && has_pool() && rayon::current_num_threads() > 1;
         Self { is_parallel: is_large }
     }
 
@@ -39,4 +39,16 @@ impl Workers {
         }
         (a(), b())
     }
+}
+
+/// Starts rayon's global pool unless the caller is in another. Rayon itself would panic where no thread can start.
+#[cfg(feature = "threads")]
+fn has_pool() -> bool {
+    static HAS_GLOBAL_POOL: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        // The error has no source if the pool is there already.
+        let outcome = rayon::ThreadPoolBuilder::new().build_global();
+        outcome.err().is_none_or(|error| std::error::Error::source(&error).is_none())
+    });
+    // On WebAssembly rayon falls back to the caller's thread, which a failed attempt here would prevent.
+    cfg!(target_family = "wasm") || rayon::current_thread_index().is_some() || *HAS_GLOBAL_POOL
 }
