@@ -32,6 +32,7 @@
 //! | Walk, build or edit a module | [`Module`], [`ir`] |
 //! | Write a pass | [`analysis`], [`ir::DataLayout`] |
 //! | Read or write LLVM bitcode | [`Module::from_bitcode`], [`import`], [`Module::to_bitcode`] |
+//! | Replace the bitcode in an archive or an object file | [`Rewriter`] |
 //! | Read or write `.irp` | [`Module::from_bytes`], [`Module::to_bytes`] |
 //! | Read a part of a large `.irp` file | [`Reader`] |
 //! | Check, print or compare | [`Module::verify`], [`text`], [`diff()`] |
@@ -69,6 +70,7 @@ pub mod generator;
 pub mod ir;
 mod limits;
 mod llvm;
+mod magics;
 #[cfg(feature = "serde")]
 mod serde_form;
 pub mod text;
@@ -82,6 +84,7 @@ pub use format::{ExtractOptions, FileBlock, FileBlocks, Reader, SourcePosition, 
 pub use ir::{Module, Release};
 pub use limits::Limits;
 pub use llvm::blocks::{BitcodeBlock, BitcodeBlocks};
+pub use llvm::container::{ContainerKind, Rewriter, join_bitcode};
 pub use llvm::import::{BitcodeFile, BitcodeModule, ImportNote, ImportOptions, Imported, LeftOut, import};
 pub use verify::Fault;
 

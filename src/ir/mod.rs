@@ -22,6 +22,7 @@ mod metadata;
 pub(crate) mod module;
 mod record;
 pub(crate) mod release;
+pub(crate) mod symbols;
 pub(crate) mod typing;
 mod values;
 
@@ -46,6 +47,7 @@ pub use module::{Module, NamedMetadata};
 pub use nodes::{Node, NodeKind};
 pub(crate) use record::{field, intern, named, schema, table, word};
 pub use release::Release;
+pub use symbols::{AssemblySymbol, AssemblySymbols};
 pub use types::{Type, TypeKind};
 pub(crate) use typing::infer;
 pub use value::{Metadata, Value};

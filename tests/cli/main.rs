@@ -1,8 +1,12 @@
 //! The `irpack` command, and the saving of files that it shares with the library.
 
+mod containers;
 mod convert;
 mod folders;
+mod names;
 mod reports;
 mod saving;
 mod support;
+#[cfg(target_os = "linux")]
+mod system;
 mod terminal;

@@ -48,6 +48,30 @@ pub fn archive(members: &[(&str, &[u8])]) -> Vec<u8> {
     file
 }
 
+/// An ELF object for x86-64 that defines the function `answer`. If it `is_fat`, it has `SAMPLE` before its other sections.
+pub fn elf_object(is_fat: bool) -> Vec<u8> {
+    let numbers = |fields: &[(usize, usize)]| {
+        Vec::from_iter(fields.iter().flat_map(|&(value, width)| (value as u64).to_le_bytes().into_iter().take(width)))
+    };
+    let names = "\0.llvmbc\0.comment\0.text\0.symtab\0.strtab\0answer\0";
+    let name = |name: &str| names.find(name).unwrap();
+    let symbols = [vec![0; 24], numbers(&[(name("answer"), 4), (0x12, 2), (2, 2), (0, 8), (1, 8)])].concat();
+    let first = if is_fat { (".llvmbc", 1, &SAMPLE[..]) } else { (".comment", 1, &b"native"[..]) };
+    let (mut file, mut headers) = (vec![0; 64], vec![0; 64]);
+    for (section, kind, bytes) in
+        [first, (".text", 1, b"\xc3"), (".symtab", 2, &symbols), (".strtab", 3, names.as_bytes())]
+    {
+        let (link, info, entry) = if kind == 2 { (4, 1, 24) } else { (0, 0, 0) };
+        headers.extend(numbers(&[(name(section), 4), (kind, 4), (0, 8), (0, 8), (file.len(), 8), (bytes.len(), 8)]));
+        headers.extend(numbers(&[(link, 4), (info, 4), (16, 8), (entry, 8)]));
+        file.extend(bytes);
+        file.resize(file.len().next_multiple_of(16), 0);
+    }
+    let start = numbers(&[(0, 8), (1, 2), (62, 2), (1, 4), (0, 8), (0, 8), (file.len(), 8)]);
+    let sizes = numbers(&[(0, 4), (64, 2), (0, 4), (64, 2), (5, 2), (4, 2)]);
+    [&b"\x7fELF\x02\x01\x01\0"[..], &start, &sizes, &file[64..], &headers].concat()
+}
+
 /// A folder that starts with `sample.bc` in it.
 pub struct Sandbox(TempDir);
 

@@ -7,7 +7,7 @@ use crate::arguments;
 use crate::console::HEADING;
 use crate::failure::Outcome;
 use crate::input::{Input, Loader};
-use crate::text::{escaped, json_string};
+use crate::text::{Name, escaped};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -17,7 +17,7 @@ struct Report<'a> {
 
 #[derive(Serialize)]
 struct Map {
-    name: String,
+    name: Name,
     entries: Vec<Entry>,
 }
 
@@ -36,7 +36,7 @@ pub fn run(arguments: &arguments::Report, loader: &Loader) -> Outcome {
             value: numbering.display(value).to_string(),
         };
         let maps = module.annotation_maps();
-        let maps = maps.map(|map| Map { name: json_string(map.name()), entries: map.iter().map(entry).collect() });
+        let maps = maps.map(|map| Map { name: Name::new(map.name()), entries: map.iter().map(entry).collect() });
         let report = Report { module: &unit.label, maps: maps.collect() };
         if arguments.json {
             return loader.console.print_json(&report);
@@ -46,7 +46,6 @@ pub fn run(arguments: &arguments::Report, loader: &Loader) -> Outcome {
                 writeln!(out, "{HEADING}{}:{HEADING:#}", escaped(report.module))?;
             }
             for Map { name, entries } in &report.maps {
-                let name = escaped(name);
                 if entries.is_empty() {
                     writeln!(out, "{name}: (empty)")?;
                 }

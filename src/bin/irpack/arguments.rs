@@ -78,7 +78,8 @@ pub enum Command {
     /// Convert modules and remove their debug info
     #[command(after_help = "Examples:
   irpack strip app.irp -o small.irp
-  irpack strip app.bc -o app.bc")]
+  irpack strip app.bc -o app.bc
+  irpack strip libfoo.a -o libfoo.a")]
     Strip(Convert),
     /// Print a completion script for a shell
     #[command(after_help = "Examples:
@@ -111,12 +112,12 @@ pub struct Dump {
     /// The file to read
     pub file: PathBuf,
     /// Print only this function; may be repeated
-    #[arg(short, long = "function", value_name = "NAME", conflicts_with_all = ["blocks", "json"])]
+    #[arg(short, long = "function", value_name = "NAME", conflicts_with = "blocks")]
     pub functions: Vec<String>,
     /// List the file's blocks, as far as they can be read
     #[arg(long, conflicts_with = "module")]
     pub blocks: bool,
-    /// Print the module, or the blocks, as JSON
+    /// Print the module, the functions or the blocks as JSON
     #[arg(long)]
     pub json: bool,
 }

@@ -1,19 +1,21 @@
-//! `irpack convert` and `irpack strip`: of one module into a file, or of many into a folder.
+//! `irpack convert` and `irpack strip`: of one module into a file, of many into a folder, or inside a container.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use irpack::Module;
+use irpack::{ContainerKind, Module, Rewriter};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::arguments::Convert;
 use crate::failure::{Failure, Outcome};
 use crate::folder::Folder;
-use crate::input::{Input, Loaded, Loader, Unit, is_bare_bitcode, is_standard_stream};
+use crate::input::{Input, Loaded, Loader, Unit, is_standard_stream};
 use crate::output::{Format, Output};
-use crate::text::{counted, duration, grouped};
+use crate::target::{Request, Target};
+use crate::text::{counted, duration, grouped, path_label};
+use crate::threads;
 
 /// Inputs are read until they come to this many bytes, and then converted together.
 const BATCH_BYTES: usize = 256 << 20;
@@ -39,38 +41,31 @@ struct Job<'a> {
 
 pub fn run(arguments: &Convert, loader: &Loader, change: Change) -> Outcome {
     let job = Job { arguments, loader, change, start: Instant::now() };
-    let Convert { inputs, output, to, json } = arguments;
-    let is_piped = is_standard_stream(output);
-    if *json && is_piped {
-        return Err(Failure::Usage("--json and `-o -` both need standard output; did you mean --to json?".into()));
-    }
-    let is_folder = !is_piped && (output.is_dir() || output.to_string_lossy().ends_with(is_separator));
-    let refuse_file = |several: String| {
-        if is_folder || !(is_piped || output.exists() || Format::of(output).is_some()) {
-            return Ok(());
+    let request = Request { path: &arguments.output, to: arguments.to };
+    if is_standard_stream(request.path) {
+        if arguments.json {
+            return Err(Failure::Usage("--json and `-o -` both need standard output; did you mean --to json?".into()));
         }
-        Err(Failure::Usage(format!("{several}, so OUT must be a folder, and `{}` is not one", output.display())))
-    };
-    let [path] = &inputs[..] else {
-        refuse_file(format!("there are {} inputs", inputs.len()))?;
-        return job.fill_folder(|batch| read_in_batches(inputs, loader, batch));
-    };
-    // Wrong usage shows before a slow pipe is read.
-    let file = Output::new(output, *to);
-    if is_piped {
-        file.as_ref().map_err(Failure::clone)?;
+        // Wrong usage shows before a slow pipe is read.
+        Output::new(request.path, request.to)?;
     }
+    let [path] = &arguments.inputs[..] else {
+        return match request.for_inputs(arguments.inputs.len())? {
+            Target::SplitUnit(output) => job.join_halves(&request, &output),
+            _ => job.fill_folder(|batch| read_in_batches(&arguments.inputs, loader, batch)),
+        };
+    };
     let input = Input::read(path)?;
     let mut units = loader.units(&input);
-    if units.iter().all(Result::is_err) {
+    let Some(modules) = units.iter().flatten().map(|unit| unit.siblings).next() else {
         units.into_iter().filter_map(Result::err).for_each(|failure| loader.console.report(&failure));
         return Ok(());
+    };
+    match request.for_input(&input, modules, units.len())? {
+        Target::Module(output) => job.write_file(&units.remove(0)?, &output),
+        Target::Container(output) => job.rewrite(&input, units, &output),
+        Target::Folder | Target::SplitUnit(_) => job.fill_folder(|batch| batch(units)),
     }
-    if is_folder || units.len() > 1 {
-        refuse_file(format!("{} holds {} modules and --module does not choose one", input.label, units.len()))?;
-        return job.fill_folder(|batch| batch(units));
-    }
-    job.write_file(&units.remove(0)?, &file?)
 }
 
 type Batch<'a> = &'a mut dyn FnMut(Vec<Outcome<Unit>>) -> Outcome;
@@ -92,48 +87,111 @@ fn read_in_batches(paths: &[PathBuf], loader: &Loader, batch: Batch) -> Outcome 
 }
 
 impl Job<'_> {
-    fn convert(&self, unit: &Unit, output: &Output, start: Instant) -> Outcome<Converted> {
+    /// Loads and changes a module, and hands it to `write`, which returns the bytes that it came to.
+    fn convert(&self, unit: &Unit, output: &Output, write: impl FnOnce(&Module) -> Outcome<u64>) -> Outcome<Converted> {
+        let start = Instant::now();
         let Loaded { mut module, left_out } = self.loader.load(unit)?;
         (self.change)(&mut module);
-        let output_bytes = output.write(&module, &unit.label, self.loader.console)?;
         Ok(Converted {
             input: unit.label.clone(),
             output: output.label(),
             input_bytes: unit.size(),
-            output_bytes,
+            output_bytes: write(&module)?,
             seconds: start.elapsed().as_secs_f64(),
             not_kept: left_out.iter().map(ToString::to_string).collect(),
         })
     }
 
+    fn convert_to_file(&self, unit: &Unit, output: &Output) -> Outcome<Converted> {
+        self.convert(unit, output, |module| output.write(module, &unit.label, self.loader.console))
+    }
+
+    /// The bitcode of a module that shares `output` with more, and what `inspect` sees in the module.
+    fn convert_to_part<T: Default>(
+        &self,
+        unit: &Unit,
+        output: &Output,
+        inspect: impl FnOnce(&Module) -> T,
+    ) -> Outcome<(Converted, Vec<u8>, T)> {
+        let (mut bitcode, mut seen) = Default::default();
+        let done = self.convert(unit, output, |module| {
+            (bitcode, seen) = (output.encode(module, &unit.label)?, inspect(module));
+            Ok(Vec::len(&bitcode) as u64)
+        })?;
+        Ok((done, bitcode, seen))
+    }
+
     fn write_file(&self, unit: &Unit, output: &Output) -> Outcome {
-        let console = self.loader.console;
-        let done = self.convert(unit, output, self.start)?;
-        if self.arguments.json {
-            return console.print_json(&done);
-        }
-        let is_embedded = unit.input.format() == Format::Bc && !is_bare_bitcode(&unit.input.bytes);
+        let mut done = self.convert_to_file(unit, output)?;
+        done.seconds = self.start.elapsed().as_secs_f64();
+        let is_embedded = unit.input.container().is_some_and(|kind| kind != ContainerKind::Bitcode);
         let what = if is_embedded { "bytes of bitcode" } else { "bytes" };
-        console.summarize(format_args!(
-            "{} ({} {what}) -> {} {}",
-            done.input,
-            grouped(done.input_bytes),
-            done.output,
-            result(done.input_bytes, done.output_bytes, self.start.elapsed()),
-        ));
-        self.note_left_out(&done.not_kept);
-        Ok(())
+        let from = format!("{} ({} {what})", done.input, grouped(done.input_bytes));
+        self.report(&from, (done.input_bytes, done.output_bytes), &[done])
+    }
+
+    /// Writes nothing unless every module converts.
+    fn rewrite(&self, input: &Input, units: Vec<Outcome<Unit>>, output: &Output) -> Outcome {
+        let (console, failure) = (self.loader.console, |error| Failure::at(&input.label, error));
+        threads::start(None);
+        let progress = console.progress(input.bytes.len() as u64);
+        let convert = |unit: Outcome<Unit>| {
+            let unit = unit?;
+            let (done, bitcode, ()) = self.convert_to_part(&unit, output, |_| ())?;
+            progress.inc(unit.share_of_input());
+            Ok((unit.position, bitcode, done))
+        };
+        let outcomes: Vec<Outcome<_>> = units.into_par_iter().with_max_len(1).map(convert).collect();
+        progress.finish_and_clear();
+        if outcomes.iter().any(Result::is_err) {
+            outcomes.into_iter().filter_map(Result::err).for_each(|failure| console.report(&failure));
+            return Err(Failure::at(output.label(), "not written, as a module could not be converted"));
+        }
+        let mut rewriter = Rewriter::new(&input.bytes, &self.loader.import_options()).map_err(failure)?;
+        let mut done = Vec::new();
+        for (position, bitcode, converted) in outcomes.into_iter().flatten() {
+            rewriter.replace(position, bitcode).map_err(failure)?;
+            done.push(converted);
+        }
+        let sizes = (input.bytes.len() as u64, output.write_bytes(&rewriter.finish().map_err(failure)?, console)?);
+        let from = format!("{} ({} bytes, {})", input.label, grouped(sizes.0), counted(done.len(), "module"));
+        self.report(&from, sizes, &done)
+    }
+
+    /// The halves of a split unit come from one source, and one of them is marked for full LTO.
+    fn join_halves(&self, request: &Request, output: &Output) -> Outcome {
+        let refusal = || request.needs_folder("there are 2 inputs, which are not the halves of one split LTO unit");
+        let inspect = |module: &Module| {
+            let thin = module.module_flag("ThinLTO").and_then(|flag| module.constant(flag.as_constant()?).as_i64());
+            (thin == Some(0), module.source_filename().to_vec())
+        };
+        let mut halves = Vec::new();
+        for path in &self.arguments.inputs {
+            let input = Input::read(path)?;
+            let Ok([unit]) = <[_; 1]>::try_from(self.loader.units(&input)) else { return Err(refusal()) };
+            let unit = unit?;
+            crate::target::refuse_to_lose(&input, unit.siblings, &output.path)?;
+            halves.push(self.convert_to_part(&unit, output, inspect)?);
+        }
+        halves.sort_by_key(|(_, _, (is_full, _))| *is_full);
+        if !matches!(&halves[..], [(.., (false, thin)), (.., (true, full))] if thin == full) {
+            return Err(refusal());
+        }
+        let (done, bitcode): (Vec<_>, Vec<_>) = halves.into_iter().map(|(done, bitcode, _)| (done, bitcode)).unzip();
+        let joined = irpack::join_bitcode(&bitcode).map_err(|error| Failure::at(output.label(), error))?;
+        self.report_modules(output.write_bytes(&joined, self.loader.console)?, &done)
     }
 
     fn fill_folder(&self, feed: impl FnOnce(Batch) -> Outcome) -> Outcome {
-        let (Convert { inputs, output: path, to, json }, console) = (self.arguments, self.loader.console);
+        let (Convert { inputs, output: path, to, .. }, console) = (self.arguments, self.loader.console);
         let format = to.unwrap_or(Format::Irp);
         let folder = Folder::create(path, format.extension(), inputs);
-        let mut folder = folder.map_err(|error| Failure::at(path.display(), error))?;
+        let mut folder = folder.map_err(|error| Failure::at(path_label(path), error))?;
+        threads::start(None);
         let progress = console.progress(inputs.iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum());
         let convert = |(unit, output): &(Unit, Output)| {
-            let done = self.convert(unit, output, Instant::now());
-            progress.inc((unit.input.bytes.len() / unit.siblings) as u64);
+            let done = self.convert_to_file(unit, output);
+            progress.inc(unit.share_of_input());
             done.inspect_err(|failure| console.report(failure)).ok()
         };
         let mut done = Vec::new();
@@ -141,7 +199,8 @@ impl Job<'_> {
             let mut tasks = Vec::new();
             for unit in units {
                 if let Some(unit) = console.survive(unit)? {
-                    let path = folder.claim(unit.input.path, &name_in_folder(&unit));
+                    let own_file = unit.input.is_one_module(unit.siblings).then_some(unit.input.path);
+                    let path = folder.claim(own_file, &name_in_folder(&unit));
                     tasks.push((unit, Output { path, format }));
                 }
             }
@@ -152,24 +211,28 @@ impl Job<'_> {
             Ok(())
         })?;
         progress.finish_and_clear();
-        if *json {
+        self.report_modules(done.iter().map(|module| module.output_bytes).sum(), &done)
+    }
+
+    fn report_modules(&self, written: u64, done: &[Converted]) -> Outcome {
+        let read = done.iter().map(|module| module.input_bytes).sum();
+        self.report(&format!("{} ({} bytes)", counted(done.len(), "module"), grouped(read)), (read, written), done)
+    }
+
+    fn report(&self, from: &str, (read, written): (u64, u64), done: &[Converted]) -> Outcome {
+        let console = self.loader.console;
+        if self.arguments.json {
             return done.iter().try_for_each(|module| console.print_json(module));
         }
         if !done.is_empty() {
-            let read = done.iter().map(|module| module.input_bytes).sum();
-            let written = result(read, done.iter().map(|module| module.output_bytes).sum(), self.start.elapsed());
-            let modules = counted(done.len(), "module");
-            console.summarize(format_args!("{modules} ({} bytes) -> {} {written}", grouped(read), path.display()));
+            let to = Output::label_of(&self.arguments.output);
+            console.summarize(format_args!("{from} -> {to} {}", result(read, written, self.start.elapsed())));
         }
-        let left_out: BTreeSet<String> = done.into_iter().flat_map(|module| module.not_kept).collect();
-        self.note_left_out(&Vec::from_iter(left_out));
+        let left_out: BTreeSet<&str> = done.iter().flat_map(|module| &module.not_kept).map(String::as_str).collect();
+        if !left_out.is_empty() {
+            console.note(format_args!("not kept: {}", Vec::from_iter(left_out).join(", ")));
+        }
         Ok(())
-    }
-
-    fn note_left_out(&self, parts: &[String]) {
-        if !parts.is_empty() {
-            self.loader.console.note(format_args!("not kept: {}", parts.join(", ")));
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! `irpack dump`.
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use irpack::text::Numbering;
@@ -9,7 +10,7 @@ use crate::arguments::Dump;
 use crate::failure::Outcome;
 use crate::input::{Input, Loaded, Loader};
 use crate::output::{Format, Output};
-use crate::text::escaped;
+use crate::text::{SafeJson, escaped};
 use crate::{blocks, extract};
 
 pub fn run(arguments: &Dump, loader: &Loader) -> Outcome {
@@ -17,9 +18,14 @@ pub fn run(arguments: &Dump, loader: &Loader) -> Outcome {
     if arguments.blocks {
         return blocks::run(&Input::read(&arguments.file)?, arguments.json, console);
     }
+    let output = Output::new(Path::new("-"), Some(if arguments.json { Format::Json } else { Format::Ll }))?;
     if !arguments.functions.is_empty() {
+        let input = Input::open(&arguments.file)?;
         let options = ExtractOptions::default().with_local_definitions(false);
-        let (module, names) = extract::functions(&arguments.file, &arguments.functions, &options, loader)?;
+        let (module, names) = extract::functions(&input, loader.units(&input), &arguments.functions, &options, loader)?;
+        if arguments.json {
+            return output.write(&module, &input.label, console).map(drop);
+        }
         let numbering = Numbering::new(&module);
         return console.print_plain(|out| {
             for (position, function) in names.iter().filter_map(|name| module.global_named(name)).enumerate() {
@@ -29,17 +35,45 @@ pub fn run(arguments: &Dump, loader: &Loader) -> Outcome {
             Ok(())
         });
     }
-    let output = Output::new(Path::new("-"), Some(if arguments.json { Format::Json } else { Format::Ll }))?;
     loader.for_each([Input::read(&arguments.file)].into_iter(), |unit, are_several| {
         let Loaded { module, left_out } = loader.load(unit)?;
         if are_several && !arguments.json {
             console.print_plain(|out| Ok(writeln!(out, "; ==== {} ====", escaped(&unit.label))?))?;
         }
-        output.write(&module, &unit.label, console)?;
+        if arguments.json && !unit.input.is_one_module(unit.siblings) {
+            console.print_plain(|out| {
+                module.write_json(OneLine { out: SafeJson::new(&mut *out), is_indenting: false })?;
+                Ok(writeln!(out)?)
+            })?;
+        } else {
+            output.write(&module, &unit.label, console)?;
+        }
         // Of what import leaves out, this alone is in the text of llvm-dis.
         if left_out.contains(&LeftOut::Summary) {
             console.note(format_args!("{}: not shown: {}", unit.label, LeftOut::Summary));
         }
         Ok(())
     })
+}
+
+/// Passes JSON on without its line breaks and indentation. A string holds no line break as it is.
+struct OneLine<W> {
+    out: W,
+    is_indenting: bool,
+}
+
+impl<W: Write> Write for OneLine<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for (position, line) in bytes.split(|&byte| byte == b'\n').enumerate() {
+            self.is_indenting |= position > 0;
+            let line = if self.is_indenting { line.trim_ascii_start() } else { line };
+            self.is_indenting &= line.is_empty();
+            self.out.write_all(line)?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }

@@ -1,20 +1,22 @@
 //! `irpack extract`, and the part of it that `dump --function` shares.
 
-use std::path::Path;
-
 use irpack::{ExtractOptions, Module, Reader};
 
 use crate::arguments::Extract;
 use crate::failure::{Failure, Outcome};
 use crate::input::{Input, Loader, Unit};
 use crate::output::Output;
+use crate::target::refuse_to_lose;
 use crate::text::{counted, grouped, unescaped};
 
 pub fn run(arguments: &Extract, loader: &Loader) -> Outcome {
     let output = Output::new(&arguments.output, arguments.to)?;
     let options = ExtractOptions::default().with_local_definitions(!arguments.declare_locals);
-    let (module, _) = functions(&arguments.file, &arguments.functions, &options, loader)?;
-    let bytes = output.write(&module, &arguments.file.to_string_lossy(), loader.console)?;
+    let input = Input::open(&arguments.file)?;
+    let units = loader.units(&input);
+    refuse_to_lose(&input, units.iter().flatten().map(|unit| unit.siblings).next().unwrap_or(1), &output.path)?;
+    let (module, _) = functions(&input, units, &arguments.functions, &options, loader)?;
+    let bytes = output.write(&module, &input.label, loader.console)?;
     let functions = counted(module.bodies().count(), "function");
     loader.console.summarize(format_args!("{functions} -> {} ({} bytes)", output.label(), grouped(bytes)));
     Ok(())
@@ -24,9 +26,13 @@ pub fn run(arguments: &Extract, loader: &Loader) -> Outcome {
 type Extracted = (Module, Vec<Vec<u8>>);
 
 /// Extracts the named functions. Of several modules, the first that defines them all is used.
-pub fn functions(path: &Path, names: &[String], options: &ExtractOptions, loader: &Loader) -> Outcome<Extracted> {
-    let input = Input::open(path)?;
-    let units = loader.units(&input);
+pub fn functions(
+    input: &Input,
+    units: Vec<Outcome<Unit>>,
+    names: &[String],
+    options: &ExtractOptions,
+    loader: &Loader,
+) -> Outcome<Extracted> {
     let count = units.len();
     let attempt = |unit: Unit| {
         let extracted = if let Some(reader) = loader.reader(&unit)? {

@@ -35,11 +35,12 @@ impl<'a> Folder<'a> {
         Ok(folder)
     }
 
-    /// The path for a module of `input` that is called `name`, which may hold anything.
-    pub fn claim(&mut self, input: &Path, name: &str) -> PathBuf {
+    /// The path for a module that is called `name`, which may hold anything. It may replace `own_file`, the input that
+    /// holds it and nothing else.
+    pub fn claim(&mut self, own_file: Option<&Path>, name: &str) -> PathBuf {
         let stem = safe_stem(name);
         let mut file = format!("{stem}.{}", self.extension);
-        if self.inputs.get(input) == Some(&file) {
+        if let Some(input) = own_file.filter(|input| self.inputs.get(input) == Some(&file)) {
             self.inputs.remove(input);
             return self.path.join(file);
         }

@@ -5,15 +5,16 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use irpack::{BitcodeFile, BitcodeModule, ErrorKind, ImportOptions, LeftOut, Limits, Module, Reader};
+use irpack::{BitcodeFile, BitcodeModule, ContainerKind, ErrorKind, ImportOptions, LeftOut, Limits, Module, Reader};
 
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
 use crate::output::Format;
-use crate::text::counted;
+use crate::text::{counted, path_label};
 
 /// Enough of a file to tell what it is.
 const HEAD: u64 = 4096;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -44,29 +45,62 @@ impl<'a> Input<'a> {
         if is_piped && io::stdin().is_terminal() {
             return Err(Failure::Usage("standard input is a terminal; pipe a module in, or name a file".into()));
         }
-        let label = if is_piped { "standard input".into() } else { path.display().to_string() };
+        let label = if is_piped { "standard input".into() } else { path_label(path) };
         let mut input = Self { path, label, bytes: Vec::new(), is_on_disk: false };
-        let outcome = if is_piped { io::stdin().read_to_end(&mut input.bytes).map(drop) } else { input.fill(is_lazy) };
+        let outcome = if is_piped { input.drain(io::stdin().lock()) } else { input.fill(is_lazy) };
         outcome.map_err(|error| Failure::at(&input.label, error)).map(|()| input)
     }
 
     fn fill(&mut self, is_lazy: bool) -> io::Result<()> {
         let mut file = File::open(self.path)?;
-        let is_regular = file.metadata()?.is_file();
+        if !file.metadata()?.is_file() {
+            return self.drain(file);
+        }
         (&file).take(HEAD).read_to_end(&mut self.bytes)?;
-        if is_lazy && is_regular && irpack::is_irp(&self.bytes) {
+        if is_lazy && irpack::is_irp(&self.bytes) {
             self.bytes.clear();
             self.is_on_disk = true;
-        } else if is_regular || self.format() != Format::Bc || !is_foreign(&self.bytes) {
-            // Otherwise it may never end, as /dev/zero does not, and its start is enough for the error.
-            file.read_to_end(&mut self.bytes)?;
+            return Ok(());
+        }
+        file.read_to_end(&mut self.bytes).map(drop)
+    }
+
+    /// Reads a pipe or a device. It may never end, as /dev/zero does not, so of one that is of no known kind only the
+    /// start is read, which is enough for the error.
+    fn drain(&mut self, mut stream: impl Read) -> io::Result<()> {
+        let mut wanted = HEAD;
+        while stream.by_ref().take(wanted).read_to_end(&mut self.bytes)? > 0 {
+            if self.format() != Format::Bc || !is_foreign(&self.bytes) {
+                return stream.read_to_end(&mut self.bytes).map(drop);
+            }
+            if !may_start_text(&self.bytes) {
+                break;
+            }
+            wanted = self.bytes.len() as u64;
         }
         Ok(())
     }
 
+    /// The kind of file, if it is one that may hold bitcode.
+    pub fn container(&self) -> Option<ContainerKind> {
+        ContainerKind::of(&self.bytes)
+    }
+
+    /// Whether the file, which has that many `modules`, holds one module and nothing else.
+    pub fn is_one_module(&self, modules: usize) -> bool {
+        modules == 1 && self.container().is_none_or(|kind| kind == ContainerKind::Bitcode)
+    }
+
+    /// Whether writing to `output` would replace this input.
+    pub fn is_at(&self, output: &Path) -> bool {
+        let own = if is_standard_stream(self.path) { Path::new("/dev/stdin") } else { self.path };
+        let file = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
+        !is_standard_stream(output) && file(own).is_some_and(|own| file(output) == Some(own))
+    }
+
     /// What the content is. The importer has the words for what is none of them.
     pub fn format(&self) -> Format {
-        let text = self.bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&self.bytes);
+        let text = self.bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.bytes);
         let is_utf16 = text.starts_with(b"\xff\xfe{\0") || text.starts_with(b"\xfe\xff\0{");
         if self.is_on_disk || irpack::is_irp(&self.bytes) {
             Format::Irp
@@ -80,6 +114,12 @@ impl<'a> Input<'a> {
 
 fn is_foreign(head: &[u8]) -> bool {
     BitcodeFile::parse(head).is_err_and(|error| error.kind() == ErrorKind::UnknownFormat)
+}
+
+/// Whether these bytes are only what text may start with before it shows its kind: white space and comments.
+fn may_start_text(head: &[u8]) -> bool {
+    let text = head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head).trim_ascii_start();
+    text.len() < HEAD as usize || text.starts_with(b";") || text.starts_with(b"/*")
 }
 
 /// One module of an input, not yet read.
@@ -101,18 +141,19 @@ impl Unit<'_> {
     /// The size of the file, or of the bitcode if the file holds more than that.
     pub fn size(&self) -> u64 {
         match &self.bitcode {
-            Some(bitcode) if self.siblings > 1 || !is_bare_bitcode(&self.input.bytes) => bitcode.size(),
+            Some(bitcode) if !self.input.is_one_module(self.siblings) => bitcode.size(),
             _ => self.input.bytes.len() as u64,
         }
+    }
+
+    /// The bytes of the file that count as done with this module.
+    pub fn share_of_input(&self) -> u64 {
+        (self.input.bytes.len() / self.siblings) as u64
     }
 
     pub fn failure(&self, error: impl Display) -> Failure {
         Failure::at(&self.label, error)
     }
-}
-
-pub fn is_bare_bitcode(file: &[u8]) -> bool {
-    file.starts_with(b"BC\xc0\xde") || file.starts_with(b"\xde\xc0\x17\x0b")
 }
 
 /// A module, and the parts of its file that it does not hold.
@@ -143,6 +184,9 @@ impl Loader<'_> {
                 if let [first, rest @ ..] = file.members_without_bitcode() {
                     let rest = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
                     self.console.warn(format_args!("{}: no bitcode in the member {first}{rest}", input.label));
+                }
+                for member in file.unread_members() {
+                    self.console.warn(format_args!("{}: did not read the member {member}", input.label));
                 }
                 file.into_modules().into_iter().map(|module| module.map(Some).map_err(failure)).collect()
             }
@@ -210,12 +254,16 @@ impl Loader<'_> {
         Ok(())
     }
 
+    pub fn import_options(&self) -> ImportOptions {
+        ImportOptions::default().with_limits(self.limits)
+    }
+
     pub fn load(&self, unit: &Unit) -> Outcome<Loaded> {
         let Input { path, label, bytes, is_on_disk } = unit.input;
         if let Some(bitcode) = &unit.bitcode {
             // The importer names a member itself.
             let place = if unit.member().is_some() { label } else { &unit.label };
-            let imported = bitcode.import(&ImportOptions::default().with_limits(self.limits));
+            let imported = bitcode.import(&self.import_options());
             let imported = imported.map_err(|error| Failure::at(place, error))?;
             for warning in imported.notes() {
                 self.console.warn(format_args!("{}: {warning}", unit.label));

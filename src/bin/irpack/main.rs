@@ -14,7 +14,9 @@ mod input;
 mod output;
 mod stats;
 mod symbols;
+mod target;
 mod text;
+mod threads;
 mod verify;
 
 use std::process::ExitCode;
@@ -23,7 +25,7 @@ use clap::{CommandFactory, Parser};
 
 use arguments::{Arguments, Command};
 use console::Console;
-use failure::{Failure, Outcome};
+use failure::Outcome;
 use input::Loader;
 
 fn main() -> ExitCode {
@@ -36,9 +38,8 @@ fn main() -> ExitCode {
 }
 
 fn run(Arguments { command, common }: Arguments, console: &Console) -> Outcome {
-    if let Some(jobs) = common.jobs {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.into());
-        pool.build_global().map_err(|error| Failure::at("--jobs", error))?;
+    if common.jobs.is_some() {
+        threads::start(common.jobs);
     }
     let loader = &Loader { limits: common.limits.limits(), selection: common.module, console };
     match command {

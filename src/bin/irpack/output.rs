@@ -9,7 +9,7 @@ use irpack::Module;
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
 use crate::input::is_standard_stream;
-use crate::text::SafeJson;
+use crate::text::{SafeJson, path_label};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -65,18 +65,27 @@ impl Output {
     }
 
     pub fn label(&self) -> String {
-        if is_standard_stream(&self.path) { "standard output".into() } else { self.path.display().to_string() }
+        Self::label_of(&self.path)
+    }
+
+    pub fn label_of(path: &Path) -> String {
+        if is_standard_stream(path) { "standard output".into() } else { path_label(path) }
+    }
+
+    /// The bytes of a module that came from `source`, in a binary format.
+    pub fn encode(&self, module: &Module, source: &str) -> Outcome<Vec<u8>> {
+        let bytes = if self.format == Format::Bc { module.to_bitcode() } else { module.to_bytes() };
+        bytes.map_err(|error| Failure::at(source, error))
+    }
+
+    pub fn write_bytes(&self, bytes: &[u8], console: &Console) -> Outcome<u64> {
+        self.write_with(console, |out| Ok(out.write_all(bytes)?))
     }
 
     /// Writes a module that came from `source`, and returns the number of bytes.
     pub fn write(&self, module: &Module, source: &str, console: &Console) -> Outcome<u64> {
-        let encoded = |bytes: irpack::Result<Vec<u8>>| {
-            let bytes = bytes.map_err(|error| Failure::at(source, error))?;
-            self.write_with(console, |out| Ok(out.write_all(&bytes)?))
-        };
         match self.format {
-            Format::Irp => encoded(module.to_bytes()),
-            Format::Bc => encoded(module.to_bitcode()),
+            Format::Irp | Format::Bc => self.write_bytes(&self.encode(module, source)?, console),
             Format::Ll => self.write_with(console, |out| Ok(module.write_text(out)?)),
             Format::Json if is_terminal(&self.path) => {
                 self.write_with(console, |out| module.write_json(SafeJson::new(out)))

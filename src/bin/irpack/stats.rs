@@ -16,7 +16,7 @@ use crate::console::{ACCENT, HEADING};
 use crate::failure::Outcome;
 use crate::input::{Input, Loader};
 use crate::output::Format;
-use crate::text::{bar, demangled, escaped, grouped, json_string};
+use crate::text::{Name, bar, demangled, escaped, grouped};
 
 const BAR_WIDTH: u64 = 30;
 
@@ -25,11 +25,11 @@ struct Report<'a> {
     module: &'a str,
     format: &'static str,
     bytes: u64,
-    producer: String,
+    producer: Name,
     release: u32,
-    source: String,
-    target: String,
-    data_layout: String,
+    source: Name,
+    target: Name,
+    data_layout: Name,
     counts: Counts,
     blocks: Vec<Share>,
     largest_functions: Vec<Function>,
@@ -76,7 +76,7 @@ struct Share {
 
 #[derive(Serialize)]
 struct Function {
-    name: String,
+    name: Name,
     basic_blocks: usize,
     instructions: usize,
 }
@@ -104,11 +104,11 @@ pub fn run(arguments: &Stats, loader: &Loader) -> Outcome {
             module: &unit.label,
             format: format.extension(),
             bytes: unit.size(),
-            producer: json_string(module.producer()),
+            producer: Name::new(module.producer()),
             release: module.release().number(),
-            source: json_string(module.source_filename()),
-            target: json_string(module.target_triple()),
-            data_layout: json_string(module.data_layout()),
+            source: Name::new(module.source_filename()),
+            target: Name::new(module.target_triple()),
+            data_layout: Name::new(module.data_layout()),
             counts,
             blocks: shares(blocks),
             largest_functions,
@@ -150,7 +150,7 @@ fn count(module: &Module, arguments: &Stats) -> (Counts, Vec<Function>) {
     }
     sizes.sort_by_key(|&(_, _, instructions)| Reverse(instructions));
     let largest = sizes.into_iter().take(arguments.top).map(|(name, basic_blocks, instructions)| {
-        let name = arguments.demangle.then(|| demangled(name)).flatten().unwrap_or_else(|| json_string(name));
+        let name = if arguments.demangle { demangled(name) } else { Name::new(name) };
         Function { name, basic_blocks, instructions }
     });
     (counts, largest.collect())
@@ -174,10 +174,9 @@ impl Report<'_> {
         writeln!(out, "{HEADING}{}{HEADING:#}", escaped(self.module))?;
         let size = format!("{} bytes of .{}", grouped(self.bytes), self.format);
         let producer = format!("{} (LLVM {})", self.producer, self.release);
-        for (name, value) in
-            [("size", &size), ("producer", &producer), ("source", &self.source), ("target", &self.target)]
-        {
-            writeln!(out, "  {name:<9} {}", if value.is_empty() { "(none)".into() } else { escaped(value) })?;
+        let [source, target] = [&self.source, &self.target].map(|name| name.or("(none)"));
+        for (name, value) in [("size", size), ("producer", producer), ("source", source), ("target", target)] {
+            writeln!(out, "  {name:<9} {value}")?;
         }
         writeln!(out, "\n{HEADING}Counts{HEADING:#}")?;
         for (name, count) in self.counts.rows() {
@@ -197,8 +196,7 @@ impl Report<'_> {
             writeln!(out, "\n{HEADING}Largest functions, by instructions{HEADING:#}")?;
         }
         for Function { name, instructions, .. } in &self.largest_functions {
-            let name = if name.is_empty() { "(unnamed)".into() } else { escaped(name) };
-            writeln!(out, "  {:>9}  {name}", grouped(*instructions as u64))?;
+            writeln!(out, "  {:>9}  {}", grouped(*instructions as u64), name.or("(unnamed)"))?;
         }
         Ok(())
     }

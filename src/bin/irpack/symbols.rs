@@ -1,13 +1,13 @@
 //! `irpack symbols`.
 
-use irpack::ir::{Global, GlobalKind};
+use irpack::ir::{AssemblySymbols, Global, GlobalKind, Linkage, Visibility};
 use serde::Serialize;
 
 use crate::arguments::Symbols;
 use crate::console::HEADING;
 use crate::failure::Outcome;
 use crate::input::{Input, Loader};
-use crate::text::{demangled, escaped, json_string};
+use crate::text::{Name, demangled, escaped};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -17,9 +17,9 @@ struct Report<'a> {
 
 #[derive(Serialize)]
 struct Symbol {
-    name: String,
+    name: Name,
     #[serde(skip_serializing_if = "Option::is_none")]
-    demangled: Option<String>,
+    demangled: Option<Name>,
     kind: &'static str,
     defined: bool,
     linkage: &'static str,
@@ -27,7 +27,7 @@ struct Symbol {
 }
 
 impl Symbol {
-    fn new(global: Global, has_body: bool, must_demangle: bool) -> Self {
+    fn of_global(global: Global, has_body: bool, must_demangle: bool) -> Self {
         let (kind, defined) = match global.kind() {
             GlobalKind::Function(_) => ("function", has_body),
             GlobalKind::Variable(variable) => ("variable", variable.initializer().is_some()),
@@ -35,32 +35,51 @@ impl Symbol {
             GlobalKind::IFunc(_) => ("ifunc", true),
             _ => ("global", true),
         };
-        let name = json_string(global.name());
+        Self::new(global.name(), kind, defined, (global.linkage(), global.visibility()), must_demangle)
+    }
+
+    fn new(name: &[u8], kind: &'static str, defined: bool, reach: (Linkage, Visibility), must_demangle: bool) -> Self {
         Self {
-            demangled: must_demangle.then(|| demangled(global.name()).unwrap_or_else(|| name.clone())),
-            name,
+            name: Name::new(name),
+            demangled: must_demangle.then(|| demangled(name)),
             kind,
             defined,
-            linkage: global.linkage().name().unwrap_or("unknown"),
-            visibility: global.visibility().name().unwrap_or("unknown"),
+            linkage: reach.0.name().unwrap_or("unknown"),
+            visibility: reach.1.name().unwrap_or("unknown"),
         }
     }
 }
 
 pub fn run(Symbols { report: arguments, demangle }: &Symbols, loader: &Loader) -> Outcome {
     loader.for_each(arguments.files.iter().map(|path| Input::open(path)), |unit, are_several| {
-        let symbols = match loader.reader(unit)? {
+        let (mut symbols, assembly): (Vec<_>, _) = match loader.reader(unit)? {
             Some(reader) => {
-                let symbol = |global: Global| Ok(Symbol::new(global, reader.has_body(global.id())?, *demangle));
+                let symbol = |global: Global| Ok(Symbol::of_global(global, reader.has_body(global.id())?, *demangle));
                 let symbols: irpack::Result<_> = reader.globals().map(|global| symbol(global?)).collect();
-                symbols.map_err(|error| unit.failure(error))?
+                symbols
+                    .and_then(|symbols| Ok((symbols, reader.assembly()?.to_vec())))
+                    .map_err(|error| unit.failure(error))?
             }
             None => {
                 let module = loader.load(unit)?.module;
-                let symbol = |global: Global| Symbol::new(global, module.body(global.id()).is_some(), *demangle);
-                module.globals().map(symbol).collect()
+                let symbol = |global: Global| Symbol::of_global(global, module.body(global.id()).is_some(), *demangle);
+                (module.globals().map(symbol).collect(), module.assembly().to_vec())
             }
         };
+        let assembly = AssemblySymbols::of(&assembly);
+        symbols.extend(assembly.symbols().iter().map(|symbol| {
+            Symbol::new(
+                symbol.name(),
+                "assembly",
+                symbol.is_defined(),
+                (symbol.linkage(), symbol.visibility()),
+                *demangle,
+            )
+        }));
+        if !assembly.is_complete() {
+            let cause = "the macros, conditions, included files or versions in its assembly may define more symbols";
+            loader.console.warn(format_args!("{}: {cause}", unit.label));
+        }
         let report = Report { module: &unit.label, symbols };
         if arguments.json {
             return loader.console.print_json(&report);
@@ -71,8 +90,7 @@ pub fn run(Symbols { report: arguments, demangle }: &Symbols, loader: &Loader) -
             }
             report.symbols.iter().try_for_each(|Symbol { name, demangled, kind, defined, linkage, .. }| {
                 let state = if *defined { "defined" } else { "declared" };
-                let name =
-                    if name.is_empty() { "(unnamed)".into() } else { escaped(demangled.as_ref().unwrap_or(name)) };
+                let name = demangled.as_ref().unwrap_or(name).or("(unnamed)");
                 writeln!(out, "{kind:<8} {state:<8} {linkage:<12} {name}")
             })
         })

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
+use std::path::Path;
 use std::time::Duration;
 
 /// Control codes, and the marks that break a line or turn its direction.
@@ -10,13 +11,15 @@ fn is_unsafe(character: char) -> bool {
         || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Writes what is not UTF-8, and each character that `must_escape`, as LLVM does: `\1B` for each byte.
-fn escape_where(bytes: &[u8], must_escape: impl Fn(char) -> bool) -> String {
+/// Writes what is not UTF-8 as LLVM does, `\1B` for each byte. So too each character that `must_escape`, which is
+/// shown what follows it.
+fn escape_where(bytes: &[u8], must_escape: impl Fn(char, &[u8]) -> bool) -> String {
     let mut text = String::with_capacity(bytes.len());
     let push_escapes = |text: &mut String, bytes: &[u8]| text.extend(bytes.iter().map(|byte| format!("\\{byte:02X}")));
     for chunk in bytes.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            if must_escape(character) {
+        let mut characters = chunk.valid().chars();
+        while let Some(character) = characters.next() {
+            if must_escape(character, characters.as_str().as_bytes()) {
                 push_escapes(&mut text, character.encode_utf8(&mut [0; 4]).as_bytes());
             } else {
                 text.push(character);
@@ -27,14 +30,49 @@ fn escape_where(bytes: &[u8], must_escape: impl Fn(char) -> bool) -> String {
     text
 }
 
-/// Bytes from a module or a path, fit for a terminal.
+/// A message or a label, fit for a terminal. Escapes that it has already stay as they are.
 pub fn escaped(bytes: impl AsRef<[u8]>) -> String {
-    escape_where(bytes.as_ref(), is_unsafe)
+    escape_where(bytes.as_ref(), |character, _| is_unsafe(character))
 }
 
-/// Bytes as a string for a JSON report: unchanged if they are UTF-8.
-pub fn json_string(bytes: &[u8]) -> String {
-    escape_where(bytes, |_| false)
+/// Bytes as a string for a JSON report. UTF-8 is unchanged, but for a backslash that would be taken for an escape.
+fn json_string(bytes: &[u8]) -> String {
+    escape_where(bytes, |character, rest| {
+        character == '\\'
+            && matches!(rest, [b'8' | b'9' | b'A'..=b'F', b'0'..=b'9' | b'A'..=b'F', ..] | [b'5', b'C', ..])
+    })
+}
+
+/// A path in a report or a message. Where a backslash parts folders, it is no escape.
+pub fn path_label(path: &Path) -> String {
+    if cfg!(windows) { path.display().to_string() } else { json_string(path.as_os_str().as_encoded_bytes()) }
+}
+
+/// Bytes from a module. Different bytes are shown differently, on a terminal and in JSON.
+#[derive(Clone)]
+pub struct Name(Vec<u8>);
+
+impl Name {
+    pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
+        Self(bytes.into())
+    }
+
+    /// As for a terminal, with `placeholder` for a name that is empty.
+    pub fn or(&self, placeholder: &str) -> String {
+        if self.0.is_empty() { placeholder.into() } else { self.to_string() }
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&escape_where(&self.0, |character, _| character == '\\' || is_unsafe(character)))
+    }
+}
+
+impl serde::Serialize for Name {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&json_string(&self.0))
+    }
 }
 
 /// The bytes of a name that is given as the command prints it: `main`, `@main`, `\01_main` or `@"\01_main"`.
@@ -91,8 +129,12 @@ impl<W: Write> Write for SafeJson<W> {
     }
 }
 
-/// The source form of a Rust or Itanium C++ symbol.
-pub fn demangled(name: &[u8]) -> Option<String> {
+/// The source form of a Rust or Itanium C++ symbol. Any other name is left as it is.
+pub fn demangled(name: &[u8]) -> Name {
+    source_form(name).map_or_else(|| Name::new(name), Name::new)
+}
+
+fn source_form(name: &[u8]) -> Option<String> {
     let name = str::from_utf8(name.strip_prefix(b"\x01").unwrap_or(name)).ok()?;
     let mut text = Bounded(String::new());
     if let Ok(symbol) = rustc_demangle::try_demangle(name) {

@@ -9,7 +9,7 @@ use crate::arguments::Verify;
 use crate::console::GOOD;
 use crate::failure::Outcome;
 use crate::input::{Input, Loader};
-use crate::text::{escaped, json_string};
+use crate::text::{Name, escaped};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -24,8 +24,8 @@ struct Finding<'a> {
     /// The place and the message, as the command prints them.
     text: String,
     message: &'a str,
-    global: Option<String>,
-    function: Option<String>,
+    global: Option<Name>,
+    function: Option<Name>,
     block: Option<String>,
     instruction: Option<String>,
     debug_info: bool,
@@ -41,7 +41,7 @@ pub fn run(Verify { report: arguments, warnings }: &Verify, loader: &Loader) -> 
                 console.fail();
             }
             let numbering = Numbering::new(&module);
-            let name = |global| json_string(module.global(global).name());
+            let name = |global| Name::new(module.global(global).name());
             let label = |(function, block)| {
                 numbering.display((function, Value::Block(block))).to_string().replacen("label ", "", 1)
             };

@@ -196,6 +196,9 @@ pub(super) fn header_len(start: &[u8]) -> Result<u64> {
 }
 
 fn foreign(start: &[u8]) -> Error {
+    if let Some(foreign) = crate::magics::Foreign::of(start) {
+        return error!(UnknownFormat, "{}", foreign.refusal());
+    }
     const TEXT: [&[u8]; 8] = [b";", b"source_file", b"target ", b"define ", b"declare ", b"@", b"%", b"!"];
     let begins = |magics: &[&[u8]]| magics.iter().any(|magic| start.trim_ascii_start().starts_with(magic));
     let cause = match start {

@@ -1,12 +1,17 @@
-//! Finding bitcode in a file: raw, wrapped, concatenated, or inside objects and archives.
+//! Finding and replacing bitcode in a file: raw, wrapped, concatenated, or inside objects and archives.
 
+mod kind;
 #[cfg(feature = "containers")]
 mod objects;
 mod streams;
+mod write;
 
-use crate::error::{Error, Result, bail, ensure, error};
+use crate::error::{Error, Result, ensure, error};
+use crate::magics::Foreign;
 
-pub(crate) use streams::{WRAPPER_LEN, WRAPPER_MAGIC};
+pub use kind::ContainerKind;
+pub(crate) use streams::wrap;
+pub use write::{Rewriter, join_bitcode};
 
 /// One run of top-level blocks after a magic number. It may hold several modules.
 #[derive(Clone, Debug)]
@@ -26,6 +31,8 @@ pub(crate) struct Contents<'a> {
     pub(crate) streams: Vec<Result<Stream<'a>>>,
     /// The archive members that are object files with machine code only.
     pub(crate) without_bitcode: Vec<String>,
+    /// The members of a kind that is not read. Each error names one, and says what it is.
+    pub(crate) unread: Vec<Error>,
 }
 
 /// Finds every bitcode stream of a file.
@@ -35,9 +42,6 @@ pub(crate) fn find_bitcode(file: &[u8]) -> Result<Contents<'_>> {
     if streams::is_bitcode(file) {
         streams::split(&Stream { name: None, offset: 0, bytes: file }, &mut contents.streams);
         return Ok(contents);
-    }
-    if file.starts_with(b"!<thin>\n") {
-        bail!(NoBitcode, "this is a thin archive, which holds only the paths of its members; give those files instead");
     }
     #[cfg(feature = "containers")]
     if objects::search(file, &mut contents)? {
@@ -50,6 +54,9 @@ fn unrecognised(file: &[u8]) -> Error {
     if streams::is_cut_magic(file) {
         return error!(Truncated, "the input ends inside the magic number of LLVM bitcode")
             .at_offset(file.len() as u64);
+    }
+    if let Some(foreign) = Foreign::of(file) {
+        return foreign.refusal();
     }
     if is_llvm_text(file) {
         return error!(UnknownFormat, "this is LLVM text; assemble it with llvm-as");

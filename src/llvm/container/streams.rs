@@ -7,9 +7,9 @@ use crate::error::{Result, ensure, error};
 use crate::llvm::codes::MAGIC;
 
 /// Starts the header that Darwin targets put before bitcode.
-pub(crate) const WRAPPER_MAGIC: [u8; 4] = 0x0b17_c0de_u32.to_le_bytes();
+const WRAPPER_MAGIC: [u8; 4] = 0x0b17_c0de_u32.to_le_bytes();
 /// The header's five words: magic, version, offset, size and CPU type.
-pub(crate) const WRAPPER_LEN: usize = 20;
+const WRAPPER_LEN: usize = 20;
 /// The words that start a block: its id and its length. LLVM ignores a tail that is no longer than they are.
 const BLOCK_HEADER_LEN: usize = 8;
 
@@ -28,19 +28,36 @@ pub(super) fn skip_padding(bytes: &[u8]) -> &[u8] {
 
 /// Adds the streams of `part`, which starts with bitcode after any padding.
 pub(super) fn split<'a>(part: &Stream<'a>, streams: &mut Vec<Result<Stream<'a>>>) {
+    streams.extend(each(part).map(|found| Ok(found?.1)));
+}
+
+/// Each stream of `part` after the bytes of its wrapper, which may be none. An error is the last item.
+pub(super) fn each<'a>(part: &Stream<'a>) -> impl Iterator<Item = Result<(&'a [u8], Stream<'a>)>> {
     let mut rest = skip_padding(part.bytes);
-    while !rest.is_empty() {
-        let at = part.bytes.len() - rest.len();
-        let (start, end, next) = match bounds(rest) {
-            Ok(bounds) => bounds,
-            Err(error) => return streams.push(Err(part.locate(error, at))),
-        };
-        let offset = part.offset + (at + start) as u64;
-        streams.push(Ok(Stream { name: part.name.clone(), offset, bytes: &rest[start..end] }));
-        rest = skip_padding(&rest[next..]);
-        if is_ignorable(rest) {
-            return;
-        }
+    std::iter::from_fn(move || {
+        let bytes = Some(std::mem::take(&mut rest)).filter(|bytes| !bytes.is_empty())?;
+        let at = part.bytes.len() - bytes.len();
+        Some(bounds(bytes).map_err(|error| part.locate(error, at)).map(|(start, end, next)| {
+            rest = Some(skip_padding(&bytes[next..])).filter(|tail| !is_ignorable(tail)).unwrap_or_default();
+            let offset = part.offset + (at + start) as u64;
+            (&bytes[..start], Stream { name: part.name.clone(), offset, bytes: &bytes[start..end] })
+        }))
+    })
+}
+
+/// Puts a stream in the wrapper for a CPU.
+pub(crate) fn wrap(mut stream: Vec<u8>, cpu_type: u32) -> Vec<u8> {
+    let fields = [0, WRAPPER_LEN as u32, stream.len() as u32, cpu_type].map(u32::to_le_bytes);
+    stream.splice(..0, [&WRAPPER_MAGIC, fields.as_flattened()].concat());
+    stream.resize(stream.len().next_multiple_of(16), 0);
+    stream
+}
+
+/// Wraps a stream if `model` starts with a wrapper, and for the same CPU.
+pub(super) fn wrap_like(model: &[u8], stream: Vec<u8>) -> Vec<u8> {
+    match model.get(..WRAPPER_LEN).filter(|header| header.starts_with(&WRAPPER_MAGIC)) {
+        Some(header) => wrap(stream, LittleEndian::read_u32(&header[WRAPPER_LEN - 4..])),
+        None => stream,
     }
 }
 
@@ -72,14 +89,19 @@ fn bounds(bytes: &[u8]) -> Result<(usize, usize, usize)> {
     Ok((start, start + len, start + if more { len } else { size }))
 }
 
+/// The id and the bytes of the top-level block that `bytes` starts with, if that is whole. No id there is above 127.
+pub(super) fn first_block(bytes: &[u8]) -> Option<(u32, &[u8])> {
+    let header = bytes.get(..BLOCK_HEADER_LEN).filter(|header| is_block(header))?;
+    let len = (LittleEndian::read_u32(&header[4..]) as usize).checked_mul(4)?.checked_add(BLOCK_HEADER_LEN)?;
+    Some(((LittleEndian::read_u32(header) >> 2) & 0xff, bytes.get(..len)?))
+}
+
 /// Walks the top-level blocks. Damage is left in the stream for its reader, which can say more about it.
 fn stream_len(bytes: &[u8]) -> usize {
     let mut rest = &bytes[MAGIC.len()..];
     while is_block(rest) {
-        let Some((header, body)) = rest.split_at_checked(BLOCK_HEADER_LEN) else { return bytes.len() };
-        let len = (LittleEndian::read_u32(&header[4..]) as usize).checked_mul(4);
-        let Some(after) = len.and_then(|len| body.get(len..)) else { return bytes.len() };
-        rest = after;
+        let Some((_, block)) = first_block(rest) else { return bytes.len() };
+        rest = &rest[block.len()..];
     }
     let next = skip_padding(rest);
     if is_bitcode(next) || is_ignorable(next) { bytes.len() - rest.len() } else { bytes.len() }

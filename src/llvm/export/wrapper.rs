@@ -1,6 +1,6 @@
 //! The header that Darwin's tools expect before bitcode.
 
-use crate::llvm::container::{WRAPPER_LEN, WRAPPER_MAGIC};
+use crate::llvm::container;
 
 const DARWIN_SYSTEMS: [&str; 9] =
     ["darwin", "macos", "ios", "tvos", "watchos", "xros", "visionos", "driverkit", "bridgeos"];
@@ -20,13 +20,11 @@ fn cpu_type(architecture: &[u8]) -> u32 {
 }
 
 /// Wraps the bitcode if the triple is of a Darwin system or the Mach-O format.
-pub(super) fn wrap(mut bitcode: Vec<u8>, triple: &[u8]) -> Vec<u8> {
+pub(super) fn wrap(bitcode: Vec<u8>, triple: &[u8]) -> Vec<u8> {
     let mut parts = triple.split(|&byte| byte == b'-');
     let (architecture, system) = (parts.next().unwrap_or_default(), parts.nth(1).unwrap_or_default());
     if triple.ends_with(b"macho") || DARWIN_SYSTEMS.iter().any(|name| system.starts_with(name.as_bytes())) {
-        let fields = [0, WRAPPER_LEN as u32, bitcode.len() as u32, cpu_type(architecture)].map(u32::to_le_bytes);
-        bitcode.splice(..0, [&WRAPPER_MAGIC, fields.as_flattened()].concat());
-        bitcode.resize(bitcode.len().next_multiple_of(16), 0);
+        return container::wrap(bitcode, cpu_type(architecture));
     }
     bitcode
 }

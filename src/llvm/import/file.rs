@@ -5,7 +5,7 @@ use super::record::{text_into, unknown_block, unknown_record};
 use super::support::{Side, refusal};
 use super::{ImportOptions, Imported};
 use crate::bitstream::{BlockReader, Entry};
-use crate::error::{Result, bail, ensure};
+use crate::error::{Error, Result, bail, ensure};
 use crate::ir::Release;
 use crate::limits::Budget;
 use crate::llvm::blocks::{block_name, locate};
@@ -29,6 +29,7 @@ use crate::llvm::container::{Stream, find_bitcode};
 pub struct BitcodeFile<'a> {
     modules: Vec<Result<BitcodeModule<'a>>>,
     without_bitcode: Vec<String>,
+    unread: Vec<Error>,
 }
 
 impl<'a> BitcodeFile<'a> {
@@ -45,7 +46,7 @@ impl<'a> BitcodeFile<'a> {
                 Err(error) => modules.push(Err(error)),
             }
         }
-        Ok(Self { modules, without_bitcode: contents.without_bitcode })
+        Ok(Self { modules, without_bitcode: contents.without_bitcode, unread: contents.unread })
     }
 
     /// The modules in file order, with an error in the place of each damaged member. Never empty.
@@ -61,6 +62,12 @@ impl<'a> BitcodeFile<'a> {
     /// The members of an archive that are object files with machine code only.
     pub fn members_without_bitcode(&self) -> &[String] {
         &self.without_bitcode
+    }
+
+    /// The members of an archive that are of no kind that irpack reads, and so may hide bitcode: compressed files, say,
+    /// or bitcode whose first bytes are damaged. Each error names a member and says what it is.
+    pub fn unread_members(&self) -> &[Error] {
+        &self.unread
     }
 }
 

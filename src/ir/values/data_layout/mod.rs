@@ -11,6 +11,7 @@ use std::sync::Mutex;
 use foldhash::{HashMap, HashSet};
 pub use sizes::TypeLayout;
 
+pub(crate) use self::parts::Mangling;
 use self::parts::{Alignments, Class, Part, Pointer};
 use crate::error::{Result, error};
 use crate::ir::release::{Releases, until};
@@ -80,6 +81,8 @@ impl DefaultSpaces {
 #[derive(Debug)]
 pub struct DataLayout {
     is_big_endian: bool,
+    #[cfg_attr(not(feature = "containers"), allow(dead_code))]
+    pub(crate) mangling: Mangling,
     spaces: DefaultSpaces,
     space_names: HashMap<Box<[u8]>, u32>,
     stack_align: Option<Align>,
@@ -126,6 +129,7 @@ impl DataLayout {
         let pointer = Pointer { bits: 64, index_bits: 64, alignments: Alignments::of_bytes(8, 8), is_integral: true };
         Self {
             is_big_endian: false,
+            mangling: Mangling::Plain,
             spaces: DefaultSpaces::default(),
             space_names: HashMap::default(),
             stack_align: None,
@@ -153,6 +157,7 @@ impl DataLayout {
                 self.pointers.insert(space, pointer);
                 self.space_names.extend(name.map(|name| (name.as_bytes().into(), space)));
             }
+            Part::Mangling(mangling) => self.mangling = mangling,
             Part::Other => {}
         }
     }

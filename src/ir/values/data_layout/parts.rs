@@ -44,6 +44,7 @@ pub(super) enum Part<'a> {
     Aligned(Class, u32, Alignments),
     Aggregates(Alignments),
     VectorsAlignAsElements,
+    Mangling(Mangling),
     Pointer {
         space: u32,
         name: Option<&'a str>,
@@ -51,6 +52,15 @@ pub(super) enum Part<'a> {
     },
     /// It is well formed, and nothing here depends on it.
     Other,
+}
+
+/// How object files spell the name of a global that other files can see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mangling {
+    Plain,
+    MachO,
+    Windows,
+    WindowsX86,
 }
 
 /// The text of each part.
@@ -93,9 +103,13 @@ impl<'a> Part<'a> {
         let always = |part| (part, Releases::ALL);
         Some(match (letter, &fields[..]) {
             ("e" | "E", [""]) => always(Self::BigEndian(letter == "E")),
-            ("s", _) | ("m", ["", "e" | "o" | "m" | "x" | "w"]) => always(Self::Other),
-            ("m", ["", "a"]) => (Self::Other, since(11)),
-            ("m", ["", "l"]) => (Self::Other, since(14)),
+            ("s", _) => always(Self::Other),
+            ("m", ["", "o"]) => always(Self::Mangling(Mangling::MachO)),
+            ("m", ["", "w"]) => always(Self::Mangling(Mangling::Windows)),
+            ("m", ["", "x"]) => always(Self::Mangling(Mangling::WindowsX86)),
+            ("m", ["", "e" | "m"]) => always(Self::Mangling(Mangling::Plain)),
+            ("m", ["", "a"]) => (Self::Mangling(Mangling::Plain), since(11)),
+            ("m", ["", "l"]) => (Self::Mangling(Mangling::Plain), since(14)),
             ("A", [space]) => always(Self::StackSpace(number(space)?)),
             ("P", [space]) => (Self::ProgramSpace(number(space)?), since(7)),
             ("G", [space]) => (Self::GlobalSpace(number(space)?), since(12)),
