@@ -6,7 +6,7 @@ use crate::error::{Result, bail, ensure, error};
 
 /// What the first page of a block may refer back to, so that a small module need not spell out LLVM's vocabulary.
 /// Files count on every byte of it.
-pub(super) const DICTIONARY: &[u8] = include_bytes!("dictionary.txt");
+pub(super) const DICTIONARY: &[u8] = include_bytes!("../../spec/dictionary.txt");
 
 const STORED: u64 = 0;
 const LZ4: u64 = 1;

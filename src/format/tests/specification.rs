@@ -13,6 +13,7 @@ use crate::ir::word::{Tag, Word};
 use crate::ir::{groups, types};
 
 const FORMAT: &str = include_str!("../../../spec/format.md");
+const EXAMPLES: &str = include_str!("../../../spec/example.md");
 
 /// The cells of the table that follows `<!-- name -->`.
 fn table(page: &str, name: &str) -> Vec<Vec<String>> {
@@ -127,19 +128,29 @@ fn every_kind_and_field_is_specified() {
 }
 
 /// Each row of the example gives bytes in hexadecimal, or bits in the order in which they are read.
-#[test]
-fn the_example_is_the_file_bit_for_bit() {
+fn example_bytes(name: &str) -> Vec<u8> {
     let mut bits: Vec<bool> = Vec::new();
-    for row in table(include_str!("../../../spec/example.md"), "example") {
+    for row in table(EXAMPLES, name) {
         for byte in row[1].split_whitespace() {
             let byte = u8::from_str_radix(byte, 16).unwrap();
             bits.extend((0..8).map(|bit| byte >> bit & 1 == 1));
         }
         bits.extend(row[2].chars().filter(|&bit| bit != ' ').map(|bit| bit == '1'));
     }
-    let stated: Vec<u8> =
-        bits.chunks(8).map(|byte| byte.iter().rev().fold(0, |sum, &bit| sum << 1 | u8::from(bit))).collect();
-    let module = super::increment();
+    bits.chunks(8).map(|byte| byte.iter().rev().fold(0, |sum, &bit| sum << 1 | u8::from(bit))).collect()
+}
+
+#[test]
+fn the_example_with_a_codebook_reads_as_its_text() {
+    let page = EXAMPLES.replace('\r', "");
+    let stated = page.split_once("<!-- coded text -->\n```llvm\n").unwrap().1.split_once("```").unwrap().0;
+    let module = Module::from_bytes(&example_bytes("coded example")).unwrap();
+    assert_eq!(module.to_string(), format!("; ModuleID = ''\n\n{stated}"));
+}
+
+#[test]
+fn the_example_is_the_file_bit_for_bit() {
+    let (module, stated) = (super::increment(), example_bytes("example"));
     assert_eq!(module.to_bytes().unwrap(), stated);
     assert!(Module::from_bytes(&stated).unwrap() == module);
 }
