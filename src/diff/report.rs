@@ -68,11 +68,18 @@ impl Report<'_> {
 
     fn module_as_a_whole(&mut self) {
         let modules = self.pairing.graphs.each_ref().map(|graph| graph.module);
-        let producers =
-            modules.map(|module| format!("; {}, written by {}\n", module.release, spelling::quoted(module.producer())));
+        let producers = modules.map(|module| {
+            let operands = &module.header.vendor_operands;
+            let operands =
+                if operands.is_empty() { String::new() } else { format!(" with {}", spelling::quoted(operands)) };
+            format!("; {}, written by {}{operands}\n", module.release, spelling::quoted(module.producer()))
+        });
         self.push_if_unequal(Subject::Producer, "", producers);
-        let [old, new] =
-            modules.map(|module| crate::ir::module::Header { producer: Vec::new(), ..module.header.clone() });
+        let [old, new] = modules.map(|module| crate::ir::module::Header {
+            producer: Vec::new(),
+            vendor_operands: Vec::new(),
+            ..module.header.clone()
+        });
         if old != new {
             let texts = self.texts.numberings.each_ref().map(|numbering| numbering.text(Part::Header));
             self.push(Subject::Header, String::new(), [true; 2], texts);

@@ -33,6 +33,8 @@ fn number_after(prefix: &[u8], producer: &[u8]) -> Option<u32> {
 pub(crate) struct Evidence {
     /// No older release reads the module.
     needs: Release,
+    /// LLVM itself writes such records only from this release on. A vendor's LLVM may do so sooner.
+    suggested: Release,
     /// No newer release writes records of these shapes.
     written_by: Release,
     /// How many of the kinds that LLVM numbers itself the module lists, in their order.
@@ -41,7 +43,8 @@ pub(crate) struct Evidence {
 
 impl Evidence {
     pub(crate) fn new() -> Self {
-        Self { needs: Releases::ALL.first, written_by: Releases::ALL.last, fixed_kinds: 0 }
+        let Releases { first, last } = Releases::ALL;
+        Self { needs: first, suggested: first, written_by: last, fixed_kinds: 0 }
     }
 
     /// Notes something that no release before `first` reads.
@@ -61,6 +64,12 @@ impl Evidence {
         self.uses(if is_used { construct.releases() } else { Releases::ALL });
     }
 
+    /// Notes something that usually means a release with the construct, and that older ones can be made to write.
+    #[inline]
+    pub(crate) fn suggests(&mut self, construct: impl InReleases) {
+        self.suggested = self.suggested.max(construct.releases().first);
+    }
+
     /// Notes the use of a feature that later releases cannot write at all.
     pub(crate) fn uses_old(&mut self, feature: Feature) {
         self.written_by = self.written_by.min(feature.releases().last);
@@ -74,8 +83,8 @@ impl Evidence {
     /// Notes whether a record has the operands that every release with a construct writes.
     #[inline]
     pub(crate) fn shape(&mut self, construct: impl InReleases, present: bool) {
-        let first = construct.releases().first;
-        if present { self.needs(first) } else { self.written_by = self.written_by.min(Release(first.0 - 1)) }
+        let before = Release(construct.releases().first.0 - 1);
+        if present { self.suggests(construct) } else { self.written_by = self.written_by.min(before) }
     }
 
     /// Notes the next entry of the table of metadata kinds.
@@ -91,12 +100,14 @@ impl Evidence {
         let mut by_kinds = Release::ALL.iter().copied().filter(|&release| Some(fixed_kind_count(release)) == listed);
         let oldest = by_kinds.next();
         let newest = by_kinds.next_back().or(oldest).filter(|&release| release < Release::NEWEST);
-        // A module's own first kind or two may happen to be those that the next release numbers.
-        let named = named.filter(|&named| self.fixed_kinds <= fixed_kind_count(named) + 2);
-        let guess = named.or(oldest).unwrap_or(Release::OLDEST);
         let bound = self.written_by.min(newest.unwrap_or(Releases::ALL.last)).max(Release::OLDEST);
+        // A module's own kinds may be those that later releases number, so a longer list says nothing against a name.
+        let guess = named.or(oldest).unwrap_or(Release::OLDEST).min(bound);
+        // Records that are longer than the other clues allow end in a vendor's operands.
+        let is_confirmed = named.is_some() && oldest.is_some();
+        let suggested = Some(self.suggested).filter(|&release| release <= bound && !is_confirmed);
         // What the oldest supported release reads, older ones may have written.
-        if self.needs > Release::OLDEST { guess.min(bound).max(self.needs) } else { guess.min(bound) }
+        suggested.into_iter().chain([self.needs]).filter(|&release| release > Release::OLDEST).fold(guess, Release::max)
     }
 }
 
@@ -119,11 +130,11 @@ mod tests {
     }
 
     #[test]
-    fn the_producer_breaks_ties_and_no_more() {
+    fn the_producer_decides_unless_the_kinds_are_too_few_for_it() {
         assert_eq!(with_kinds_of(17).decide(Some(Release(17))), Release(17));
         assert_eq!(with_kinds_of(17).decide(None), Release(16));
         assert_eq!(with_kinds_of(19).decide(Some(Release(22))), Release(19));
-        assert_eq!(with_kinds_of(22).decide(Some(Release(15))), Release(22));
+        assert_eq!(with_kinds_of(22).decide(Some(Release(15))), Release(15), "any kind can be the module's own");
         assert_eq!(
             with_kinds_of(19).decide(Some(Release(18))),
             Release(18),

@@ -1,9 +1,9 @@
 //! Which record holds which kind of node, for import and export.
 
 use super::codes::metadata;
-use crate::ir::Release;
 use crate::ir::nodes::Kind;
-use crate::ir::schema::Role;
+use crate::ir::schema::{Field, Role};
+use crate::ir::{Module, Release};
 
 /// Marks the language of a compile unit as a name that has versions.
 pub(super) const VERSIONED_LANGUAGE: u64 = 1 << 63;
@@ -58,9 +58,18 @@ pub(super) fn size_bit(kind: Kind) -> u64 {
 /// How many operands `release` writes for a kind of node, up to the last field that the table gives a place. The last
 /// of a file's, its source, is written only when there is one. `None` if the length varies.
 pub(super) fn node_length(kind: Kind, release: Release) -> Option<usize> {
+    length_with(kind, |field| release.has(field.releases))
+}
+
+/// As [`node_length`], for the LLVM that a module came from, which may be a vendor's.
+pub(super) fn node_length_for(kind: Kind, module: &Module) -> Option<usize> {
+    length_with(kind, |field| module.has_node_field(kind, field))
+}
+
+fn length_with(kind: Kind, has: impl Fn(&Field) -> bool) -> Option<usize> {
     let is_open_ended = kind.schema().tail.is_some() || matches!(kind, Kind::Enumerator | Kind::FixedPointType);
-    let operands = kind.schema().fields.iter().filter(|field| release.has(field.releases));
-    (!is_open_ended).then(|| operands.filter_map(|field| field.operand).max().map_or(1, |last| usize::from(last) + 1))
+    let operands = kind.schema().fields.iter().filter(|field| has(field)).filter_map(|field| field.operand);
+    (!is_open_ended).then(|| operands.max().map_or(1, |last| usize::from(last) + 1))
 }
 
 /// The fewest operands that a kind of node is read with. Other writers leave out some that LLVM writes.

@@ -6,6 +6,7 @@ use super::read_fields::bytes;
 use super::spelling::{self, GLOBALS, NODE, TYPE};
 use super::tape::{Item, Keys, Tape};
 use crate::error::{Error, Result, ensure, error};
+use crate::ir::accessors;
 use crate::ir::body::{BlockData, BodyData};
 use crate::ir::field::Sort;
 use crate::ir::module::NamedData;
@@ -50,7 +51,11 @@ pub(super) fn module(tape: &Tape<'_>) -> Result<Module> {
         body: BodyData::default(),
         words: 0,
     };
+    let has_named_accessors = keys.take(spelling::NAMED_ACCESSORS).map_or(Ok(false), Item::bool)?;
     reader.contents(keys)?;
+    if !has_named_accessors {
+        accessors::exchange_all(release, reader.module.table_mut(Tag::Node));
+    }
     reader.module.check_structure(tape.budget.limits()).map_err(|error| reader.place(error))?;
     reader.module.shrink_to_fit();
     Ok(reader.module)
@@ -104,7 +109,7 @@ impl Reader<'_> {
     }
 
     fn contents(&mut self, mut keys: Keys<'_>) -> Result<()> {
-        for (key, text) in spelling::header_fields(&mut self.module.header) {
+        for (key, text) in self.module.header.fields() {
             if let Some(item) = keys.take(key) {
                 *text = bytes(item)?.into();
             }

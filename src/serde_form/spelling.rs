@@ -1,7 +1,6 @@
 //! The keys and numbers that the writer and the reader of the readable form share.
 
 use crate::ir::field::Sort;
-use crate::ir::module::Header;
 use crate::ir::schema::{Tail, schemas};
 use crate::ir::word::Tag;
 use crate::ir::{globals, groups};
@@ -101,17 +100,10 @@ pub(super) fn has_kind_key(tag: Tag) -> bool {
     tag != Tag::Global && schemas(tag).len() > 1
 }
 
-pub(super) fn header_fields(header: &mut Header) -> [(&'static str, &mut Vec<u8>); 6] {
-    let Header { producer, source_filename, target_triple, data_layout, assembly, assembly_targets } = header;
-    [
-        ("producer", producer),
-        ("source_filename", source_filename),
-        ("target_triple", target_triple),
-        ("data_layout", data_layout),
-        ("assembly", assembly),
-        ("assembly_targets", assembly_targets),
-    ]
-}
+/// How many of the header's strings are written even when empty. The later ones are unknown to older readers.
+pub(super) const USUAL_HEADER_FIELDS: usize = 6;
+/// The key that says that each accessor of a property stands under its own name, whatever the release.
+pub(super) const NAMED_ACCESSORS: &str = "named_accessors";
 
 #[cfg(test)]
 mod tests {

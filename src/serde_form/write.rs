@@ -6,6 +6,7 @@ use super::numbering::Numbering;
 use super::spelling::{self, NODE, TYPE};
 use super::write_fields::{Bytes, Integer, Scope, Sequence};
 use crate::Module;
+use crate::ir::accessors;
 use crate::ir::body::BodyData;
 use crate::ir::field::Sort;
 use crate::ir::module::NamedData;
@@ -34,8 +35,14 @@ impl Serialize for Writer<'_> {
         map.serialize_entry("format", spelling::FORMAT)?;
         map.serialize_entry("version", &spelling::VERSION)?;
         map.serialize_entry("release", &module.release.number())?;
-        for (key, text) in spelling::header_fields(&mut module.header.clone()) {
-            map.serialize_entry(key, &Bytes(text))?;
+        for (position, (key, text)) in module.header.clone().fields().into_iter().enumerate() {
+            if position < spelling::USUAL_HEADER_FIELDS || !text.is_empty() {
+                map.serialize_entry(key, &Bytes(text))?;
+            }
+        }
+        let mut nodes = self.numbering.order(Tag::Node).iter().map(|&node| module.record(node));
+        if nodes.any(|node| accessors::exchanged(module.release, node.kind, node.words).is_some()) {
+            map.serialize_entry(spelling::NAMED_ACCESSORS, &true)?;
         }
         for (kind, (_, key)) in spelling::GLOBALS.iter().enumerate() {
             let globals = self.numbering.order(Tag::Global).iter();

@@ -9,6 +9,7 @@ mod llvm_14;
 mod llvm_22;
 mod llvm_23;
 mod producers;
+mod vendors;
 
 use irpack::Module;
 use irpack::ir::{Body, Constant, Instruction, NodeKind};

@@ -127,8 +127,7 @@ fn constants_that_functions_share_may_stand_in_the_module() {
 }
 
 #[test]
-fn a_bare_summary_gains_no_source_name() {
-    let original = assemble(22, "^0 = module: (path: \"main.bc\", hash: (1, 2, 3, 4, 5))\n^1 = flags: 97\n");
-    let source_line = |bitcode: &[u8]| text(bitcode).into_iter().find(|line| line.starts_with("source_filename"));
-    assert_eq!(source_line(&export(&original)), source_line(&original));
+fn a_bare_summary_is_refused_as_an_index() {
+    let index = assemble(22, "^0 = module: (path: \"main.bc\", hash: (1, 2, 3, 4, 5))\n^1 = flags: 97\n");
+    assert!(irpack::Module::from_bitcode(&index).unwrap_err().message().contains("a ThinLTO index"));
 }

@@ -10,6 +10,7 @@ use crate::format::family::CUSTOM_KINDS;
 use crate::format::name_index;
 use crate::format::parallel::Workers;
 use crate::format::strings::StringPage;
+use crate::ir::accessors;
 use crate::ir::module::NamedData;
 use crate::ir::structure::check_string;
 use crate::ir::table::{Entry, Strings, Table};
@@ -44,6 +45,7 @@ pub(crate) fn load(bytes: &[u8], limits: &Limits) -> Result<Module> {
         (*slot, found) = table?;
         findings.absorb(found);
     }
+    accessors::exchange_all(module.release, module.table_mut(Tag::Node));
     let (bodies, wide_uses) = functions?;
     if !bodies.iter().map(|body| body.0).eq(findings.defined) {
         return Err(error!(Malformed, "the bodies are not those that the globals announce").in_block("functions"));

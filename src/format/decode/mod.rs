@@ -20,6 +20,7 @@ use super::strings::StringPage;
 use crate::bitstream::BitCursor;
 use crate::error::{Error, Result, ensure, error};
 use crate::ir::AnnotationMap;
+use crate::ir::accessors;
 use crate::ir::field::Sort;
 use crate::ir::module::Header;
 use crate::ir::table::{Entry, Strings, Table};
@@ -139,6 +140,9 @@ impl<'a> File<'a> {
             let (place, out) =
                 ((page.first + implicit_records(book.family.tag), 0), (&mut table.entries[..], &mut table.words[..]));
             let findings = sized.decode((book, &self.counts), place, out, &mut RecordReader::default())?;
+            if book.family.tag == Some(Tag::Node) {
+                accessors::exchange_all(self.directory.release()?, &mut table);
+            }
             Ok((table, findings))
         })
     }
@@ -147,14 +151,14 @@ impl<'a> File<'a> {
         let Some(block) = self.directory.block(BlockKind::Header) else { return Ok(Header::default()) };
         let strings = self.string_page(BlockKind::Header, &block.top[0])?;
         let mut stored = (0..strings.len()).map(|index| strings.get(index).to_vec());
-        let [producer, source_filename, target_triple, data_layout, assembly, assembly_targets] =
-            std::array::from_fn(|_| stored.next().unwrap_or_default());
+        let mut header = Header::default();
+        header.fields().into_iter().for_each(|(_, field)| *field = stored.next().unwrap_or_default());
         if stored.next().is_some() {
             let error =
                 error!(Unsupported, "the header has {} fields, which is too new; upgrade irpack", strings.len());
             return Err(at(BlockKind::Header, &block.top[0])(error));
         }
-        Ok(Header { producer, source_filename, target_triple, data_layout, assembly, assembly_targets })
+        Ok(header)
     }
 }
 

@@ -23,7 +23,7 @@ use super::container::{Block, BlockKind, Page, write_file};
 use super::family::{CUSTOM_KINDS, NAMED_METADATA};
 use super::parallel::Workers;
 use super::{name_index, strings};
-use crate::ir::module::Header;
+use crate::ir::accessors;
 use crate::ir::table::{Storage, Table};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{GlobalId, Module};
@@ -41,6 +41,7 @@ struct Encoder<'m> {
 
 /// The module must be packed.
 pub(super) fn encode(module: &Module) -> Vec<u8> {
+    let module = &*accessors::as_stored(module);
     let bodies = module.bodies.iter().flatten().map(|body| body.words.len());
     let words: usize = module.tables.iter().map(|table| table.words.len()).chain(bodies).sum();
     let encoder = Encoder { module, order: Order::of(module), workers: Workers::new(words >= MIN_PARALLEL_WORDS) };
@@ -54,9 +55,8 @@ impl Encoder<'_> {
         let plain = |pages: Vec<Page>| Block { kind, codebook: Vec::new(), pages };
         match kind {
             BlockKind::Header => {
-                let Header { producer, source_filename, target_triple, data_layout, assembly, assembly_targets } =
-                    &*module.header;
-                let fields = [producer, source_filename, target_triple, data_layout, assembly, assembly_targets];
+                let mut header = module.header.clone();
+                let fields = header.fields().map(|(_, field)| &*field);
                 let stored = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
                 plain(vec![strings::encode_page(
                     fields[..stored].iter().map(|field| &field[..]),

@@ -58,8 +58,15 @@ impl Module {
         found
     }
 
+    /// Whether the module's release has opaque pointers, or the module came from an LLVM that was asked for them.
+    pub(crate) fn may_have_opaque_pointers(&self) -> bool {
+        let is_opaque = |global: Word| self.type_code(self.global(GlobalId(global)).ty()) == types::Kind::Pointer;
+        self.has(Feature::OpaquePointers)
+            || self.has(Feature::OpaquePointersOnRequest) && self.live(Tag::Global).next().is_some_and(is_opaque)
+    }
+
     pub(crate) fn has_typed_pointers(&mut self) -> bool {
-        !self.has(Feature::OpaquePointers)
+        !self.may_have_opaque_pointers()
             || self.has(Feature::TypedPointers) && self.catalog(Tag::Type).has_typed_pointers
     }
 

@@ -35,6 +35,25 @@ pub(crate) struct Header {
     pub(crate) assembly: Vec<u8>,
     /// The targets of the parts of `assembly`, packed as `assembly.rs` says. Empty unless some part has one.
     pub(crate) assembly_targets: Vec<u8>,
+    /// The lengths of records that the producer writes beyond its release's, as `metadata/vendor.rs` says.
+    pub(crate) vendor_operands: Vec<u8>,
+}
+
+impl Header {
+    /// Each string with its name, in the order in which files hold them.
+    pub(crate) fn fields(&mut self) -> [(&'static str, &mut Vec<u8>); 7] {
+        let Self { producer, source_filename, target_triple, data_layout, assembly, assembly_targets, vendor_operands } =
+            self;
+        [
+            ("producer", producer),
+            ("source_filename", source_filename),
+            ("target_triple", target_triple),
+            ("data_layout", data_layout),
+            ("assembly", assembly),
+            ("assembly_targets", assembly_targets),
+            ("vendor_operands", vendor_operands),
+        ]
+    }
 }
 
 #[derive(Clone, Debug)]

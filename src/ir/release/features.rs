@@ -20,6 +20,7 @@ release_table! {
         TypedPointers = row!(types::TypedPointer), "a typed pointer";
         MmxType = row!(types::X86Mmx), "the type `x86_mmx`";
         OpaquePointers = row!(types::Pointer), "an opaque pointer";
+        OpaquePointersOnRequest = until(14), "opaque pointers under the flag `-opaque-pointers`";
         TargetTypes = row!(types::Target), "a target extension type";
         ByteTypes = row!(types::Byte), "a byte type";
         VectorsAlignAsArrays = until(13), "a vector aligned to the size of an array of its elements";
@@ -55,7 +56,7 @@ release_table! {
         LocationAtoms = row!(nodes::Location.atom_group), "an atom group on a debug location";
         SizesAsMetadata = since(21), "a size or an offset given as metadata";
         FixedPointPlace = row!(nodes::FixedPointType.file), "a file, line or scope on `DIFixedPointType`";
-        SetterFirst = since(22), "the setter of a property before its getter";
+        ExchangedAccessors = until(21), "the getter and setter of a property exchanged, by LLVM's reader and parser";
         VersionedLanguage = row!(nodes::CompileUnit.source_language_name), "a versioned source language name";
     }
 }

@@ -3,6 +3,7 @@
 pub(super) mod codes;
 pub mod constants;
 pub(super) mod data_layout;
+mod fold;
 pub mod globals;
 pub mod types;
 pub(super) mod value;

@@ -10,7 +10,7 @@ use crate::ir::release::{Feature, Release};
 use crate::ir::word::Tag;
 use crate::llvm::codes::call::{HAS_TYPE, TAIL};
 use crate::llvm::codes::{ONLY_RECORD, block, constant, function, identification, metadata, module, symtab, ty};
-use crate::llvm::node_codes::{code_and_form, node_length};
+use crate::llvm::node_codes::{code_and_form, node_length_for};
 
 const ZERO: Operand = Literal(0);
 
@@ -59,7 +59,7 @@ impl Formats {
             sync_scopes: BlockFormat::new(block::SYNC_SCOPE_NAMES),
             metadata_kinds: text(block::METADATA_KIND, metadata::KIND, &[Vbr8]),
             constants: constants_format(type_width, width(survey.globals.len() + survey.module_constants.len())),
-            metadata: metadata_format(release, node),
+            metadata: metadata_format(module, node),
             function: function_format(release, node),
             value_names: [symtab::ENTRY, symtab::BBENTRY]
                 .into_iter()
@@ -70,7 +70,7 @@ impl Formats {
                 .with(metadata::ATTACHMENT, &[Vbr6, Vbr6, node], Rest::None)
                 .with(metadata::ATTACHMENT, &[], Rest::Vbr6),
             string_table: BlockFormat::new(block::STRTAB).with(ONLY_RECORD, &[], Rest::Blob),
-            nodes: Kind::ALL.iter().map(|&kind| NodeLayout::new(kind, release)).collect(),
+            nodes: Kind::ALL.iter().map(|&kind| NodeLayout::new(kind, module)).collect(),
         }
     }
 
@@ -105,7 +105,7 @@ fn padded(format: BlockFormat, code: u32, fields: &[Operand], len: usize) -> Blo
     format.with(code, &fields, Rest::None)
 }
 
-fn metadata_format(release: Release, node: Operand) -> BlockFormat {
+fn metadata_format(module: &Module, node: Operand) -> BlockFormat {
     let format = BlockFormat::shared(block::METADATA)
         .with(metadata::STRINGS, &[Vbr6, Vbr6], Rest::Blob)
         .with(metadata::INDEX_OFFSET, &[Fixed(32), Fixed(32)], Rest::None)
@@ -123,7 +123,7 @@ fn metadata_format(release: Release, node: Operand) -> BlockFormat {
         (Kind::AssignId, &[Literal(1)]),
     ];
     nodes.into_iter().fold(format, |format, (kind, fields)| {
-        match node_length(kind, release).filter(|_| release.has(kind)) {
+        match node_length_for(kind, module).filter(|_| module.has(kind)) {
             Some(len) => padded(format, code_and_form(kind).0, fields, len),
             None => format,
         }

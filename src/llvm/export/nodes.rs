@@ -10,9 +10,9 @@ use crate::ir::release::{Feature, InReleases, Release};
 use crate::ir::schema::{Record, Role};
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{ConstId, DebugLoc, TypeId};
+use crate::ir::{ConstId, DebugLoc, Module, TypeId};
 use crate::llvm::codes::metadata;
-use crate::llvm::node_codes::{VERSIONED_LANGUAGE, code_and_form, node_length, size_bit};
+use crate::llvm::node_codes::{VERSIONED_LANGUAGE, code_and_form, node_length_for, size_bit};
 
 /// More than the operands of any record of fixed length.
 const MOST_OPERANDS: usize = 32;
@@ -40,7 +40,8 @@ pub(super) struct NodeLayout {
 }
 
 impl NodeLayout {
-    pub(super) fn new(kind: Kind, release: Release) -> Self {
+    pub(super) fn new(kind: Kind, module: &Module) -> Self {
+        let release = module.release();
         let (code, mut form) = code_and_form(kind);
         if release.has(Feature::SizesAsMetadata) {
             form |= size_bit(kind);
@@ -50,13 +51,13 @@ impl NodeLayout {
             Kind::Enumerator => Some(3),
             Kind::Generic => Some(4),
             Kind::FixedPointType => Some(9),
-            _ => node_length(kind, release),
+            _ => node_length_for(kind, module),
         };
         let len = len.filter(|_| release.has(kind));
         let (mut operands, mut unusual) = ([MOST_OPERANDS as u8 - 1; MOST_OPERANDS], inline_fields(kind, release));
         for (position, field) in kind.schema().fields.iter().enumerate() {
             operands[position] = field.operand.unwrap_or(operands[position]);
-            let is_plain = field.operand.is_some() && release.has(field.releases) && field.sort != Sort::I64;
+            let is_plain = field.operand.is_some() && module.has_node_field(kind, field) && field.sort != Sort::I64;
             unusual |= u32::from(!is_plain) << position;
         }
         Self { code, form, len, operands, unusual }
@@ -155,7 +156,6 @@ impl<'m> Exporter<'m> {
                 let is_definition = Subprogram(node).subprogram_flags().contains(SubprogramFlags::DEFINITION);
                 expressible!(!is_definition || operands[0] & 1 == 1, "a DISubprogram definition that is not distinct");
             }
-            Kind::ObjCProperty if !self.has(Feature::SetterFirst) => operands.swap(4, 5),
             Kind::DerivedType => check_optional(operands[12])?,
             // These two are written as they are, and absent is all ones.
             Kind::CompositeType => {

@@ -12,9 +12,6 @@ use crate::ir::release::Feature;
 use crate::ir::word::{Tag, Word};
 use crate::llvm::codes::{attribute, attribute_form as form};
 
-/// How many variadic arguments may have attributes. A list takes room for every position before its last.
-const VARIADIC_ARGUMENTS: usize = 1 << 16;
-
 #[derive(Default)]
 pub(super) struct Attributes {
     /// The position in a list, and the set, of each group by id.
@@ -36,7 +33,8 @@ impl Importer<'_> {
             }
             // LLVM numbers the function -1, its result 0 and the parameters from 1.
             let (id, position) = (operands.next()?, (operands.next()? as u32).wrapping_add(1));
-            let is_possible = position as usize <= this.types.longest_signature + VARIADIC_ARGUMENTS;
+            // Each argument of a call takes a bit at least.
+            let is_possible = u64::from(position) <= 8 * this.source.bytes.len() as u64;
             ensure!(is_possible, Malformed, "attributes are given to parameter {}, which nothing has", position - 2);
             let mut attributes = Vec::new();
             while !operands.is_empty() {

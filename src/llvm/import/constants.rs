@@ -152,6 +152,7 @@ impl Importer<'_> {
             (constant::DATA, Some(bits @ (16 | 32 | 64))) => bits as usize / 8,
             _ => return Err(misfit()),
         };
+        self.account_bytes((elements.len() + 1) * width)?;
         self.bytes.clear();
         if code == constant::DATA {
             elements.iter().for_each(|element| self.bytes.extend_from_slice(&element.to_le_bytes()[..width]));
@@ -283,6 +284,7 @@ impl Importer<'_> {
         let source = self.ty(operands)?;
         let has_flags = matches!(code, constant::GEP | constant::GEP_WITH_INRANGE);
         self.evidence.shape(Feature::GepFlags, has_flags);
+        self.evidence.uses_if(Feature::GepFlags, has_flags);
         let (mut range, mut index) = ([Word::NULL; 2], Word::NULL);
         let stored = match code {
             constant::GEP_OLD => 0,

@@ -31,6 +31,7 @@ impl Importer<'_> {
     #[inline(always)]
     pub(super) fn read_location(&mut self, operands: &mut Operands<'_>) -> Result<()> {
         self.evidence.shape(Feature::LocationAtoms, operands.0.len() > 5);
+        self.evidence.uses_if(Feature::LocationAtoms, operands.0.len() > 5);
         let (line, column) = (operands.next()?, operands.next()?);
         let scope = self.node_at(operands.next()?.wrapping_sub(1))?;
         let inlined_at = match operands.next()? {

@@ -80,7 +80,7 @@ impl Importer<'_> {
         };
         let string = (|| table.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(len).ok()?))();
         let string = string.ok_or_else(|| error!(Malformed, "a name lies outside the string table"))?;
-        self.account(string.len() / 4)?;
+        self.account_bytes(string.len())?;
         Ok(self.module.bytes_word(string))
     }
 
@@ -149,6 +149,8 @@ impl Importer<'_> {
             sanitizers => return Err(unknown("sanitizer settings", sanitizers)),
         };
         words[at::code_model] = known(CodeModel::NAMES, operands.or_zero(), "code model")?;
+        self.evidence.uses_if(Feature::GlobalSanitizer, !words[at::sanitizers].is_null());
+        self.evidence.uses_if(Feature::GlobalCodeModel, !words[at::code_model].is_null());
         Ok(packed >> 2)
     }
 
@@ -178,6 +180,7 @@ impl Importer<'_> {
         let space = operands.optional().unwrap_or(self.spaces.program.into());
         words[at::partition] = self.table_string(operands)?;
         words[at::preferred_align] = alignment(operands.or_zero())?;
+        self.evidence.uses_if(Feature::PreferredAlignment, !words[at::preferred_align].is_null());
         Ok(space)
     }
 

@@ -18,13 +18,16 @@ use crate::ir::word::{Tag, Word};
 use crate::ir::{DefaultSpaces, Module, Release};
 use crate::limits::Budget;
 use crate::llvm::blocks::locate;
-use crate::llvm::codes::metadata;
+use crate::llvm::codes::{block, constant, metadata};
 use crate::llvm::evidence::{Evidence, named_by};
 
 /// About what the model takes for a record, beside a word for each operand.
 const RECORD_BYTES: u64 = 16;
 /// The budget is charged, and the tables are measured, whenever this much is owed.
 const SETTLE_AT: u64 = 1 << 16;
+
+/// One more than the bytes of all strings, or the words of one table.
+const POOL_LIMIT: u64 = 1 << 32;
 
 pub(super) struct Importer<'a> {
     pub(super) reader: BlockReader<'a>,
@@ -86,6 +89,7 @@ pub(super) fn read_module(source: &BitcodeModule<'_>, budget: &Budget) -> Result
 
 impl Importer<'_> {
     fn finish(mut self) -> Result<Imported> {
+        self.weigh_opaque_pointers();
         let identity = &self.source.identity;
         let release = match identity.release {
             Some(stated) => self.evidence.at_least(stated),
@@ -96,10 +100,10 @@ impl Importer<'_> {
         }
         self.module.release = release;
         self.module.header.producer = identity.producer.clone().unwrap_or_default();
+        self.note_vendor_operands();
         self.order_attachments();
         self.settle(0)?;
         let Self { mut module, mut left_out, .. } = self;
-        super::nodes::order_accessors(&mut module);
         module.check_graph(self.budget.limits())?;
         if self.metadata.has_duplicates {
             module.merge_duplicates();
@@ -118,13 +122,15 @@ impl Importer<'_> {
         mut read: impl FnMut(&mut Self, u32, &mut Operands<'_>) -> Result<()>,
     ) -> Result<()> {
         self.reader.enter();
-        let in_metadata = self.reader.block() == Some(crate::llvm::codes::block::METADATA);
-        let blob = if in_metadata { metadata::STRINGS.into() } else { u64::MAX };
+        let in_constants = self.reader.block() == Some(block::CONSTANTS);
+        let blob = if self.reader.block() == Some(block::METADATA) { metadata::STRINGS.into() } else { u64::MAX };
         let mut buffer = std::mem::take(&mut self.operands);
         loop {
             match self.reader.next_keeping_blob(&mut buffer, blob)? {
                 Entry::Record(code) => {
-                    self.account(buffer.len())?;
+                    // These become one string, and are accounted for as that.
+                    let is_data = in_constants && matches!(code, constant::STRING | constant::CSTRING | constant::DATA);
+                    self.account(if is_data { 0 } else { buffer.len() })?;
                     let mut operands = Operands(&buffer);
                     read(self, code, &mut operands)?;
                     operands.finish(code)?;
@@ -156,6 +162,21 @@ impl Importer<'_> {
         if self.owed < SETTLE_AT { Ok(()) } else { self.settle(words) }
     }
 
+    /// Accounts for this many bytes of strings, before they are added.
+    pub(super) fn account_bytes(&mut self, bytes: usize) -> Result<()> {
+        self.owed += bytes as u64;
+        if self.owed < SETTLE_AT {
+            return Ok(());
+        }
+        let total = self.module.strings.bytes.len() as u64 + bytes as u64;
+        ensure!(
+            total + 16 * SETTLE_AT < POOL_LIMIT,
+            LimitExceeded,
+            "the strings and data take {total} bytes, and a module holds 4 GiB"
+        );
+        self.settle(0)
+    }
+
     /// Charges what is owed, and checks that no table is past its limit or can overflow before the next time.
     #[inline(never)]
     pub(super) fn settle(&mut self, coming: usize) -> Result<()> {
@@ -167,13 +188,24 @@ impl Importer<'_> {
             ("instruction", body.insts.len(), body.words.len()),
             ("operand group", body.groups.len(), body.groups.words.len()),
         ];
+        // An operand adds at most two entries to a table, and eight items to a pool.
         let margin = 2 * (SETTLE_AT + coming as u64);
+        ensure!(
+            margin < Word::INDEX_LIMIT as u64,
+            LimitExceeded,
+            "a record has {coming} operands, and may have about 2^26"
+        );
         for (what, count, pool) in tables.into_iter().chain(others) {
             if count as u64 > self.budget.limits().count() {
                 self.budget.limits().check_count(&format!("{what}s"), count as u64)?;
             }
-            let fits = count as u64 + margin < Word::INDEX_LIMIT as u64 && pool as u64 + 4 * margin < 1 << 32;
-            ensure!(fits, LimitExceeded, "the module has more {what}s than the model can hold");
+            let fits = count as u64 + margin < Word::INDEX_LIMIT as u64 && pool as u64 + 4 * margin < POOL_LIMIT;
+            ensure!(
+                fits,
+                LimitExceeded,
+                "a record of {coming} operands may not fit beside {count} {what}s of {pool} items: a module holds 2^27 \
+                 {what}s, of 2^32 items together"
+            );
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::values::require_constant;
 use crate::error::{Result, ensure};
 use crate::ir::instructions::Kind;
 use crate::ir::release::Feature;
-use crate::ir::word::{TypeId, Word};
+use crate::ir::word::{ConstId, TypeId, Word};
 use crate::ir::{UnaryOp, types};
 use crate::llvm::codes::function as code;
 
@@ -123,7 +123,9 @@ impl Importer<'_> {
                 self.ty(operands)?;
                 words.extend([self.value(operands)?, self.block(operands)?]);
                 while let Some(case) = operands.optional() {
-                    words.extend([self.constant_at(case)?, self.block(operands)?]);
+                    // Zig writes a pointer as a cast of it, and counts on the reader to fold that.
+                    let case = self.module.folded_integer(ConstId(self.constant_at(case)?));
+                    words.extend([case.0, self.block(operands)?]);
                 }
                 Kind::Switch
             }

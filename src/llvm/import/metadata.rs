@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::importer::Importer;
+use super::nodes::LongestRecords;
 use super::record::{Operands, entry, missing, text};
 use super::support::too_old;
 use super::values::{Ahead, is_constant};
@@ -26,6 +27,7 @@ pub(super) struct MetadataState {
     has_operands_ahead: bool,
     /// Whether two uniqued nodes are equal, which only a foreign writer leaves.
     pub(super) has_duplicates: bool,
+    pub(super) longest_records: LongestRecords,
     next_name: Option<Word>,
     /// The name and the ids of each record of named metadata.
     named: Vec<(Word, Vec<u64>)>,
@@ -98,7 +100,8 @@ impl Importer<'_> {
         let blob = self.reader.take_blob().ok_or_else(|| error!(Malformed, "the metadata strings are not a blob"))?;
         let split = usize::try_from(offset).ok().and_then(|offset| blob.split_at_checked(offset));
         let (lengths, mut bytes) = split.filter(|_| count <= offset * 8 / 6).ok_or_else(misfit)?;
-        self.account(count as usize + bytes.len() / 4)?;
+        self.account(count as usize)?;
+        self.account_bytes(bytes.len())?;
         self.module.reserve_interned(Tag::String, count as usize);
         self.module.strings.bytes.reserve(bytes.len());
         let mut lengths = BitCursor::new(lengths);

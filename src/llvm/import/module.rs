@@ -5,7 +5,7 @@ use super::record::{Operands, text, unknown, unknown_block, unknown_record};
 use super::report::LeftOut;
 use super::support::too_old;
 use crate::bitstream::{Bookmark, Entry};
-use crate::error::{Result, bail, ensure};
+use crate::error::{Error, Result, bail, ensure, error};
 use crate::ir::DefaultSpaces;
 use crate::ir::GlobalId;
 use crate::ir::release::Feature;
@@ -15,6 +15,8 @@ use crate::llvm::codes::{ONLY_RECORD, block, module, symtab};
 
 /// The version of the module block since LLVM 5: relative operands, and names in a string table.
 const VERSION: u64 = 2;
+/// The operands of a global in bitcode for a thin link.
+const BARE_SYMBOL_LEN: usize = 6;
 
 /// A part of the module's assembly: its text, CPU and features.
 type AssemblyPart = (Vec<u8>, Vec<u8>, Vec<u8>);
@@ -29,6 +31,13 @@ struct Deferred {
     assembly: Vec<AssemblyPart>,
     next_assembly: AssemblyPart,
     has_version: bool,
+    /// Whether globals came with no more than a name and a linkage.
+    has_bare_symbols: bool,
+}
+
+#[cold]
+fn without_ir(what: &str) -> Error {
+    error!(UnknownFormat, "this is {what}. It holds no IR; give the module's own bitcode instead")
 }
 
 impl Importer<'_> {
@@ -77,7 +86,13 @@ impl Importer<'_> {
                 self.reader.skip()
             }
             block::USELIST => self.leave_out(LeftOut::UseListOrders),
-            block::SUMMARY | block::FULL_LTO_SUMMARY | block::MODULE_STRTAB => self.leave_out(LeftOut::Summary),
+            block::MODULE_STRTAB => {
+                Err(without_ir("a ThinLTO index, which a linker makes from the summaries of modules"))
+            }
+            block::SUMMARY | block::FULL_LTO_SUMMARY if !self.types.is_read => {
+                Err(without_ir("bitcode for a thin link, cut down to a module's symbols and summary"))
+            }
+            block::SUMMARY | block::FULL_LTO_SUMMARY => self.leave_out(LeftOut::Summary),
             _ => Err(unknown_block(id)),
         }
     }
@@ -123,7 +138,12 @@ impl Importer<'_> {
                 if !deferred.has_version {
                     return Err(too_old("a module block without a version"));
                 }
-                self.read_global(code, operands)?;
+                if code != module::COMDAT && !self.types.is_read && operands.0.len() == BARE_SYMBOL_LEN {
+                    operands.rest();
+                    deferred.has_bare_symbols = true;
+                } else {
+                    self.read_global(code, operands)?;
+                }
             }
             module::HASH => {
                 operands.rest();
@@ -142,6 +162,7 @@ impl Importer<'_> {
     }
 
     fn read_deferred(&mut self, deferred: Deferred) -> Result<()> {
+        ensure!(!deferred.has_bare_symbols, Malformed, "the module has globals, and no table of types");
         self.module.set_assembly_parts(deferred.assembly)?;
         self.resolve_constants()?;
         self.resolve_globals()?;

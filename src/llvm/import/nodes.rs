@@ -6,7 +6,6 @@ use super::importer::Importer;
 use super::record::{Operands, bit_width, too_long, too_short, unknown, unknown_record};
 use super::support::too_old;
 use crate::error::{Result, ensure};
-use crate::ir::Module;
 use crate::ir::dwarf::SubprogramFlags;
 use crate::ir::field::{Sort, unzigzag, zigzag};
 use crate::ir::nodes::{Kind, SCHEMAS, at};
@@ -16,20 +15,6 @@ use crate::ir::table::Storage;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::llvm::codes::metadata;
 use crate::llvm::node_codes::{VERSIONED_LANGUAGE, code_and_form, node_length, shortest_node, size_bit};
-
-/// Only the release tells which accessor a property's record has first, and it is known last.
-pub(super) fn order_accessors(module: &mut Module) {
-    if module.has(Feature::SetterFirst) {
-        return;
-    }
-    let is_property = |&node: &Word| module.record(node).kind == Kind::ObjCProperty as u8;
-    for node in module.live(Tag::Node).filter(is_property).collect::<Vec<_>>() {
-        let mut words: [Word; at::ObjCProperty::FIELDS] = std::array::from_fn(|at| module.record(node).word(at));
-        words.swap(at::ObjCProperty::setter, at::ObjCProperty::getter);
-        module.table_mut(Tag::Node).rewrite(node.index(), Kind::ObjCProperty.schema().trim(&words));
-        module.interner = None;
-    }
-}
 
 /// How an operand becomes a field.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,7 +80,25 @@ impl Layout {
 static LAYOUTS: LazyLock<Vec<Option<Layout>>> =
     LazyLock::new(|| (0..=metadata::FIXED_POINT_TYPE).map(Layout::of).collect());
 
+/// The most operands that a record has had, by kind of node.
+pub(super) struct LongestRecords([usize; SCHEMAS.len()]);
+
+impl Default for LongestRecords {
+    fn default() -> Self {
+        Self([0; SCHEMAS.len()])
+    }
+}
+
 impl Importer<'_> {
+    /// Keeps the length of each kind's records where the release, which is known by now, writes shorter ones.
+    pub(super) fn note_vendor_operands(&mut self) {
+        let release = self.module.release;
+        let seen = Kind::ALL.iter().copied().zip(self.metadata.longest_records.0);
+        let longer =
+            |&(kind, len): &(Kind, usize)| len > 0 && node_length(kind, release).is_some_and(|usual| len > usual);
+        self.module.set_vendor_lengths(seen.filter(longer));
+    }
+
     pub(super) fn read_node(&mut self, code: u32, operands: &mut Operands<'_>) -> Result<Word> {
         self.with_words(|this, words| {
             let (kind, is_distinct) = match code {
@@ -136,6 +139,8 @@ impl Importer<'_> {
                 return Err(too_long(code, record.len() - longest));
             }
             layout.growth.iter().for_each(|&(len, longer)| self.evidence.shape(longer, record.len() > len));
+            let seen = &mut self.metadata.longest_records.0[kind as usize];
+            *seen = record.len().max(*seen);
             operands.rest();
         }
         let (options, sizes_are_references) = (record[0] & !layout.size_bit & !1, record[0] & layout.size_bit != 0);
@@ -164,12 +169,18 @@ impl Importer<'_> {
             };
         }
         match kind {
-            Kind::Location => words[at::Location::scope] = self.node_operand(whole[3].saturating_add(1), false)?,
+            Kind::Location => {
+                words[at::Location::scope] = self.node_operand(whole[3].saturating_add(1), false)?;
+                self.evidence.uses_if(Feature::LocationAtoms, layout.growth.iter().any(|&(len, _)| whole.len() > len));
+            }
             // LLVM makes these distinct whatever their records say.
             Kind::Subprogram => is_distinct |= whole[9] & u64::from(SubprogramFlags::DEFINITION.number()) != 0,
             Kind::CompileUnit => is_distinct = self.read_language(whole, words).map(|()| true)?,
             Kind::Namespace => words[at::Namespace::export_symbols] = (options != 0).into(),
-            Kind::Label => words[at::Label::is_artificial] = (options != 0).into(),
+            Kind::Label if options != 0 => {
+                self.evidence.uses(kind.schema().fields[at::Label::is_artificial].releases);
+                words[at::Label::is_artificial] = true.into();
+            }
             // Up to LLVM 15, an empty source is a null operand.
             Kind::File if whole.get(5) == Some(&0) => words[at::File::source] = self.module.string_word(b""),
             Kind::Subrange if options < 4 => self.read_old_subrange(options, whole, words)?,
@@ -240,6 +251,7 @@ impl Importer<'_> {
             words[field] = if bits == 0 { Word::NULL } else { self.any_integer(bits, value)? };
         }
         self.evidence.shape(Feature::FixedPointPlace, !operands.is_empty());
+        self.evidence.uses_if(Feature::FixedPointPlace, !operands.is_empty());
         words[at::file] = self.node_operand(operands.or_zero(), false)?;
         words[at::line] = self.u32_word(operands.or_zero())?;
         words[at::scope] = self.node_operand(operands.or_zero(), false)?;

@@ -19,8 +19,7 @@ pub(super) struct Types {
     ahead: HashMap<u64, TypeId>,
     /// The name for the next struct or target type.
     next_name: Word,
-    /// The most words that a function type has.
-    pub(super) longest_signature: usize,
+    pub(super) is_read: bool,
     has_typed_pointers: bool,
     has_opaque_pointers: bool,
 }
@@ -43,12 +42,21 @@ impl Importer<'_> {
         if self.types.has_typed_pointers {
             return Ok(self.module.intern_type(Kind::TypedPointer, &[pointee.0, address_space(space)?]));
         }
-        self.evidence.uses(Feature::OpaquePointers);
+        self.types.has_opaque_pointers = true;
         Ok(if space == 0 { TypeId::PTR } else { self.module.intern_type(Kind::Pointer, &[address_space(space)?]) })
+    }
+
+    /// LLVM 14 writes opaque pointers if asked to. A module can say so only by the type of its globals.
+    pub(super) fn weigh_opaque_pointers(&mut self) {
+        if self.types.has_opaque_pointers {
+            self.evidence.suggests(Feature::OpaquePointers);
+            self.evidence.uses_if(Feature::OpaquePointers, self.module.table(Tag::Global).len() == 0);
+        }
     }
 
     pub(super) fn read_types(&mut self) -> Result<()> {
         ensure!(self.types.by_id.is_empty(), Malformed, "the module has two type tables");
+        self.types.is_read = true;
         let mut promised = None;
         self.each_record(|this, code, operands| {
             match code {
@@ -117,7 +125,6 @@ impl Importer<'_> {
             }
             ty::OPAQUE_POINTER => {
                 self.types.has_opaque_pointers = true;
-                self.evidence.uses(Feature::OpaquePointers);
                 words.push(address_space(operands.next()?)?);
                 Kind::Pointer
             }
@@ -135,7 +142,6 @@ impl Importer<'_> {
                 let is_variadic = operands.flag()?;
                 words.extend([self.inner_type(operands.next()?), is_variadic]);
                 words.extend(operands.rest().iter().map(|&id| self.inner_type(id)));
-                self.types.longest_signature = self.types.longest_signature.max(words.len());
                 Kind::Function
             }
             ty::STRUCT_ANON => {

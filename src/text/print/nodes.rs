@@ -2,6 +2,7 @@
 
 use super::expression::signed_constant;
 use super::printer::Printer;
+use crate::ir::accessors;
 use crate::ir::dwarf::{Convention, DebugFlags, Encoding, FixedPointKind, SubprogramFlags, Tag as DwarfTag};
 use crate::ir::field::{Sort, unzigzag};
 use crate::ir::named::Names;
@@ -72,6 +73,8 @@ impl<'m> Printer<'m, '_> {
             return self.operands_in_braces(node.words);
         }
         self.out.text(Kind::of(node.kind).schema().label).text("(");
+        let exchanged = accessors::exchanged(self.module.release, node.kind, node.words);
+        let node = exchanged.as_ref().map_or(node, |words| Record { words, ..node });
         let (layout, mut fields) = (Layout::of(node.kind), Fields { node, is_first: true });
         for field in &layout.fields {
             if field.rule != Rule::Default(0) || !node.word(field.position).is_null() {
@@ -121,7 +124,7 @@ impl<'m> Printer<'m, '_> {
             )
     }
 
-    fn field(&mut self, fields: &mut Fields<'m>, field: &FieldLayout) {
+    fn field(&mut self, fields: &mut Fields<'_>, field: &FieldLayout) {
         let word = self.module.resolve(fields.node.word(field.position));
         let is_shown = match field.rule {
             Rule::Dependent => return self.dependent_field(fields, field),
@@ -192,7 +195,7 @@ impl<'m> Printer<'m, '_> {
         }
     }
 
-    fn dependent_field(&mut self, fields: &mut Fields<'m>, field: &FieldLayout) {
+    fn dependent_field(&mut self, fields: &mut Fields<'_>, field: &FieldLayout) {
         let word = fields.node.word(field.position);
         let (mut is_shown, mut is_unsigned) = (!word.is_null(), false);
         match NodeKind::of(fields.node) {
