@@ -44,14 +44,19 @@ fn input_is_known_by_its_content_and_to_overrides_the_extension() {
 #[test]
 fn a_toolchain_rlib_converts() {
     let sandbox = Sandbox::new();
-    let folder = sandbox.command("rustc").args(["--print", "target-libdir"]).output().unwrap().stdout;
+    let folder = crate::toolchain::rustc(&["--print", "target-libdir"]).output().unwrap().stdout;
     let mut libraries = std::fs::read_dir(str::from_utf8(&folder).unwrap().trim()).unwrap().map(Result::unwrap);
     let library = libraries.find(|entry| {
         entry.file_name().to_str().is_some_and(|name| name.starts_with("libpanic_abort-") && name.ends_with(".rlib"))
     });
     std::fs::copy(library.unwrap().path(), sandbox.path("a.rlib")).unwrap();
-    sandbox.run("convert a.rlib -o a.irp").exits(0).says("bytes of bitcode");
-    assert!(sandbox.load("a.irp").bodies().count() > 0);
+    let ran = sandbox.run("convert a.rlib -o a.irp");
+    if crate::toolchain::has_known_llvm() {
+        ran.exits(0).says("bytes of bitcode");
+        assert!(sandbox.load("a.irp").bodies().count() > 0);
+    } else {
+        ran.exits(1).says("too new");
+    }
 }
 
 #[test]

@@ -10,3 +10,5 @@ mod support;
 #[cfg(target_os = "linux")]
 mod system;
 mod terminal;
+#[path = "../support/toolchain.rs"]
+mod toolchain;

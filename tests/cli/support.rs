@@ -1,4 +1,4 @@
-//! Running the command in a folder of its own, on modules that rustc compiles.
+//! Running the command in a folder of its own, on modules that rustc compiled.
 
 use std::fs;
 use std::io::Write;
@@ -12,25 +12,9 @@ use tempfile::TempDir;
 pub const IRPACK: &str = env!("CARGO_BIN_EXE_irpack");
 
 /// `sum` calls the internal `twice`, and `other` stands alone.
-pub static SAMPLE: LazyLock<Vec<u8>> = LazyLock::new(|| compile(2));
+pub static SAMPLE: LazyLock<Vec<u8>> = LazyLock::new(|| include_bytes!("fixtures/sample.bc").to_vec());
 /// `SAMPLE` but for one constant in `twice`.
-pub static CHANGED: LazyLock<Vec<u8>> = LazyLock::new(|| compile(3));
-
-fn compile(factor: u32) -> Vec<u8> {
-    let source = format!(
-        r#"#![no_std]
-        #[no_mangle] pub static ANSWER: u32 = 42;
-        extern "C" {{ fn outside(a: u32) -> u32; }}
-        #[inline(never)] fn twice(a: u32) -> u32 {{ a * {factor} }}
-        #[no_mangle] pub fn sum(a: u32, b: u32) -> u32 {{ twice(a) + unsafe {{ outside(b) }} }}
-        #[no_mangle] pub fn other() -> u32 {{ 7 }}"#
-    );
-    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
-    rustc.args("- --crate-name=sample --crate-type=staticlib --emit=llvm-bc=- -g -Cpanic=abort".split(' '));
-    rustc.args("-Coverflow-checks=no -Ccodegen-units=1".split(' '));
-    let handler = "#[panic_handler] fn panic(_: &core::panic::PanicInfo) -> ! { loop {} }";
-    Ran::of(rustc, format!("{source}\n{handler}").as_bytes()).exits(0).stdout
-}
+pub static CHANGED: LazyLock<Vec<u8>> = LazyLock::new(|| include_bytes!("fixtures/changed.bc").to_vec());
 
 pub fn sample() -> Module {
     Module::from_bitcode(&SAMPLE).unwrap()

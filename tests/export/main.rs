@@ -7,6 +7,8 @@ mod refusals;
 mod rustc;
 mod samples;
 mod shapes;
+#[path = "../support/toolchain.rs"]
+mod toolchain;
 
 use irpack::Module;
 

@@ -1,10 +1,9 @@
 //! Bitcode from the Rust toolchain that runs the tests.
 
-use std::process::Command;
-
 use irpack::Module;
 
 use crate::round_trip;
+use crate::toolchain::{has_known_llvm, rustc};
 
 const PROGRAM: &str = r#"
     use std::sync::atomic::{AtomicU64, Ordering};
@@ -19,12 +18,6 @@ const PROGRAM: &str = r#"
     }
 "#;
 
-fn rustc(arguments: &[&str]) -> Command {
-    let mut command = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
-    command.args(arguments);
-    command
-}
-
 fn compile(options: &[&str]) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let (source, output) = (folder.path().join("sample.rs"), folder.path().join("sample.out"));
@@ -32,6 +25,17 @@ fn compile(options: &[&str]) -> Vec<u8> {
     let mut command = rustc(&["--crate-type=lib", "--edition=2021", "-Ccodegen-units=1"]);
     assert!(command.args(options).arg(source).arg("-o").arg(&output).status().unwrap().success());
     std::fs::read(output).unwrap()
+}
+
+/// What was read or, from an LLVM that irpack does not know, nothing: that must be refused as too new.
+#[track_caller]
+fn unless_too_new<T>(read: irpack::Result<T>) -> Option<T> {
+    if has_known_llvm() {
+        return Some(read.unwrap());
+    }
+    let error = read.err().expect("bitcode of an unknown release is refused");
+    assert!(error.kind() == irpack::ErrorKind::Unsupported && error.message().contains("too new"), "{error}");
+    None
 }
 
 fn assert_holds_the_program(module: &Module) {
@@ -42,7 +46,8 @@ fn assert_holds_the_program(module: &Module) {
 #[test]
 fn emitted_bitcode_comes_back_equal() {
     for options in [&["-g"][..], &["-O"], &["-O", "-g"]] {
-        let module = Module::from_bitcode(&compile(&[&["--emit=llvm-bc"], options].concat())).unwrap();
+        let bitcode = compile(&[&["--emit=llvm-bc"], options].concat());
+        let Some(module) = unless_too_new(Module::from_bitcode(&bitcode)) else { continue };
         assert_holds_the_program(&round_trip(&module));
         assert_eq!(module.metadata_named("llvm.dbg.cu").is_some(), options.contains(&"-g"));
     }
@@ -51,7 +56,7 @@ fn emitted_bitcode_comes_back_equal() {
 #[cfg(feature = "containers")]
 #[test]
 fn an_rlib_holds_bitcode_only_if_it_is_embedded() {
-    assert_holds_the_program(&Module::from_bitcode(&compile(&["-Cembed-bitcode=yes"])).unwrap());
+    unless_too_new(Module::from_bitcode(&compile(&["-Cembed-bitcode=yes"]))).iter().for_each(assert_holds_the_program);
     let error = Module::from_bitcode(&compile(&["-Cembed-bitcode=no"])).unwrap_err();
     assert!(error.kind() == irpack::ErrorKind::NoBitcode && error.to_string().contains("-Cembed-bitcode=yes"));
 }
@@ -65,13 +70,15 @@ fn every_rlib_of_the_toolchain_comes_back_equal() {
     assert!(rlibs.len() >= 10, "too few rlibs in {folder}");
     std::thread::scope(|scope| {
         for path in &rlibs {
-            scope.spawn(move || {
+            let named_for_a_panic = std::thread::Builder::new().name(path.display().to_string());
+            let check = move || {
                 let modules = irpack::import(&std::fs::read(path).unwrap(), &Default::default());
-                for imported in modules.unwrap_or_else(|error| panic!("{}: {error}", path.display())) {
+                for imported in unless_too_new(modules).into_iter().flatten() {
                     assert!(imported.name().is_some_and(|name| name.ends_with(".o")));
                     round_trip(imported.module());
                 }
-            });
+            };
+            named_for_a_panic.spawn_scoped(scope, check).unwrap();
         }
     });
 }
