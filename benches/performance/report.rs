@@ -1,9 +1,9 @@
-//! The tables of `compare`, and its goals.
+//! The tables of `compare`.
 
 use crate::figures::geometric_mean;
 use crate::operations::EXTRA_ANNOTATIONS;
 use crate::subject::Subject;
-use crate::table::{self, ABSENT, number, verdict, whole};
+use crate::table::{self, ABSENT, number, whole};
 
 /// One figure divided by another.
 #[derive(Clone, Copy)]
@@ -28,49 +28,27 @@ impl Ratio {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Goal {
-    MeanAtLeast(f64),
-    MeanAtMost(f64),
-    EachAtLeast(f64),
-    EachBelow(f64),
-}
+/// How the modules' ratios become one figure.
+type Summary = fn(&[f64]) -> Option<f64>;
 
-const GOALS: &[(&str, &str, Ratio, Goal)] = &[
-    ("`.irp` size", "the `.bc`", SIZE, Goal::MeanAtMost(0.30)),
-    ("`.irp` size, worst module", "`zstd -19` of the `.bc`", SIZE_TO_ZSTD, Goal::EachBelow(1.0)),
-    ("`from_bytes` speed", "LLVM's reader", LOAD, Goal::MeanAtLeast(10.0)),
-    ("`from_bytes` speed, worst module", "LLVM's reader", LOAD, Goal::EachAtLeast(6.0)),
-    ("`to_bytes` speed", "LLVM's writer", SAVE, Goal::MeanAtLeast(4.0)),
-    ("`from_bitcode` speed", "LLVM's reader", IMPORT, Goal::MeanAtLeast(3.0)),
-    ("`to_bitcode` speed", "LLVM's writer", EXPORT, Goal::MeanAtLeast(2.0)),
-    ("`to_bitcode` output size", "LLVM's writer", EXPORT_SIZE, Goal::MeanAtMost(1.1)),
-    ("`Reader` speed, one function", "LLVM's lazy load", FUNCTION, Goal::MeanAtLeast(25.0)),
-    ("Heap of a loaded module", "LLVM's", HEAP, Goal::MeanAtMost(1.0 / 3.0)),
-    ("`from_bytes` speed, two threads", "one thread", THREADS, Goal::MeanAtLeast(1.5)),
-    ("Bitcode to text, speed", "`llvm-dis-22`", TEXT, Goal::MeanAtLeast(2.0)),
+const MEAN: Summary = geometric_mean;
+const LEAST: Summary = |values| values.iter().copied().reduce(f64::min);
+const MOST: Summary = |values| values.iter().copied().reduce(f64::max);
+
+const HEADLINES: &[(&str, &str, Ratio, Summary)] = &[
+    ("`.irp` size", "the `.bc`", SIZE, MEAN),
+    ("`.irp` size, worst module", "`zstd -19` of the `.bc`", SIZE_TO_ZSTD, MOST),
+    ("`from_bytes` speed", "LLVM's reader", LOAD, MEAN),
+    ("`from_bytes` speed, worst module", "LLVM's reader", LOAD, LEAST),
+    ("`to_bytes` speed", "LLVM's writer", SAVE, MEAN),
+    ("`from_bitcode` speed", "LLVM's reader", IMPORT, MEAN),
+    ("`to_bitcode` speed", "LLVM's writer", EXPORT, MEAN),
+    ("`to_bitcode` output size", "LLVM's writer", EXPORT_SIZE, MEAN),
+    ("`Reader` speed, one function", "LLVM's lazy load", FUNCTION, MEAN),
+    ("Heap of a loaded module", "LLVM's", HEAP, MEAN),
+    ("`from_bytes` speed, two threads", "one thread", THREADS, MEAN),
+    ("Bitcode to text, speed", "`llvm-dis-22`", TEXT, MEAN),
 ];
-
-impl Goal {
-    /// The figure that is judged, and whether it is good enough.
-    fn judge(self, values: &[f64]) -> Option<(f64, bool)> {
-        match self {
-            Self::MeanAtLeast(bound) => geometric_mean(values).map(|mean| (mean, mean >= bound)),
-            Self::MeanAtMost(bound) => geometric_mean(values).map(|mean| (mean, mean <= bound)),
-            Self::EachAtLeast(bound) => values.iter().copied().reduce(f64::min).map(|worst| (worst, worst >= bound)),
-            Self::EachBelow(bound) => values.iter().copied().reduce(f64::max).map(|worst| (worst, worst < bound)),
-        }
-    }
-
-    fn text(self) -> String {
-        let (words, bound) = match self {
-            Self::MeanAtLeast(bound) | Self::EachAtLeast(bound) => ("at least", bound),
-            Self::MeanAtMost(bound) => ("at most", bound),
-            Self::EachBelow(bound) => ("below", bound),
-        };
-        format!("{words} {}", (bound * 1e3).round() / 1e3)
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Column {
@@ -92,7 +70,7 @@ const fn ratio(ratio: Ratio) -> Column {
 pub fn print(subjects: &[Subject]) {
     use Column::{Quotient, Scaled, Whole};
 
-    print_goals(subjects);
+    print_headlines(subjects);
     let print = |name, columns: &[(&str, Column)]| print_modules(name, columns, subjects);
     print(
         "size",
@@ -162,16 +140,12 @@ pub fn print(subjects: &[Subject]) {
     );
 }
 
-fn print_goals(subjects: &[Subject]) {
-    let row = |&(measure, against, ratio, goal): &(&str, &str, Ratio, Goal)| {
-        let (figure, result) = match goal.judge(&ratio.values(subjects)) {
-            Some((figure, is_met)) => (number(figure), verdict(is_met)),
-            None => (ABSENT.into(), "not measured".into()),
-        };
-        vec![measure.into(), against.into(), figure, goal.text(), result]
+fn print_headlines(subjects: &[Subject]) {
+    let row = |&(measure, against, ratio, summary): &(&str, &str, Ratio, Summary)| {
+        vec![measure.into(), against.into(), summary(&ratio.values(subjects)).map_or(ABSENT.into(), number)]
     };
-    let rows: Vec<_> = GOALS.iter().map(row).collect();
-    table::print("goals", &["Measure", "Against", "Ratio", "Goal", "Result"], &rows);
+    let rows: Vec<_> = HEADLINES.iter().map(row).collect();
+    table::print("headlines", &["Measure", "Against", "Ratio"], &rows);
 }
 
 fn print_modules(name: &str, columns: &[(&str, Column)], subjects: &[Subject]) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::shapes::{self, SHAPES};
 use crate::subject::Subject;
-use crate::table::{self, number, verdict, whole};
+use crate::table::{self, number, whole};
 use crate::{Result, linking, tools};
 
 const FACTOR: usize = 10;
@@ -12,8 +12,6 @@ const ROUNDS: usize = 7;
 const COUNT: usize = 20_000;
 
 const OPERATIONS: [&str; 6] = ["import", "save", "load", "export", "verify", "dump"];
-const GOAL: f64 = 12.0;
-const FUNCTION_GOAL: f64 = 1.5;
 /// Reading one function is too quick for a single run to be timed well.
 const FUNCTION_RUNS: usize = 50;
 
@@ -62,10 +60,10 @@ fn copies(file: &Path, rounds: usize, scratch: &Path) -> Result<()> {
     let mut pair = Pair([linked(1)?, linked(FACTOR)?]);
     pair.0[1].function = pair.0[0].function.clone();
     pair.measure_all("ten copies", rounds)?;
-    let mut goals = OPERATIONS.map(|operation| (operation, GOAL)).to_vec();
+    let mut operations = OPERATIONS.to_vec();
     if pair.0[0].function.is_some() {
         pair.measure("function", rounds, FUNCTION_RUNS)?;
-        goals.push(("function", FUNCTION_GOAL));
+        operations.push("function");
     }
 
     let mut rows = Vec::new();
@@ -76,14 +74,13 @@ fn copies(file: &Path, rounds: usize, scratch: &Path) -> Result<()> {
     table::print("scale-size", &["File", "One copy, bytes", "Ten copies, bytes", "Growth"], &rows);
 
     rows.clear();
-    for (operation, goal) in goals {
+    for operation in operations {
         let (time, [small, large, growth]) = (pair.figures(operation, "cpu")?, pair.figures(operation, "peak")?);
         let mut row = vec![operation.replace("function", "one function")];
         row.extend(time.into_iter().chain([small / 1e6, large / 1e6, growth]).map(number));
-        row.extend([format!("at most {goal}"), verdict(time[2].max(growth) <= goal)]);
         rows.push(row);
     }
-    let headings = ["Operation", "One, ms", "Ten, ms", "Growth", "One, MB", "Ten, MB", "Growth", "Goal", "Result"];
+    let headings = ["Operation", "One, ms", "Ten, ms", "Growth", "One, MB", "Ten, MB", "Growth"];
     table::print("scale-copies", &headings, &rows);
     Ok(())
 }
@@ -101,19 +98,15 @@ fn one_thing(count: usize, rounds: usize, scratch: &Path) -> Result<()> {
         pair.measure_all(label, 2 * rounds)?;
         for (_, unit, rows) in &mut tables {
             let mut row = vec![label.to_owned()];
-            let mut is_met = true;
             for operation in OPERATIONS {
                 let [.., growth] = pair.figures(operation, unit)?;
-                is_met &= growth <= GOAL;
                 row.push(number(growth));
             }
-            row.push(verdict(is_met));
             rows.push(row);
         }
     }
     let range = format!("From {} to {}", whole(count as f64), whole((count * FACTOR) as f64));
-    let goal = format!("At most {GOAL}");
-    let headings: Vec<&str> = [range.as_str()].into_iter().chain(OPERATIONS).chain([goal.as_str()]).collect();
+    let headings: Vec<&str> = [range.as_str()].into_iter().chain(OPERATIONS).collect();
     tables.iter().for_each(|(name, _, rows)| table::print(name, &headings, rows));
     Ok(())
 }

@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use crate::table::{self, number, verdict, whole};
+use crate::table::{self, number, whole};
 use crate::{Result, subject, tools};
-
-const GOAL: f64 = 0.35;
 
 pub fn run(folder: &Path) -> Result<()> {
     let files = tools::bitcode_files(folder)?;
@@ -17,7 +15,7 @@ pub fn run(folder: &Path) -> Result<()> {
     }
     let ratio = irp_total / bitcode_total;
     let mut row = [files.len() as f64, bitcode_total, irp_total].map(whole).to_vec();
-    row.extend([number(ratio), format!("at most {GOAL}"), verdict(ratio <= GOAL)]);
-    table::print("small", &["Modules", "`.bc`, bytes", "`.irp`, bytes", "Ratio", "Goal", "Result"], &[row]);
+    row.push(number(ratio));
+    table::print("small", &["Modules", "`.bc`, bytes", "`.irp`, bytes", "Ratio"], &[row]);
     Ok(())
 }

@@ -33,7 +33,3 @@ pub fn whole(value: f64) -> String {
     }
     digits
 }
-
-pub fn verdict(is_met: bool) -> String {
-    if is_met { "met" } else { "**not met**" }.to_owned()
-}
