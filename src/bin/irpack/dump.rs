@@ -21,7 +21,7 @@ pub fn run(arguments: &Dump, loader: &Loader) -> Outcome {
     let output = Output::new(Path::new("-"), Some(if arguments.json { Format::Json } else { Format::Ll }))?;
     if !arguments.functions.is_empty() {
         let input = Input::open(&arguments.file)?;
-        let options = ExtractOptions::default().with_local_definitions(false);
+        let options = ExtractOptions::default().with_local_definitions(false).with_linkable(false);
         let (module, names) = extract::functions(&input, loader.units(&input), &arguments.functions, &options, loader)?;
         if arguments.json {
             return output.write(&module, &input.label, console).map(drop);
