@@ -3,13 +3,17 @@
 //! Each body takes any bytes, and panics if a property does not hold.
 
 mod bits;
+mod changes;
 mod lazy;
 mod loading;
+mod pieces;
 mod round_trips;
 
 pub use bits::bit_cursor;
+pub use changes::Change;
 pub use lazy::lazy_reader;
 pub use loading::{any_module, bitcode_bytes, irp_bytes, json_bytes};
+pub use pieces::{pieces, relabelled};
 pub use round_trips::{bitcode_round_trip, irp_round_trip, json_round_trip};
 
 use crate::generator::Modules;

@@ -9,7 +9,7 @@ use crate::ir::globals::{Alias, IFunc, Kind, at};
 use crate::ir::release::Rule;
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::word::{Tag, Word};
-use crate::ir::{ConstantKind, GlobalKind, Linkage, constants, types};
+use crate::ir::{ConstantKind, GlobalKind, Linkage, TypeKind, constants, types};
 
 fn check_linkage(what: &str, linkage: Linkage) -> Checked {
     let is_refused = matches!(linkage, Linkage::APPENDING | Linkage::COMMON | Linkage::EXTERN_WEAK)
@@ -98,6 +98,12 @@ impl<'a> Verifier<'a> {
             module.is_pointer(result) || !self.has(Rule::ResolverType),
             "the resolver of an ifunc must return a pointer"
         );
+        if let TypeKind::TypedPointer(pointer) = module.ty(module.constant(ifunc.resolver()).ty()).kind() {
+            let fits = module.ty(pointer.pointee()).as_function().is_some_and(|it| {
+                it.parameters().is_empty() && !it.is_variadic() && module.may_point_to(it.result(), ifunc.value_type())
+            });
+            require!(fits, "the resolver of an ifunc must take nothing, and return a pointer to its type");
+        }
         let space = |ty| module.ty(ty).address_space();
         let is_alike = space(module.constant(ifunc.resolver()).ty()) == space(ifunc.ty());
         require!(

@@ -3,6 +3,7 @@
 use super::Verifier;
 use super::body::BodyVerifier;
 use super::lookup::is_constant;
+use crate::ir::attributes::FloatClasses;
 use crate::ir::instructions::Kind;
 use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
@@ -45,6 +46,10 @@ const CARRIERS: &[(&str, Option<Rule>, &[Kind])] = &[
     ("alloc_token", Some(Rule::AllocationTokens), CALLS),
     ("captures", Some(Rule::StoreCaptures), &[Kind::Store]),
     ("nofree", Some(Rule::NoFreeCasts), &[Kind::Cast]),
+    ("noundef", Some(Rule::LoadHints), &[Kind::Load]),
+    ("nofpclass", Some(Rule::LoadHints), &[Kind::Load]),
+    ("invariant.load", Some(Rule::LoadHints), &[Kind::Load, Kind::Call]),
+    ("inline_history", Some(Rule::InlineHistory), CALLS),
 ];
 
 /// The integers from `lower` up to `upper`, which may wrap round.
@@ -130,12 +135,24 @@ impl Verifier<'_> {
     fn check_attachment_shape(&self, kind: &str, node: Word) -> Checked {
         let operands = self.tuple(node).unwrap_or_default();
         let are_strings = |words: &[Word]| words.iter().all(|word| word.is(Tag::String));
-        let are_integers =
-            |words: &[Word]| !words.is_empty() && words.iter().all(|&word| self.integer_type(word).is_some());
+        let are_integers = |words: &[Word]| !words.is_empty() && self.are_integers(words);
         let one_i64 =
             || <[Word; 1]>::try_from(operands).ok().filter(|&[it]| self.integer_type(it) == Some(TypeId::I64));
         let (fits, shape) = match kind {
             "nonnull" if self.has(Rule::EmptyNonNull) => (operands.is_empty(), "be empty"),
+            "noundef" if self.has(Rule::LoadHints) => (operands.is_empty(), "be empty"),
+            "nofpclass" if self.has(Rule::LoadHints) => {
+                let is_mask = |word: Word| {
+                    self.integer_type(word) == Some(TypeId::I32)
+                        && self.unsigned(word).is_some_and(FloatClasses::is_valid)
+                };
+                (matches!(operands, &[mask] if is_mask(mask)), "hold one i32 of known classes")
+            }
+            "inline_history" if self.has(Rule::InlineHistory) => {
+                let is_function =
+                    |word: Word| self.strip_casts_and_aliases(word).is_some_and(|it| it.as_function().is_some());
+                (operands.iter().all(|&word| word.is_null() || is_function(word)), "hold functions")
+            }
             "nofree" if self.has(Rule::NoFreeCasts) => (operands.is_empty(), "be empty"),
             "dereferenceable" | "dereferenceable_or_null" => (one_i64().is_some(), "hold one i64"),
             "align" => {
@@ -159,16 +176,24 @@ impl Verifier<'_> {
                 (operands.iter().all(|&group| is_group(group)), "be a distinct empty node, or a list of them")
             }
             "annotation" => {
-                let is_note = |&word: &Word| word.is(Tag::String) || self.tuple(word).is_some_and(are_strings);
+                let is_note = |&word: &Word| {
+                    word.is(Tag::String)
+                        || self.has(Rule::NestedAnnotations) && self.tuple(word).is_some_and(are_strings)
+                };
                 (!operands.is_empty() && operands.iter().all(is_note), "hold strings, or tuples of strings")
             }
             "callsite" if self.has(Rule::MemoryProfiles) => (are_integers(operands), "hold integers"),
             "memprof" if self.has(Rule::MemoryProfiles) => {
                 let is_block = |&block: &Word| match self.tuple(block) {
-                    Some(&[stack, _, ..]) => self.tuple(stack).is_some_and(are_integers),
+                    Some([stack, rest @ ..]) if !rest.is_empty() => {
+                        self.tuple(*stack).is_some_and(are_integers) && self.is_profile_tail(rest)
+                    }
                     _ => false,
                 };
-                (!operands.is_empty() && operands.iter().all(is_block), "hold nodes that each start with a call stack")
+                (
+                    !operands.is_empty() && operands.iter().all(is_block),
+                    "hold nodes that each start with a call stack and a string",
+                )
             }
             "mmra" if self.has(Rule::MemoryModelTags) => {
                 let is_tag = |word: Word| self.tuple(word).is_some_and(|pair| pair.len() == 2 && are_strings(pair));
@@ -209,11 +234,24 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn check_profile_shape(&self, operands: &[Word]) -> Checked {
+    pub(super) fn are_integers(&self, words: &[Word]) -> bool {
+        words.iter().all(|&word| self.integer_type(word).is_some())
+    }
+
+    /// Whether this may follow the call stack in an entry of `!memprof`.
+    fn is_profile_tail(&self, tail: &[Word]) -> bool {
+        let (strings, rest) = tail.split_at(tail.iter().take_while(|word| word.is(Tag::String)).count());
+        let is_pair = |&word: &Word| self.tuple(word).is_some_and(|pair| pair.len() == 2 && self.are_integers(pair));
+        rest.is_empty()
+            || self.has(Rule::ProfileEndsInSize) && rest.len() == 1 && self.are_integers(rest)
+            || self.has(Rule::ProfileEndsInPairs) && !strings.is_empty() && rest.iter().all(is_pair)
+    }
+
+    pub(super) fn check_profile_shape(&self, operands: &[Word]) -> Checked {
         let name = operands.first().and_then(|&name| self.text(name)).ok_or("`!prof` must start with a string")?;
-        let are_integers = |words: &[Word]| words.iter().all(|&word| self.integer_type(word).is_some());
+        require!(operands.len() > 1 || self.has(Rule::UnknownProfile), "`!prof` must hold more than its name");
         match name {
-            b"branch_weights" => require!(are_integers(self.weights(operands)), "branch weights must be integers"),
+            b"branch_weights" => require!(self.are_integers(self.weights(operands)), "branch weights must be integers"),
             b"VP" if self.has(Rule::KnownProfiles) => {
                 let fits =
                     operands.len() > 3 && operands.len() % 2 == 1 && matches!(self.integer(operands[1]), Some(0..=2));
@@ -225,7 +263,9 @@ impl Verifier<'_> {
                     "an unknown profile must name one pass"
                 );
             }
-            b"unknown" => {}
+            b"unknown" if self.has(Rule::UnknownProfile) => {
+                require!(operands.len() == 1, "an unknown profile cannot hold more than its name")
+            }
             _ => require!(
                 !self.has(Rule::KnownProfiles),
                 "an instruction's `!prof` must be branch weights or a value profile"
@@ -280,7 +320,13 @@ impl<'a> BodyVerifier<'_, 'a> {
                 require!(module.is_pointer(self.type_of(inst.record().word(0))), "`!captures` is only for pointers");
             }
             "fpmath" => require!(module.is_made_of_floats(ty), "`!fpmath` is only for floats"),
-            "range" => self.check_ranges("`!range`", node, module.integer_lane_bits(ty), false)?,
+            "nofpclass" if self.has(Rule::LoadHints) => {
+                require!(module.is_made_of_floats(ty), "`!nofpclass` is only for floats")
+            }
+            "range" => {
+                let lane = if self.has(Rule::VectorRanges) { module.scalar_type(ty) } else { ty };
+                self.check_ranges("`!range`", node, module.ty(lane).integer_bits(), false)?;
+            }
             "prof" => self.check_profile_carrier(inst, self.tuple(node).unwrap_or_default())?,
             "llvm.loop" if self.is_new("loop locations", [self.id().0, node]) => {
                 let locations = self.tuple(node).unwrap_or_default().iter().filter(|&&word| !is_constant(word));
@@ -297,7 +343,7 @@ impl<'a> BodyVerifier<'_, 'a> {
             let is_about_calls = operands.get(1).is_some_and(|&kind| matches!(self.integer(kind), Some(0 | 1)));
             require!(!is_about_calls || inst.data.kind.is_call(), "this value profile is only for calls");
         }
-        if !matches!(name, Some(b"branch_weights" | b"unknown")) {
+        if name != Some(b"branch_weights") && !(name == Some(b"unknown") && self.has(Rule::UnknownProfile)) {
             return Ok(());
         }
         let wanted = match inst.data.kind {

@@ -1,83 +1,11 @@
-//! The numbers, ranges and strings that attributes hold.
+//! The numbers and ranges that attributes hold.
 
 use super::Verifier;
 use super::attributes::Names;
-use crate::ir::attributes::{
-    Access, AllocKind, AllocSize, DenormalEnvironment, DenormalMode, FloatClasses, Memory, MemoryLocation, VscaleRange,
-};
-use crate::ir::release::{Releases, Rule, between, since};
-use crate::ir::typing::{Abridged, Checked, require};
-use crate::ir::{AttributeId, AttributeKind, AttributeListId, AttributeName as Name, AttributeSetId, types};
-
-const BOOLEAN: &[&str] = &["", "true", "false"];
-
-/// The string attributes that hold one of a few values, each with the releases that check it and whether it is
-/// checked only on functions.
-const CHOICES: [(&str, Releases, bool, &[&str]); 14] = [
-    ("less-precise-fpmad", Releases::ALL, false, BOOLEAN),
-    ("no-infs-fp-math", Releases::ALL, false, BOOLEAN),
-    ("no-inline-line-tables", Releases::ALL, false, BOOLEAN),
-    ("no-jump-tables", Releases::ALL, false, BOOLEAN),
-    ("no-nans-fp-math", Releases::ALL, false, BOOLEAN),
-    ("no-signed-zeros-fp-math", Releases::ALL, false, BOOLEAN),
-    ("profile-sample-accurate", Releases::ALL, false, BOOLEAN),
-    ("use-sample-profile", Releases::ALL, false, BOOLEAN),
-    ("frame-pointer", Releases::ALL, true, &["all", "non-leaf", "none", "reserved", "non-leaf-no-reserve"]),
-    ("sign-return-address", since(18), true, &["none", "all", "non-leaf"]),
-    ("sign-return-address-key", since(18), true, &["a_key", "b_key"]),
-    ("branch-target-enforcement", since(18), true, BOOLEAN),
-    ("branch-protection-pauth-lr", since(19), true, BOOLEAN),
-    ("guarded-control-stack", since(19), true, BOOLEAN),
-];
-
-type IsValid = fn(&str) -> bool;
-
-/// The string attributes of functions that have a form of their own, each with the releases that check it.
-const FORMS: [(&str, Releases, IsValid); 8] = [
-    ("patchable-function-prefix", Releases::ALL, is_count),
-    ("patchable-function-entry", Releases::ALL, is_count),
-    ("warn-stack-size", Releases::ALL, is_count),
-    (DenormalEnvironment::OLD_KEYS[0], between(20, 22), are_denormal_modes),
-    (DenormalEnvironment::OLD_KEYS[1], between(20, 22), are_denormal_modes),
-    ("patchable-function-entry-section", since(21), |value| !value.is_empty()),
-    ("alloc-variant-zeroed", since(21), |value| !value.is_empty()),
-    ("target-features", since(22), |value| value.is_empty() || value.split(',').all(|it| it.starts_with(['+', '-']))),
-];
-
-fn is_count(value: &str) -> bool {
-    value.parse::<u32>().is_ok() && !value.starts_with('+')
-}
-
-fn are_denormal_modes(value: &str) -> bool {
-    DenormalMode::of_string(value).is_some()
-}
-
-/// No two string attributes of a group go together.
-const EXCLUSIVE: [(Releases, &[&str]); 3] = [
-    (since(16), &["aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible"]),
-    (
-        since(20),
-        &[
-            "aarch64_new_za",
-            "aarch64_in_za",
-            "aarch64_out_za",
-            "aarch64_inout_za",
-            "aarch64_preserves_za",
-            "aarch64_za_state_agnostic",
-        ],
-    ),
-    (
-        since(20),
-        &[
-            "aarch64_new_zt0",
-            "aarch64_in_zt0",
-            "aarch64_out_zt0",
-            "aarch64_inout_zt0",
-            "aarch64_preserves_zt0",
-            "aarch64_za_state_agnostic",
-        ],
-    ),
-];
+use crate::ir::attributes::{Access, AllocKind, AllocSize, FloatClasses, Memory, MemoryLocation, VscaleRange};
+use crate::ir::release::Rule;
+use crate::ir::typing::{Checked, require};
+use crate::ir::{AttributeKind, AttributeListId, AttributeName as Name, AttributeSetId, types};
 
 fn check_allocation_kind(kind: AllocKind) -> Checked {
     use AllocKind as Kind;
@@ -94,21 +22,13 @@ fn check_allocation_kind(kind: AllocKind) -> Checked {
     Ok(())
 }
 
-impl<'a> Verifier<'a> {
+impl Verifier<'_> {
     /// What `memory` says, apart from the flags that stood for it.
     fn memory(&self, set: Option<AttributeSetId>) -> Option<Memory> {
         match self.module.attribute(self.find_attribute(set, Name::MEMORY)?).kind() {
             AttributeKind::Integer(integer) => Some(Memory::unpack(integer.value(), self.module.release)),
             _ => None,
         }
-    }
-
-    pub(super) fn string_attribute(&self, set: Option<AttributeSetId>, key: &str) -> Option<&'a [u8]> {
-        let words = self.module.attribute_set(set?).attributes().words();
-        let attribute = |word| self.module.attribute(AttributeId(word));
-        let position =
-            words.binary_search_by_key(&(u64::MAX, key.as_bytes()), |&word| attribute(word).sort_key()).ok()?;
-        if let AttributeKind::Text(text) = attribute(words[position]).kind() { Some(text.value()) } else { None }
     }
 
     /// Whether a call's own attributes say that it writes nothing, or touches only its arguments.
@@ -124,9 +44,6 @@ impl<'a> Verifier<'a> {
         match attribute {
             AttributeKind::Integer(integer) => self.check_attribute_number(integer.name(), integer.value()),
             AttributeKind::Range(range) => {
-                self.module
-                    .check_bounds("`range`", range.lower(), range.upper())
-                    .map_err(|fault| format!("is wrong: {fault}"))?;
                 let is_extreme = matches!(self.integer(range.lower().0), Some(0 | -1));
                 require!(range.lower() != range.upper() || is_extreme, "has a `range` whose bounds are equal");
                 Ok(())
@@ -192,35 +109,6 @@ impl<'a> Verifier<'a> {
                 !parameters.any(|set| self.names(set).has(Name::WRITABLE)),
                 "a `writable` parameter needs `memory` that lets arguments be written"
             );
-        }
-        Ok(())
-    }
-
-    pub(super) fn check_string_attributes(&self, set: AttributeSetId, is_on_function: bool) -> Checked {
-        let get = |key: &str| self.string_attribute(Some(set), key);
-        let check = |key: &str, releases: Releases, is_valid: &dyn Fn(&str) -> bool| {
-            let value = get(key).filter(|value| self.has(releases) && !str::from_utf8(value).is_ok_and(is_valid));
-            value.map_or(Ok(()), |value| Err(format!("cannot have \"{key}\"=\"{}\"", Abridged(value))))
-        };
-        for (key, releases, _, values) in CHOICES.into_iter().filter(|row| is_on_function || !row.2) {
-            check(key, releases, &|value| values.contains(&value))?;
-        }
-        if !is_on_function {
-            return Ok(());
-        }
-        for (key, releases, is_valid) in FORMS {
-            check(key, releases, &is_valid)?;
-        }
-        let lacks_scope = get("sign-return-address-key").is_some() && get("sign-return-address").is_none();
-        require!(
-            !lacks_scope || !self.has(Rule::PairedSigningKey),
-            "has \"sign-return-address-key\" without \"sign-return-address\""
-        );
-        for (_, group) in EXCLUSIVE.into_iter().filter(|row| self.has(row.0)) {
-            let mut present = group.iter().filter(|key| get(key).is_some());
-            if let Some((first, second)) = present.next().zip(present.next()) {
-                return Err(format!("cannot have both \"{first}\" and \"{second}\""));
-            }
         }
         Ok(())
     }

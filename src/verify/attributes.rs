@@ -182,6 +182,11 @@ impl<'a> Verifier<'a> {
                 );
             }
             self.check(self.check_function_attributes(id, signature));
+            let checked = self.check_strings_against(set, function_type, owner);
+            self.check(checked.map_err(|fault| format!("the function {fault}")));
+            if owner != Owner::Function && self.names(Some(set)).has(Name::DENORMAL_FPENV) {
+                self.check(Err("a call cannot have `denormal_fpenv`".into()));
+            }
         }
         self.check_value_attributes(view.result(), place::RESULT, signature.result(), &"the result");
         let mut earlier = Names::default();
@@ -249,34 +254,43 @@ impl<'a> Verifier<'a> {
             let is_old_form = place == place::FUNCTION
                 && matches!(name, Name::READNONE | Name::READONLY | Name::WRITEONLY | Name::ALIGN);
 
-            require!(row.places & place != 0 || is_old_form, "cannot have the attribute `{name:?}`");
+            let is_new_form =
+                name == Name::ELEMENTTYPE && place == place::RESULT && self.has(Rule::ElementTypeOfResults);
+            require!(row.places & place != 0 || is_old_form || is_new_form, "cannot have the attribute `{name:?}`");
             if let Some(attribute) = self.find_attribute(Some(set), name).map(|id| self.module.attribute(id)) {
                 require!(row.takes(Kind::of(attribute.0.kind)), "has `{name:?}` with the wrong sort of value");
                 self.check_attribute_value(attribute.kind())?;
             }
         }
-        for group in EXCLUSIVE {
+        // Where `memory` exists, the reader folds all its old forms into it.
+        let is_folded = place == place::FUNCTION && Name::MEMORY.is_in(self.module.release());
+        for group in EXCLUSIVE.into_iter().filter(|group| !is_folded || group[0] != Name::READNONE) {
             let mut present = Names(names.0 & Names::of(group).0).iter();
             if let Some((first, second)) = present.next().zip(present.next()) {
                 return Err(format!("cannot have both `{first:?}` and `{second:?}`"));
             }
         }
-        let others = Names(names.0 & !Names::of(&[Name::IMMARG, Name::RANGE]).0);
+        let companions = &[Name::IMMARG, Name::RANGE][..1 + usize::from(self.has(Rule::ImmediatesWithRange))];
+        let others = Names(names.0 & !Names::of(companions).0);
         require!(
             !names.has(Name::IMMARG) || others == Names::default(),
             "cannot have `immarg` with any attribute but `range`"
         );
         require!(!names.has(Name::OPTNONE) || names.has(Name::NOINLINE), "has `optnone`, which needs `noinline`");
         if self.is_new("whole set", [set.0, Word(place.into())]) {
-            let mut all = self.module.attribute_set(set).attributes().filter_map(|id| self.module.attribute(id).name());
-            all.find(|name| name.0 >= u128::BITS)
-                .map_or(Ok(()), |name| Err(format!("has the unknown attribute {}", name.0)))?;
             self.check_string_attributes(set, place == place::FUNCTION)?;
         }
         Ok(())
     }
 
     fn check_pointee_types(&self, set: AttributeSetId, names: Names, pointer: TypeId) -> Checked {
+        if names.has(Name::BYVAL) && self.has(Rule::SmallByValAlign) {
+            let align = self.module.attribute_number(set, Name::ALIGN).unwrap_or(1);
+            require!(align <= 1 << 14, "has `byval` with an alignment above 2^14");
+        }
+        if let (true, TypeKind::TypedPointer(typed)) = (names.has(Name::SWIFTERROR), self.module.ty(pointer).kind()) {
+            require!(self.module.is_pointer(typed.pointee()), "is `swifterror`, but does not point to a pointer");
+        }
         for name in [Name::BYVAL, Name::BYREF, Name::INALLOCA, Name::PREALLOCATED, Name::SRET, Name::ELEMENTTYPE] {
             let attribute = self.find_attribute(Some(set), name).filter(|_| names.has(name));
             let Some(AttributeKind::Typed(typed)) = attribute.map(|id| self.module.attribute(id).kind()) else {
@@ -296,7 +310,8 @@ impl<'a> Verifier<'a> {
                     self.check_sized(&what, ty)?
                 }
                 require!(
-                    self.types[ty.index()].least_bytes < 1 << 32 || !self.has(Rule::SmallPointees),
+                    !self.has(Rule::SmallPointees)
+                        || self.layout.of_type(self.module, ty).is_ok_and(|it| it.size() < 1 << 32),
                     "has `{name:?}` of 4 GB or more"
                 );
             }

@@ -245,12 +245,16 @@ impl<'a> BodyVerifier<'_, 'a> {
         let (kind, words) = (inst.data.kind, inst.record().words);
         let is_well_typed =
             self.check(self.module.check_operand_types(kind, inst.ty(), words, |word| self.type_of(word)));
+        self.check(self.check_instruction_form(inst));
         let call = Call::of(inst);
         for (position, &word) in words.iter().enumerate() {
             if word.is(Tag::Group) || kind.is_debug_record() {
                 self.body.data.for_each_leaf(&[word], &mut |leaf| {
                     self.reach(&[leaf]);
                     self.check(self.check_is_placed(leaf));
+                    if self.placed(leaf).is_some_and(|it| it.ty() == TypeId::VOID) {
+                        self.check(Err("an operand is an instruction that has no result".into()));
+                    }
                 });
             } else if !word.is_int() {
                 let source = (kind == Kind::Phi).then(|| words.get(position + 1).copied()).flatten();
@@ -385,8 +389,7 @@ impl<'a> BodyVerifier<'_, 'a> {
                         module.is_pointer(alloca.allocated_type()) && self.unsigned(alloca.count().into()) == Some(1);
                     require!(is_one_pointer, "a `swifterror` `alloca` must be of one pointer");
                 }
-                let is_amdgpu = self.has(Rule::AmdgpuStack)
-                    && [b"amdgcn-", &b"r600-"[..]].iter().any(|it| module.target_triple().starts_with(it));
+                let is_amdgpu = self.has(Rule::AmdgpuStack) && self.is_for(&["amdgcn", "r600"]);
                 require!(
                     !is_amdgpu || module.ty(inst.ty()).address_space() == Some(5),
                     "an `alloca` on AMDGPU must be in address space 5"

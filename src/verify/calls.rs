@@ -4,14 +4,15 @@ use super::attributes::{Names, Owner};
 use super::body::BodyVerifier;
 use super::convergence;
 use super::exceptions::is_funclet_pad;
+use super::lookup::is_constant;
 use super::tokens::{SETUP, SLOT, STATEPOINT};
 use crate::ir::instructions::{self, Kind, at};
 use crate::ir::release::{Releases, Rule, since};
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
-    AttributeKind, AttributeListId, AttributeName as Name, CallingConvention as Convention, CastOp, ConstantKind,
-    Instruction, InstructionKind, TailCall, TypeId, globals, types,
+    AttributeKind, AttributeListId, AttributeName as Name, BlockId, CallingConvention as Convention, CastOp,
+    ConstantKind, Instruction, InstructionKind, TailCall, TypeId, globals, types,
 };
 
 /// A `call`, `invoke` or `callbr`, as words.
@@ -47,7 +48,7 @@ impl<'a> Call<'a> {
         self.bundles().find(|bundle| bundle.0 == tag).map(|bundle| bundle.1)
     }
 
-    fn convention(&self) -> Convention {
+    pub(super) fn convention(&self) -> Convention {
         instructions::Call(self.inst.record()).calling_convention()
     }
 
@@ -70,7 +71,7 @@ const SINGLE_BUNDLES: [(&[u8], Option<usize>, Releases); 10] = [
     (b"kcfi", Some(1), since(16)),
     (b"preallocated", Some(1), Releases::ALL),
     (ATTACHED_CALL, Some(1), Releases::ALL),
-    (convergence::BUNDLE, Some(1), since(17)),
+    (convergence::BUNDLE, Some(1), since(18)),
 ];
 
 /// The conventions of functions that only the hardware enters.
@@ -133,6 +134,7 @@ impl<'a> BodyVerifier<'_, 'a> {
             call.arguments.get(position).map(|&argument| self.type_of(argument))
         });
         self.check(self.check_callee(call, signature, intrinsic));
+        self.check(self.check_call_form(call, signature));
         self.check(self.check_call_attributes(call, intrinsic));
         if call.bundles().len() > 0 {
             self.check_bundles(call, intrinsic);
@@ -140,9 +142,7 @@ impl<'a> BodyVerifier<'_, 'a> {
         if let Some(asm) = asm {
             self.check(self.check_asm_call(call, asm));
         } else if call.inst.data.kind == Kind::CallBranch {
-            let fits =
-                intrinsic == Some("amdgcn.kill") || intrinsic.is_some() && self.has(Rule::CallBranchToIntrinsics);
-            self.check(fits.then_some(()).ok_or("`callbr` can only call inline assembly".into()));
+            self.check(self.check_branch_to_intrinsic(call, intrinsic));
         }
         if call.is_musttail() {
             self.check(self.check_musttail(call, signature, asm.is_some()));
@@ -155,8 +155,10 @@ impl<'a> BodyVerifier<'_, 'a> {
 
     fn check_callee(&self, call: Call<'a>, signature: types::Function<'a>, intrinsic: Option<&str>) -> Checked {
         let convention = call.convention();
-        let is_callable = !self.has(Rule::UncallableEntries)
-            || !ENTRY_CONVENTIONS.contains(&convention) && convention != Convention::SPIR_KERNEL;
+        let is_chain = matches!(convention, Convention::AMDGPU_CS_CHAIN | Convention::AMDGPU_CS_CHAIN_PRESERVE);
+        let is_entry = ENTRY_CONVENTIONS.contains(&convention) || convention == Convention::SPIR_KERNEL;
+        let is_callable =
+            !is_entry || !self.has(if is_chain { Rule::UncallableChains } else { Rule::UncallableEntries });
         require!(is_callable, "a function of the convention `{convention:?}` cannot be called");
         let Some(name) = intrinsic else {
             let mut parameters = signature.parameters();
@@ -166,19 +168,53 @@ impl<'a> BodyVerifier<'_, 'a> {
             let result = signature.result();
             let is_special = self.module.is_token_like(result) || self.module.type_code(result) == types::Kind::X86Amx;
             require!(!is_special, "only an intrinsic can return a {}", self.module.brief(result));
-            return Ok(());
+            return self.check_passed_alignments(signature);
         };
         let declared = self.as_global(self.strip_casts(call.callee)).map(|global| global.value_type());
         require!(
             declared == Some(call.function_type),
             "an intrinsic must be called with the type that it is declared with"
         );
-        let can_be_invoked = [STATEPOINT, "donothing", "coro.resume", "coro.destroy", "wasm.throw", "wasm.rethrow"]
-            .contains(&name)
+        let is_tile =
+            |&word: &Word| is_constant(word) && self.module.type_code(self.type_of(word)) == types::Kind::X86Amx;
+        require!(!call.arguments.iter().any(is_tile), "an intrinsic cannot take a constant x86_amx");
+        let can_be_invoked = [STATEPOINT, "donothing", "coro.resume", "coro.destroy", "wasm.rethrow"].contains(&name)
+            || name == "wasm.throw" && self.has(Rule::InvokedThrow)
             || ["seh.try.", "seh.scope.", "coro.await.suspend.", "experimental.patchpoint"]
                 .iter()
                 .any(|it| name.starts_with(it));
         require!(can_be_invoked || call.inst.data.kind != Kind::Invoke, "this intrinsic cannot be invoked");
+        Ok(())
+    }
+
+    fn check_passed_alignments(&self, signature: types::Function<'a>) -> Checked {
+        let most: u64 = if self.has(Rule::SmallByValAlign) { 1 << 14 } else { 1 << 32 };
+        // No builtin type is aligned that far.
+        for ty in signature.parameters().chain([signature.result()]).filter(|ty| ty.index() >= types::BUILTIN.len()) {
+            if self.has(Rule::ArgumentAlign) && !self.module.is_pointer(ty) && !self.types[ty.index()].is_unsized {
+                let fits = self.layout.of_type(self.module, ty).map_or(true, |layout| layout.align().bytes() <= most);
+                require!(
+                    fits,
+                    "a call cannot pass {}, which is aligned to more than {most} bytes",
+                    self.module.brief(ty)
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn check_branch_to_intrinsic(&self, call: Call<'a>, intrinsic: Option<&str>) -> Checked {
+        require!(
+            intrinsic == Some("amdgcn.kill") && self.has(Rule::CallBranchToKill),
+            "`callbr` can only call inline assembly"
+        );
+        require!(call.bundles().len() == 0, "a `callbr` of an intrinsic cannot have bundles");
+        let targets = self.body.block_list(instructions::CallBranch(call.inst.record()).indirect_targets()).words();
+        let is_end = |it: Instruction<'a>| {
+            it.data.kind == Kind::Unreachable || self.call_of(it.id().0, "amdgcn.unreachable").is_some()
+        };
+        let fits = matches!(targets, &[target] if self.head(BlockId(target)).is_some_and(is_end));
+        require!(fits, "`amdgcn.kill` needs one indirect target, which is unreachable");
         Ok(())
     }
 
@@ -279,6 +315,9 @@ impl<'a> BodyVerifier<'_, 'a> {
             for &operand in operands.iter().filter(|_| tag != ATTACHED_CALL) {
                 self.check(self.check_operand(call.inst, usize::MAX, operand, None));
             }
+            if tag == convergence::BUNDLE && self.has(Rule::ConvergenceControl) {
+                self.seen.has_convergence_tokens.set(true);
+            }
             if let Some(row) = SINGLE_BUNDLES.iter().position(|row| row.0 == tag && self.has(row.2)) {
                 counts[row] += 1;
                 self.check(self.check_bundle(call, (tag, operands), SINGLE_BUNDLES[row].1, counts[row]));
@@ -334,11 +373,12 @@ impl<'a> BodyVerifier<'_, 'a> {
                 let action = name.strip_prefix(b"llvm.objc.").or(name.strip_prefix(b"objc_"));
                 let action = action.and_then(|name| name.strip_suffix(b"AutoreleasedReturnValue"));
                 require!(
-                    matches!(action, Some(b"retain" | b"claim" | b"unsafeClaim")),
+                    matches!(action, Some(b"retain" | b"unsafeClaim"))
+                        || action == Some(b"claim") && self.has(Rule::ClaimedResults),
                     "an attached call must retain or claim the result"
                 );
             }
-            convergence::BUNDLE => self.seen.has_convergence_tokens.set(true),
+
             _ => {}
         }
         Ok(())
@@ -397,6 +437,7 @@ impl<'a> BodyVerifier<'_, 'a> {
         if let Some(inst) = next
             && let InstructionKind::Cast(cast) = inst.kind()
             && cast.op() == CastOp::BITCAST
+            && self.has(Rule::CastAfterMustTail)
             && Word::from(cast.operand()) == call.id().0
         {
             (result, next) = (inst, self.after(inst));

@@ -6,17 +6,25 @@ use super::lookup::{Chain, is_constant};
 use crate::ir::dwarf::{ChecksumKind, DebugFlags, Encoding, FixedPointKind, MacroKind, SubprogramFlags, Tag};
 use crate::ir::expression::{ExpressionFacts, read_expression};
 use crate::ir::nodes::{self, Kind, at};
-use crate::ir::release::Rule;
+use crate::ir::release::{Releases, Rule, since};
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::Word;
 use crate::ir::{Node, NodeId, NodeKind};
+
+/// The tags that a kind of type takes only in some releases.
+const LATER_TAGS: [(Tag, Releases); 4] = [
+    (Tag::VARIABLE, since(18)),
+    (Tag::TEMPLATE_ALIAS, since(19)),
+    (Tag::LLVM_PTRAUTH_TYPE, since(19)),
+    (Tag::VARIANT, since(21)),
+];
 
 fn check_tag(tag: Tag, allowed: &[Tag]) -> Checked {
     require!(allowed.contains(&tag), "this kind of node cannot have the tag `{tag:?}`");
     Ok(())
 }
 
-fn check_reference_flags(flags: DebugFlags) -> Checked {
+pub(super) fn check_reference_flags(flags: DebugFlags) -> Checked {
     let pairs = [
         DebugFlags::LVALUE_REFERENCE | DebugFlags::RVALUE_REFERENCE,
         DebugFlags::TYPE_PASS_BY_VALUE | DebugFlags::TYPE_PASS_BY_REFERENCE,
@@ -45,7 +53,9 @@ impl<'a> Verifier<'a> {
         if node.is_temporary() {
             self.check(Err("a temporary node was never replaced".into()));
         } else if node.code() != Kind::Tuple {
-            self.check_debug(self.check_fields(node).and_then(|()| self.check_kind(node)));
+            self.check_debug(
+                self.check_node_form(node).and_then(|()| self.check_fields(node)).and_then(|()| self.check_kind(node)),
+            );
         }
     }
 
@@ -120,10 +130,23 @@ impl<'a> Verifier<'a> {
             NodeKind::Generic(generic) => require!(generic.tag() != Tag::NULL, "a generic node needs a tag"),
             NodeKind::Subrange(_) | NodeKind::GenericSubrange(_) => {
                 let (count, upper) = (word(at::Subrange::count), word(at::Subrange::upper_bound));
+                let may_be_open =
+                    !self.has(Rule::BoundedSubranges) || node.code() == Kind::Subrange && self.is_fortran.get();
+                require!(
+                    may_be_open || !count.is_null() || !upper.is_null(),
+                    "a subrange needs a count or an upper bound"
+                );
                 require!(count.is_null() || upper.is_null(), "a subrange cannot have both a count and an upper bound");
                 require!(
                     self.integer(count).is_none_or(|count| count >= -1),
                     "the count of a subrange cannot be below -1"
+                );
+            }
+            NodeKind::SubrangeType(_) if !self.has(Rule::MembersAsBounds) => {
+                let bounds = [at::SubrangeType::lower_bound, at::SubrangeType::upper_bound];
+                require!(
+                    bounds.iter().all(|&bound| self.node_kind(word(bound)) != Some(Kind::DerivedType)),
+                    "a bound cannot be a member"
                 );
             }
             NodeKind::Enumerator(it) => {
@@ -132,8 +155,8 @@ impl<'a> Verifier<'a> {
             NodeKind::BasicType(ty) => check_tag(ty.tag(), &[Tag::BASE_TYPE, Tag::UNSPECIFIED_TYPE, Tag::STRING_TYPE])?,
             NodeKind::StringType(ty) => check_tag(ty.tag(), &[Tag::STRING_TYPE])?,
             NodeKind::FixedPointType(ty) => self.check_fixed_point(ty)?,
-            NodeKind::DerivedType(ty) => self.check_derived(ty)?,
-            NodeKind::CompositeType(ty) => self.check_composite(ty)?,
+            NodeKind::DerivedType(ty) => self.check_derived(ty).and_then(|()| self.check_tag_of_type(ty.tag()))?,
+            NodeKind::CompositeType(ty) => self.check_composite(ty).and_then(|()| self.check_tag_of_type(ty.tag()))?,
             NodeKind::SubroutineType(ty) => check_reference_flags(ty.flags())?,
             NodeKind::File(file) => check_checksum(file)?,
             NodeKind::CompileUnit(unit) => self.check_unit(unit)?,
@@ -192,8 +215,13 @@ impl<'a> Verifier<'a> {
         self.node_kind(word).map(|_| self.module.node(NodeId(word)).kind())
     }
 
-    fn is_enumeration(&self, word: Word) -> bool {
+    pub(super) fn is_enumeration(&self, word: Word) -> bool {
         matches!(self.view(word), Some(NodeKind::CompositeType(ty)) if ty.tag() == Tag::ENUMERATION_TYPE)
+    }
+
+    fn check_tag_of_type(&self, tag: Tag) -> Checked {
+        let later = LATER_TAGS.iter().find(|row| row.0 == tag);
+        later.map_or(Ok(()), |row| self.require_in(row.1, format_args!("a type with the tag `{tag:?}`")))
     }
 
     fn check_derived(&self, ty: nodes::DerivedType<'_>) -> Checked {
@@ -279,80 +307,6 @@ impl<'a> Verifier<'a> {
         require!(
             tag != T::ARRAY_TYPE || ty.base_type().is_some() || !self.has(Rule::ArrayHasBase),
             "an array needs a base type"
-        );
-        Ok(())
-    }
-
-    /// The elements of a list that a rule has not yet been applied to.
-    fn new_elements(&self, rule: &'static str, list: Word) -> &'a [Word] {
-        self.tuple(list).filter(|elements| !elements.is_empty() && self.is_new(rule, [list])).unwrap_or_default()
-    }
-
-    fn check_unit(&self, unit: nodes::CompileUnit<'_>) -> Checked {
-        let filename = self.field_of(unit.0.word(at::CompileUnit::file), Kind::File, at::File::filename);
-        require!(unit.0.storage == crate::ir::table::Storage::Distinct, "a compile unit must be distinct");
-        require!(
-            filename.is_some_and(|name| !self.module.bytes(name).is_empty()),
-            "the file of a compile unit needs a name"
-        );
-        require!(unit.emission_kind().name().is_some(), "there is no kind of emission {}", unit.emission_kind().0);
-        let enums = self.new_elements("enumerations", unit.0.word(at::CompileUnit::enums));
-        require!(enums.iter().all(|&ty| self.is_enumeration(ty)), "`enums:` can hold only enumerations");
-        let retained = self.new_elements("retained declarations", unit.0.word(at::CompileUnit::retained_types));
-        require!(
-            retained.iter().all(|&it| self.is_definition(it) != Some(true)),
-            "`retainedTypes:` cannot hold the definition of a subprogram"
-        );
-        Ok(())
-    }
-
-    fn check_subprogram(&self, node: Node<'a>, subprogram: nodes::Subprogram<'a>) -> Checked {
-        require!(
-            subprogram.file().is_some() || subprogram.line() == 0,
-            "a subprogram cannot have a line without a file"
-        );
-        check_reference_flags(subprogram.flags())?;
-        let declaration = node.record.word(at::Subprogram::declaration);
-        require!(self.is_definition(declaration) != Some(true), "`declaration:` cannot be a definition");
-        if subprogram.subprogram_flags().contains(SubprogramFlags::DEFINITION) {
-            require!(node.is_distinct(), "the definition of a subprogram must be distinct");
-            require!(subprogram.unit().is_some(), "the definition of a subprogram needs a unit");
-        } else {
-            require!(subprogram.unit().is_none(), "the declaration of a subprogram cannot have a unit");
-            require!(
-                declaration.is_null() || !self.has(Rule::DeclarationHasNoDeclaration),
-                "the declaration of a subprogram cannot have `declaration:`"
-            );
-            require!(
-                !subprogram.flags().contains(DebugFlags::ALL_CALLS_DESCRIBED),
-                "only a definition can have `DIFlagAllCallsDescribed`"
-            );
-        }
-        self.check_retained(node.id(), node.record.word(at::Subprogram::retained_nodes))
-    }
-
-    fn check_retained(&self, subprogram: NodeId, list: Word) -> Checked {
-        // From LLVM 23 on, local types and static variables are retained too.
-        let is_classic = |&word: &Word| {
-            matches!(self.node_kind(word), Some(Kind::LocalVariable | Kind::Label | Kind::ImportedEntity))
-        };
-        let is_own = |&word: &Word| {
-            self.module.node(NodeId(word)).scope().and_then(|scope| self.subprogram_of(scope.0)) == Some(subprogram.0)
-        };
-        let unchecked = self.new_elements("retained nodes", list);
-        require!(
-            !self.has(Rule::NoRetainedTypes) || unchecked.iter().all(is_classic),
-            "`retainedNodes:` can hold only variables, labels and imports"
-        );
-        // A list that another subprogram has retained is that one's, as its first node shows.
-        let sample = if unchecked.is_empty() {
-            self.tuple(list).and_then(|all| all.get(..1)).unwrap_or_default()
-        } else {
-            unchecked
-        };
-        require!(
-            !self.has(Rule::RetainedInOwnScope) || sample.iter().filter(|word| is_classic(word)).all(is_own),
-            "`retainedNodes:` holds a node of another scope"
         );
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::debug_shapes::{LOCAL_SCOPE, LOCATION};
 use crate::ir::dwarf::DebugFlags;
 use crate::ir::instructions::{self, at as field};
 use crate::ir::nodes::{self, Kind, at};
-use crate::ir::release::{Feature, Rule};
+use crate::ir::release::{Feature, InReleases, Rule};
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{AttributeName, Global, GlobalId, GlobalKind, Instruction, NodeId, groups};
@@ -70,6 +70,9 @@ impl<'a> BodyVerifier<'_, 'a> {
         self.reach(&[location.scope, location.inlined_at]);
         if self.seen.scopes.borrow_mut().insert((location.scope, location.inlined_at)) {
             self.check_debug(self.check_scope_in_function(location.scope, location.inlined_at));
+        }
+        if location.atom_group != 0 || location.atom_rank != 0 {
+            self.check_debug(self.require(Feature::LocationAtoms));
         }
         if location.atom_group != 0 && self.has(Feature::LocationAtoms) {
             let flag = |owner| self.field_of(owner, Kind::Subprogram, at::Subprogram::key_instructions);
@@ -255,9 +258,8 @@ impl<'a> BodyVerifier<'_, 'a> {
                 variable.arg()
             );
         }
-        if self.has(Rule::EntryValueOfContext)
-            && self.expression_facts(it.expression).is_some_and(|facts| facts.is_entry_value)
-        {
+        if self.expression_facts(it.expression).is_some_and(|facts| facts.is_entry_value) {
+            self.require_in(Rule::EntryValueOfContext.releases(), "an entry value in code")?;
             let is_context = |value: Word| {
                 value.is(Tag::Argument)
                     && self.parameter_names(self.function.attributes(), value.index()).has(AttributeName::SWIFTASYNC)

@@ -9,7 +9,7 @@ use super::lookup::{CONSTRUCTOR_LISTS, USED_LISTS};
 use crate::ir::globals::{Function, Variable};
 use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
-use crate::ir::word::{Tag, Word};
+use crate::ir::word::Word;
 use crate::ir::{
     Align, AttributeName as Name, CallingConvention as Convention, ConstantKind, DllStorage, Global, GlobalKind,
     Linkage, TypeId, TypeKind, UnnamedAddr, Visibility, types,
@@ -25,6 +25,7 @@ impl<'a> Verifier<'a> {
                 self.check(Err("another global has this name".into()));
             }
             self.check(self.check_symbol(global));
+            self.check(self.check_global_form(global));
             let fields = &global.record.words[..global.code().schema().fields.len()];
             self.check(fields.iter().try_for_each(|&word| self.check_address_use(word)));
             self.check_global_attachments(global);
@@ -39,11 +40,22 @@ impl<'a> Verifier<'a> {
             }
         }
         self.check_alias_cycles();
+        self.check_deoptimizers();
         self.check_comdats();
         self.place.take();
         let across = self.across_functions.borrow();
         if across.has_debug_records && across.has_debug_intrinsics {
             self.check(Err("a module cannot have both debug records and calls of debug intrinsics".into()));
+        }
+    }
+
+    fn check_deoptimizers(&self) {
+        let mut all = self.module.functions().filter(|it| self.intrinsic(it.id().0) == Some("experimental.deoptimize"));
+        let convention = |global: Global<'_>| global.as_function().map(|function| function.calling_convention());
+        let first = all.next().map(convention);
+        if let Some(other) = all.find(|&other| Some(convention(other)) != first) {
+            self.place.set(Place { global: Some(other.id()), ..Place::default() });
+            self.check(Err("all declarations of `deoptimize` must have one calling convention".into()));
         }
     }
 
@@ -230,7 +242,6 @@ impl<'a> Verifier<'a> {
     fn check_convention(&self, function: Function<'a>, signature: types::Function<'a>) -> Checked {
         use Convention as C;
         let (convention, list) = (function.calling_convention(), function.attributes());
-        require!(convention.0 < 1024, "the calling convention {} is above the largest, 1023", convention.0);
         let is_kernel =
             matches!(convention, C::AMDGPU_KERNEL | C::SPIR_KERNEL | C::AMDGPU_CS_CHAIN | C::AMDGPU_CS_CHAIN_PRESERVE);
         let is_shader = matches!(convention, C::AMDGPU_VS | C::AMDGPU_HS | C::AMDGPU_GS | C::AMDGPU_PS | C::AMDGPU_CS);
@@ -246,9 +257,10 @@ impl<'a> Verifier<'a> {
             !(is_kernel || is_shader || is_fixed) || !signature.is_variadic(),
             "a function of the convention `{convention:?}` cannot be variadic"
         );
-        if let Some(id) = list
-            .filter(|list| (is_kernel || is_shader) && self.is_new("kernel parameters", [list.0, Word(convention.0)]))
-        {
+        if let Some(id) = list.filter(|list| {
+            (is_kernel || is_shader)
+                && self.is_new("kernel parameters", [list.0, function.value_type().0, Word(convention.0)])
+        }) {
             let names =
                 self.module.attribute_list(id).parameters().fold(Names::default(), |all, set| all | self.names(set));
             let refused = &[Name::SRET, Name::BYVAL, Name::PREALLOCATED, Name::INALLOCA]
@@ -257,6 +269,14 @@ impl<'a> Verifier<'a> {
             found.map_or(Ok(()), |name| {
                 Err(format!("a function of the convention `{convention:?}` cannot have `{name:?}`"))
             })?;
+            let is_on_stack = |(position, ty): (usize, TypeId)| {
+                self.parameter_names(list, position).has(Name::BYREF)
+                    && self.module.ty(ty).address_space() == Some(self.layout.alloca_address_space())
+            };
+            require!(
+                convention == C::SPIR_KERNEL || !signature.parameters().enumerate().any(is_on_stack),
+                "a function of the convention `{convention:?}` cannot have `byref` into the stack"
+            );
         }
         let first = signature.parameters().next();
         let lacks_frame = first.is_some() && !self.parameter_names(list, 0).has(Name::BYVAL);
@@ -265,80 +285,11 @@ impl<'a> Verifier<'a> {
             "the first parameter of an interrupt handler must be `byval`"
         );
         require!(
-            convention != C::AMDGPU_GFX_WHOLE_WAVE || !self.has(Rule::WholeWaveMask) || first == Some(TypeId::I1),
-            "the first parameter of a whole-wave function must be an i1"
+            convention != C::AMDGPU_GFX_WHOLE_WAVE
+                || !self.has(Rule::WholeWaveMask)
+                || first == Some(TypeId::I1) && !self.parameter_names(list, 0).has(Name::INREG),
+            "the first parameter of a whole-wave function must be an i1, and not `inreg`"
         );
-        Ok(())
-    }
-
-    fn check_global_attachments(&self, global: Global<'a>) {
-        let (is_function, is_declaration) = (global.as_function().is_some(), self.is_declaration(global));
-        let parameters = self
-            .module
-            .ty(global.value_type())
-            .as_function()
-            .filter(|_| is_function)
-            .map_or(0, |it| it.parameters().len());
-        let mut seen = HashSet::default();
-        for &[argument, kind, node] in global.attachment_words().as_chunks().0 {
-            if !argument.is_null() {
-                let exists = self.module.int(argument) <= parameters as u64;
-                self.check(exists.then_some(()).ok_or("an attachment is on an argument that does not exist".into()));
-                continue;
-            }
-            let kind = self.module.bytes(kind);
-            let is_single = is_function && !is_declaration && matches!(kind, b"dbg" | b"prof" | b"kcfi_type");
-            if is_single && !seen.insert(kind) {
-                self.check(Err(format!("a function can have only one `!{}`", kind.escape_ascii())));
-            }
-            if kind == b"dbg" {
-                self.check_debug(self.check_global_debug_attachment(global, node));
-            } else {
-                self.check(self.check_global_attachment(global, kind, node));
-            }
-        }
-    }
-
-    fn check_global_attachment(&self, global: Global<'a>, kind: &[u8], node: Word) -> Checked {
-        let operands = self.tuple(node).unwrap_or_default();
-        match kind {
-            b"prof" if global.as_function().is_some() => {
-                require!(!self.is_declaration(global), "a declaration cannot have `!prof`");
-                let fits = match (operands.first().and_then(|&name| self.text(name)), operands.get(1)) {
-                    (Some(b"function_entry_count" | b"synthetic_function_entry_count"), Some(&count)) => {
-                        count.is(Tag::Constant)
-                    }
-                    (Some(b"unknown"), _) => true,
-                    _ => false,
-                };
-                require!(fits, "a function's `!prof` must be an entry count");
-            }
-            b"kcfi_type" if global.as_function().is_some() && self.has(Rule::KcfiType) => {
-                require!(
-                    matches!(operands, &[id] if self.integer_type(id) == Some(TypeId::I32)),
-                    "`!kcfi_type` must hold one i32"
-                );
-            }
-            b"associated" | b"implicit.ref"
-                if self.has(if kind == b"associated" { Rule::AssociatedPointer } else { Rule::ImplicitReference }) =>
-            {
-                let kind = kind.escape_ascii();
-                let pointer = operands.first().filter(|&&word| operands.len() == 1 && super::lookup::is_constant(word));
-                let pointer = pointer
-                    .filter(|&&word| self.module.is_pointer(self.module.constant(crate::ir::ConstId(word)).ty()));
-                let target =
-                    self.strip_casts_and_aliases(*pointer.ok_or_else(|| format!("`!{kind}` must hold one pointer"))?);
-                require!(
-                    target.is_none_or(|target| target.id() != global.id()),
-                    "`!{kind}` cannot name the global that it is on"
-                );
-            }
-            b"absolute_symbol" if self.has(Rule::AbsoluteSymbolRanges) => {
-                let bits = self.pointer_widths(global.ty()).map(|widths| widths.bits);
-                self.check_ranges("`!absolute_symbol`", node, bits, true)?;
-            }
-            _ => {}
-        }
         Ok(())
     }
 }

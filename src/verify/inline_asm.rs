@@ -1,13 +1,16 @@
 //! The constraints of inline assembly, against its type and its calls.
 
+use foldhash::HashSet;
+
 use super::Verifier;
 use super::body::BodyVerifier;
 use super::calls::Call;
 use crate::ir::constants::InlineAsm;
+use crate::ir::instructions::CallBranch;
 use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::Word;
-use crate::ir::{AttributeName, InstructionKind, TypeId};
+use crate::ir::{AttributeName, BlockId, ConstantKind, InstructionKind, TypeId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Constraint {
@@ -70,12 +73,29 @@ impl Verifier<'_> {
 }
 
 impl<'a> BodyVerifier<'_, 'a> {
+    fn check_targets_by_address(&self, call: Call<'a>, branch: CallBranch<'a>) -> Checked {
+        let block_at = |&argument: &Word| match self.constant_kind(argument)? {
+            ConstantKind::BlockAddress(address) if address.function() == self.id() => Some(address.block()),
+            _ => None,
+        };
+        let passed: HashSet<BlockId> = call.arguments.iter().filter_map(block_at).collect();
+        let mut targets = HashSet::from_iter([branch.default()]);
+        for target in self.body.block_list(branch.indirect_targets()) {
+            require!(targets.insert(target), "the targets of a `callbr` must differ");
+            require!(passed.contains(&target), "the address of each indirect target must be an argument");
+        }
+        Ok(())
+    }
+
     pub(super) fn check_asm_call(&self, call: Call<'a>, asm: InlineAsm<'a>) -> Checked {
         self.module.expect_type("the inline assembly", asm.function_type(), call.function_type)?;
         let mut targets = 0;
         if let InstructionKind::CallBranch(branch) = call.inst.kind() {
             require!(!asm.can_unwind(), "the assembly of a `callbr` cannot unwind");
             targets = self.body.block_list(branch.indirect_targets()).len();
+            if self.has(Rule::CallBranchByAddress) {
+                self.check_targets_by_address(call, branch)?;
+            }
         }
         if !self.is_new("constraints", [call.callee, call.attributes.into(), Word(targets as u32)]) {
             return Ok(());

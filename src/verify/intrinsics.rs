@@ -1,4 +1,4 @@
-//! What single intrinsics ask of their arguments and their surroundings.
+//! What single intrinsics ask of their surroundings, and of where their pointers come from.
 
 use super::body::BodyVerifier;
 use super::calls::Call;
@@ -8,14 +8,7 @@ use crate::ir::instructions::{self, Kind, at};
 use crate::ir::release::Rule;
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::word::{Tag, Word};
-use crate::ir::{
-    AttributeKind, AttributeName, ConstantKind, GlobalId, ThreadLocal, TypeId, TypeKind, attributes, types,
-};
-
-const ROUNDING_MODES: [&str; 6] = ["dynamic", "tonearest", "tonearestaway", "downward", "upward", "towardzero"];
-const EXCEPTION_MODES: [&str; 3] = ["ignore", "maytrap", "strict"];
-const FLOAT_PREDICATES: [&str; 14] =
-    ["oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une"];
+use crate::ir::{AttributeName, ConstantKind, GlobalId, ThreadLocal, TypeId, TypeKind, attributes, types};
 
 impl<'a> BodyVerifier<'_, 'a> {
     /// Checks a call of an intrinsic that has the type it is declared with.
@@ -37,7 +30,7 @@ impl<'a> BodyVerifier<'_, 'a> {
             _ => self
                 .check_surroundings(call, name)
                 .and_then(|()| self.check_addresses(call, name))
-                .and_then(|()| self.check_numbers(call, name)),
+                .and_then(|()| self.check_intrinsic_operands(call, name)),
         });
     }
 
@@ -68,6 +61,10 @@ impl<'a> BodyVerifier<'_, 'a> {
             {
                 require!(self.signature.is_variadic(), "`va_start` needs a variadic function")
             }
+            SETUP => require!(
+                self.unsigned(call.argument(0)).is_some(),
+                "the count of `preallocated.setup` must be a constant"
+            ),
             "gcroot" | "gcread" | "gcwrite" => self.check_has_collector()?,
             "assume" if self.has(Rule::UnconditionalAssumptions) && call.bundles().len() > 0 => {
                 require!(
@@ -107,26 +104,7 @@ impl<'a> BodyVerifier<'_, 'a> {
                 );
                 self.check_scopes(call.argument(0))?;
             }
-            _ if name.starts_with("experimental.constrained.") => self.check_constrained(call, name)?,
             _ => {}
-        }
-        Ok(())
-    }
-
-    fn check_constrained(&self, call: Call<'a>, name: &str) -> Checked {
-        let is_among = |word: Word, prefix: &str, names: &[&str]| {
-            let rest = self.text(word).and_then(|text| text.strip_prefix(prefix.as_bytes()));
-            names.iter().any(|name| Some(name.as_bytes()) == rest)
-        };
-        let [.., before, last] = *call.arguments else { return Ok(()) };
-        require!(is_among(last, "fpexcept.", &EXCEPTION_MODES), "the last argument must name how exceptions behave");
-        if name.contains(".fcmp") {
-            require!(is_among(before, "", &FLOAT_PREDICATES), "the comparison must name a predicate");
-        } else if self.type_of(before) == TypeId::METADATA {
-            require!(
-                is_among(before, "round.", &ROUNDING_MODES),
-                "the argument before the last must name a rounding mode"
-            );
         }
         Ok(())
     }
@@ -146,9 +124,18 @@ impl<'a> BodyVerifier<'_, 'a> {
         match name {
             "lifetime.start" | "lifetime.end" if self.has(Rule::LifetimeOfAlloca) && call.arguments.len() == 1 => {
                 let fits = self.kind_of(first) == Some(Kind::Alloca)
+                    || self.has(Rule::StructuredAlloca) && self.call_of(first, "structured.alloca").is_some()
                     || matches!(self.constant_kind(first), Some(ConstantKind::Poison(_)));
                 require!(fits, "a lifetime marker takes an `alloca` or `poison`");
             }
+            "structured.alloca" if self.has(Rule::StructuredAlloca) => {
+                let result = call.attributes.and_then(|list| module.attribute_list(list).result());
+                require!(
+                    self.names(result).has(AttributeName::ELEMENTTYPE),
+                    "the result of this intrinsic needs `elementtype`"
+                );
+            }
+            "structured.gep" => self.check_element_type(call, 0)?,
             "gcroot" => {
                 let (alloca, _) = self.alloca_under(first).ok_or("the root of `gcroot` must be an `alloca`")?;
                 require!(is_constant(call.argument(1)), "the metadata of `gcroot` must be a constant");
@@ -227,88 +214,6 @@ impl<'a> BodyVerifier<'_, 'a> {
             let escape = calls.filter_map(Call::of).find(|call| self.intrinsic(call.callee) == Some("localescape"));
             escape.map_or(0, |call| call.arguments.len() as u64)
         })
-    }
-
-    /// The rules about constant arguments and the sizes of types.
-    fn check_numbers(&self, call: Call<'a>, name: &str) -> Checked {
-        let (module, ty) = (self.module, call.inst.ty());
-        let (number, type_at) =
-            (|position| self.unsigned(call.argument(position)), |position| self.type_of(call.argument(position)));
-        let at_most = |position: usize, most: u64| {
-            require!(
-                number(position).is_none_or(|number| number <= most),
-                "argument {position} must be at most {most}"
-            );
-            Ok(())
-        };
-        let same_shape = |left: TypeId, right: TypeId| {
-            let fits = module.vector_shape(left) == module.vector_shape(right);
-            require!(fits, "{} and {} must have the same number of elements", module.brief(left), module.brief(right));
-            Ok(())
-        };
-        let bits = u64::from(module.integer_lane_bits(ty).unwrap_or(0));
-        match name {
-            SETUP => require!(number(0).is_some(), "the count of `preallocated.setup` must be a constant"),
-            "prefetch" => at_most(1, 1)
-                .and(at_most(2, 3))
-                .and(at_most(3, if self.has(Rule::PrefetchCache) { 1 } else { u64::MAX }))?,
-            "is.fpclass" if self.has(Rule::FloatClassMask) => at_most(1, 0x3ff).and(same_shape(ty, type_at(0)))?,
-            "smul.fix" | "smul.fix.sat" | "sdiv.fix" | "sdiv.fix.sat" => at_most(2, bits.saturating_sub(1))?,
-            "umul.fix" | "umul.fix.sat" | "udiv.fix" | "udiv.fix.sat" => at_most(2, bits)?,
-            "bswap" => require!(bits.is_multiple_of(16), "`bswap` takes an even number of bytes"),
-            "scmp" | "ucmp" if self.has(Rule::ThreeWayComparison) => {
-                require!(bits >= 2, "the result of a three-way comparison needs two bits");
-                same_shape(ty, type_at(0))?;
-            }
-            "lround" | "llround" | "lrint" | "llrint" => same_shape(ty, type_at(0))?,
-            "invariant.start" => {
-                require!(
-                    self.integer(call.argument(0)).is_none_or(|size| size >= -1),
-                    "the size of `invariant.start` cannot be below -1"
-                );
-            }
-            "ptrmask" if self.has(Rule::PointerMaskWidth) => {
-                same_shape(ty, type_at(1))?;
-                let fits =
-                    self.pointer_widths(ty).map(|widths| widths.index_bits) == module.integer_lane_bits(type_at(1));
-                require!(fits, "`ptrmask` takes a pointer and a mask as wide as its index");
-            }
-            "masked.load" => same_shape(ty, type_at(call.arguments.len() - 2))?,
-            "masked.store" => same_shape(type_at(0), type_at(call.arguments.len() - 1))?,
-            "vector.insert" if self.has(Rule::SubvectorBounds) => self.check_subvector(ty, type_at(1), number(2))?,
-            "vector.extract" if self.has(Rule::SubvectorBounds) => self.check_subvector(type_at(0), ty, number(1))?,
-            "memcpy.element.unordered.atomic"
-            | "memmove.element.unordered.atomic"
-            | "memset.element.unordered.atomic" => {
-                let size = number(3).unwrap_or(1);
-                require!(size.is_power_of_two(), "the size of an atomic element must be a power of two");
-                for position in 0..if name.starts_with("memset") { 1 } else { 2 } {
-                    let align = self.parameter_attribute(call.attributes, position, AttributeName::ALIGN);
-                    let is_aligned = matches!(align, Some(AttributeKind::Integer(align)) if align.value() >= size);
-                    require!(is_aligned, "argument {position} needs an `align` of at least the element's size");
-                }
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn check_subvector(&self, whole: TypeId, part: TypeId, index: Option<u64>) -> Checked {
-        let module = self.module;
-        require!(
-            module.scalar_type(whole) == module.scalar_type(part),
-            "a vector and its part must have one type of element"
-        );
-        let (Some(whole), Some(part), Some(index)) = (module.vector_shape(whole), module.vector_shape(part), index)
-        else {
-            return Ok(());
-        };
-        require!(index.checked_rem(part.0.into()) == Some(0), "the index of a part must be a multiple of its length");
-        require!(
-            whole.1 != part.1 || index.saturating_add(part.0.into()) <= u64::from(whole.0),
-            "the part reaches past the end of its vector"
-        );
-        Ok(())
     }
 
     /// Checks a bundle of `llvm.assume`.

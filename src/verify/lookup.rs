@@ -140,6 +140,12 @@ impl<'a> Verifier<'a> {
         if word.is(Tag::Global) { self.globals[word.index()].intrinsic } else { None }
     }
 
+    /// Whether the target is of one of these architectures.
+    pub(super) fn is_for(&self, architectures: &[&str]) -> bool {
+        let architecture = self.module.target_triple().split(|&byte| byte == b'-').next();
+        architectures.iter().any(|name| Some(name.as_bytes()) == architecture)
+    }
+
     pub(super) fn is_declaration(&self, global: Global<'_>) -> bool {
         match global.kind() {
             GlobalKind::Variable(variable) => variable.initializer().is_none(),

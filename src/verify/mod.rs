@@ -5,26 +5,33 @@
 //! an attribute list) is checked once, which keeps the time in proportion to the module.
 
 mod aliases;
+mod amdgpu;
 mod attachments;
 mod attribute_values;
 mod attributes;
+mod availability;
 mod body;
 mod calls;
 mod convergence;
 mod data_layout;
 mod debug_nodes;
 mod debug_shapes;
+mod debug_units;
 mod debug_uses;
+mod encodable;
 mod exceptions;
 mod fault;
 mod funclets;
+mod global_attachments;
 mod globals;
 mod inline_asm;
+mod intrinsic_operands;
 mod intrinsics;
 mod lookup;
 mod named_metadata;
 mod reach;
 mod signatures;
+mod string_attributes;
 mod tbaa;
 #[cfg(test)]
 mod tests;
@@ -43,7 +50,7 @@ use crate::ir::release::InReleases;
 use crate::ir::release::Rule;
 use crate::ir::typing::Checked;
 use crate::ir::word::Word;
-use crate::ir::{DataLayout, GlobalId, Module, NodeId};
+use crate::ir::{DataLayout, GlobalId, Module, NodeId, types};
 
 /// How many faults the message of an error lists.
 const LISTED_FAULTS: usize = 100;
@@ -86,12 +93,17 @@ struct Verifier<'a> {
     module: &'a Module,
     wants_warnings: bool,
     layout: DataLayout,
+    gaps: availability::Gaps,
     types: Vec<type_facts::TypeFacts>,
     /// By the index of the attribute set.
     attribute_names: Vec<attributes::Names>,
     /// By the index of the global.
     globals: Vec<lookup::GlobalFacts<'a>>,
     has_semantic_interposition: bool,
+    /// The kind of the first pointer type that was met.
+    pointer_kind: Cell<Option<types::Kind>>,
+    /// Whether the last compile unit that was met is of Fortran.
+    is_fortran: Cell<bool>,
     place: Cell<Place<'a>>,
     report: RefCell<Report>,
     reached: RefCell<reach::Reached>,
@@ -123,10 +135,13 @@ impl<'a> Verifier<'a> {
             module,
             wants_warnings,
             layout,
+            gaps: availability::Gaps::of(module.release()),
             types: type_facts::of_all(module),
             attribute_names: attributes::names_of_all(module),
             globals: lookup::facts_of_all(module),
             has_semantic_interposition: false,
+            pointer_kind: Cell::default(),
+            is_fortran: Cell::default(),
             place: Cell::default(),
             report: RefCell::default(),
             reached: RefCell::new(reach::Reached::new(module)),

@@ -49,6 +49,8 @@ impl<'a> Verifier<'a> {
                 self.check_debug(are_units.then_some(()).ok_or("this list can hold only compile units".into()));
             } else if name.starts_with(b"llvm.dbg.") {
                 self.check_debug(Err("`llvm.dbg.cu` is the only name that can start with `llvm.dbg.`".into()));
+            } else if name == b"llvm.errno.tbaa" && nodes.is_empty() && self.has(Rule::ErrnoTypes) {
+                self.check(Err("this list cannot be empty".into()));
             } else if matches!(name, b"llvm.ident" | b"llvm.commandline") {
                 let are_strings =
                     nodes.iter().all(|&node| matches!(self.tuple(node), Some([only]) if only.is(Tag::String)));
@@ -84,8 +86,9 @@ impl<'a> Verifier<'a> {
         requirements: &mut Vec<(&'a [u8], Word)>,
     ) -> Checked {
         let Some(&[merge, key, value]) = self.tuple(flag) else { return Err("a flag must have three operands".into()) };
-        let merge = self.integer(merge).filter(|merge| (behaviour::ERROR..=behaviour::MIN).contains(merge));
-        let merge = merge.ok_or("a flag must start with a behaviour from 1 to 8")?;
+        let last = if self.has(Rule::MinimumFlags) { behaviour::MIN } else { behaviour::MAX };
+        let merge = self.integer(merge).filter(|merge| (behaviour::ERROR..=last).contains(merge));
+        let merge = merge.ok_or_else(|| format!("a flag must start with a behaviour from 1 to {last}"))?;
         let key = self.text(key).ok_or("the name of a flag must be a string")?;
         let name = Abridged(key);
         if merge == behaviour::REQUIRE {

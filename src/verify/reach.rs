@@ -7,13 +7,15 @@ use foldhash::HashSet;
 use foldhash::quality::RandomState;
 
 use super::Verifier;
+use super::availability::removal;
 use super::fault::Place;
 use super::lookup::{CONSTRUCTOR_LISTS, USED_LISTS};
 use crate::ir::release::Rule;
 use crate::ir::table::Storage;
+use crate::ir::typing::carried::Obstacles;
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::word::{Tag, Word};
-use crate::ir::{ConstId, ConstantKind, Module, NodeId, TypeId, constants, globals, nodes, types};
+use crate::ir::{AttributeId, ConstId, ConstantKind, Module, NodeId, TypeId, constants, globals, nodes, types};
 
 pub(super) struct Reached {
     /// In the order of `Tag::TABLES`.
@@ -21,6 +23,8 @@ pub(super) struct Reached {
     strings: BitVec,
     pending: Vec<Word>,
     pub(super) compile_units: Vec<NodeId>,
+    /// Whether some constant is an expression that only code can use.
+    has_removed_expression: bool,
 }
 
 impl Reached {
@@ -30,6 +34,7 @@ impl Reached {
             strings: BitVec::repeat(false, module.strings.len()),
             pending: Vec::new(),
             compile_units: Vec::new(),
+            has_removed_expression: false,
         }
     }
 
@@ -61,7 +66,11 @@ impl<'a> Verifier<'a> {
                 // A global is a root, and is checked in its turn.
                 Tag::Global => continue,
                 Tag::Type => _ = self.check(self.check_type(TypeId(word))),
-                Tag::Constant => _ = self.check(self.check_constant(ConstId(word))),
+                Tag::Constant => {
+                    reached.has_removed_expression |= removal(self.module, ConstId(word)).is_some();
+                    self.check(self.check_constant(ConstId(word)));
+                }
+                Tag::Attribute => _ = self.check(self.check_attribute_form(self.module.attribute(AttributeId(word)))),
                 Tag::Node => {
                     if record.kind == nodes::Kind::CompileUnit as u8 {
                         reached.compile_units.push(NodeId(word));
@@ -79,6 +88,8 @@ impl<'a> Verifier<'a> {
     fn check_type(&self, ty: TypeId) -> Checked {
         let record = self.module.record(ty.0);
         self.module.check_type_parts(types::Kind::of(record.kind), record.words)?;
+        self.check_available(Tag::Type, record)?;
+        self.check_type_form(ty)?;
         let is_refused = self.types[ty.index()].contains_itself && self.has(Rule::NoRecursiveTypes);
         require!(!is_refused, "{} contains itself", self.module.brief(ty));
         self.check_target_type(ty)
@@ -87,6 +98,8 @@ impl<'a> Verifier<'a> {
     fn check_constant(&self, id: ConstId) -> Checked {
         let (module, record) = (self.module, self.module.record(id.0));
         module.check_constant_types(constants::Kind::of(record.kind), record.words)?;
+        self.check_available(Tag::Constant, record)?;
+        self.check_constant_form(module.constant(id))?;
         let kind = ConstantKind::of(record);
         if !matches!(kind, ConstantKind::BlockAddress(_)) {
             record.words.iter().try_for_each(|&part| self.check_address_use(part))?;
@@ -143,16 +156,36 @@ impl<'a> Verifier<'a> {
             self.reach(&[ty.0]);
             self.warn(|| names.insert(name).then_some(()).ok_or("another type has this name".into()));
         }
+        let mut obstacles = Obstacles::default();
         for map in module.annotation_maps() {
             self.place.set(Place { root: Some(("the annotation map ", map.name())), ..Place::default() });
             map.iter().for_each(|(key, value)| self.reach(&[key.0, value.0]));
+            self.check(self.check_annotation_map(map, &mut obstacles));
         }
         self.place.take();
+        self.check(self.check_assembly());
         self.check_compile_units();
+        self.check_nodes_at_large();
         // The interner keeps duplicates from arising.
         if module.interner.is_none() {
             self.check_duplicates();
         }
+    }
+
+    /// The rules that span all nodes, or that hold even for those that nothing reaches.
+    fn check_nodes_at_large(&self) {
+        let (module, reached) = (self.module, self.reached.borrow());
+        let nodes = &reached.records[Tag::Node.table()];
+        if reached.has_removed_expression {
+            self.check_removed_expressions(nodes.iter_ones().map(NodeId::at));
+        }
+        for (index, entry) in module.table(Tag::Node).entries.iter().enumerate() {
+            if entry.storage == Storage::Temporary && !nodes[index] {
+                self.place.set(Place { node: Some(NodeId::at(index)), ..Place::default() });
+                self.check_node(module.node(NodeId::at(index)));
+            }
+        }
+        self.place.take();
     }
 
     fn check_duplicates(&self) {

@@ -17,8 +17,6 @@ pub(super) struct TypeFacts {
     /// It holds a target type that the stack cannot.
     pub(super) is_never_local: bool,
     pub(super) contains_itself: bool,
-    /// A lower bound of the size: padding and pointers are left out.
-    pub(super) least_bytes: u64,
 }
 
 /// What LLVM lets a target extension type do.
@@ -61,16 +59,15 @@ fn combine(module: &Module, ty: TypeId, known: &[TypeFacts]) -> TypeFacts {
         facts.is_scalable |= part.is_scalable;
         facts.is_never_global |= part.is_never_global;
         facts.is_never_local |= part.is_never_local;
-        facts.least_bytes = facts.least_bytes.saturating_add(part.least_bytes);
     }
     let view = module.ty(ty);
     match view.kind() {
-        TypeKind::Array(array) => facts.least_bytes = facts.least_bytes.saturating_mul(array.length()),
+        TypeKind::Array(_) => {}
         TypeKind::Struct(_) | TypeKind::NamedStruct(_) => {
             let mut fields = parts(module, ty).iter().map(|&field| TypeId(field));
             let first = fields.next();
-            let is_uniform =
-                first.is_some_and(|first| module.type_code(first) == Kind::Vector && fields.all(|it| it == first));
+            let is_uniform = module.has(Rule::SizedScalableStructs)
+                && first.is_some_and(|first| module.type_code(first) == Kind::Vector && fields.all(|it| it == first));
             let is_opaque = matches!(view.kind(), TypeKind::NamedStruct(named) if named.is_opaque());
             facts.is_unsized |= is_opaque || facts.is_scalable && !is_uniform;
         }
@@ -80,8 +77,7 @@ fn combine(module: &Module, ty: TypeId, known: &[TypeFacts]) -> TypeFacts {
             (facts.is_never_global, facts.is_never_local) = (!target.can_be_global, !target.can_be_local);
         }
         _ => {
-            let (bits, is_scalable) = module.primitive_bits(ty);
-            (facts.least_bytes, facts.is_scalable) = (bits.div_ceil(8), is_scalable);
+            facts.is_scalable = module.primitive_bits(ty).1;
             facts.is_unsized |= !module.is_storable(ty);
         }
     }

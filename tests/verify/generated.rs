@@ -1,17 +1,25 @@
 //! Modules that are sound in structure and random in all else.
 
 use irpack::generator::Modules;
+use irpack::{Fault, Module};
+
+/// The faults without their places, in an order that does not depend on ids.
+fn causes(faults: &[Fault]) -> Vec<&str> {
+    let mut causes: Vec<&str> = faults.iter().map(Fault::message).collect();
+    causes.sort_unstable();
+    causes
+}
 
 #[test]
-fn any_module_gets_a_verdict_that_its_faults_explain() {
-    let mut rejected = 0;
+fn any_module_has_the_same_faults_once_it_is_saved_and_loaded() {
+    let (mut accepted, mut rejected) = (0, 0);
     for seed in 0..100 {
         for module in [Modules::any().from_seed(seed), Modules::exportable().from_seed(seed)] {
-            let faults = module.faults();
-            assert_eq!(module.verify().is_ok(), faults.is_empty(), "seed {seed}");
+            let (faults, loaded) = (module.faults(), Module::from_bytes(&module.to_bytes().unwrap()).unwrap());
+            assert_eq!(causes(&faults), causes(&loaded.faults()), "seed {seed}");
             assert!(module.warnings().iter().all(|warning| !faults.contains(warning)), "seed {seed}");
-            rejected += usize::from(!faults.is_empty());
+            *if faults.is_empty() { &mut accepted } else { &mut rejected } += 1;
         }
     }
-    assert!(rejected > 0);
+    assert!(accepted > 0 && rejected > 0, "{accepted} accepted, {rejected} rejected");
 }

@@ -1,6 +1,8 @@
 //! The verifier, through the public API. Its single rules are tested in `src/verify/tests/` and, against LLVM, in
 //! `tests/llvm_tools/verifier/`.
 
+#[cfg(feature = "unstable-fuzzing")]
+mod exportable;
 #[cfg(feature = "generator")]
 mod generated;
 mod reports;

@@ -11,6 +11,8 @@ release_table! {
         TargetTypeParameters = since(20), "a known target type has its own number of parameters";
         TargetTypesAtDepth = since(20), "a target type that no global can be is refused within an aggregate too";
         TargetTypesOnStack = since(20), "only some target types can be on the stack";
+        ScalableArrays = since(18), "an array can hold scalable vectors";
+        SizedScalableStructs = since(17), "a struct of one type of scalable vector has a size";
         DllVisibility = since(16), "DLL storage restricts visibility";
         SizedInitializer = since(21), "an initializer has a size";
         ListsAreNotValues = since(17), "`llvm.used` and the lists of constructors have no uses";
@@ -19,14 +21,29 @@ release_table! {
         IFuncLinkage = since(15), "an ifunc has the linkage of a definition";
         DefinedResolver = since(15), "the resolver of an ifunc is defined";
         ResolverType = since(16), "the resolver of an ifunc returns a pointer, and is in its address space";
+        IFuncAttachments = since(22), "an ifunc has no `!dbg` and no `!prof`";
+        SectionProperties = since(23), "`!elf_section_properties` holds two integers";
+        WorkGroupSize = since(23), "`!reqd_work_group_size` holds three integers";
         KcfiType = since(16), "`!kcfi_type` holds one i32";
         AssociatedPointer = since(17), "`!associated` holds a pointer to another global";
         ImplicitReference = since(22), "`!implicit.ref` holds a pointer to another global";
         AbsoluteSymbolRanges = since(17), "`!absolute_symbol` holds ranges";
+        MinimumFlags = since(15), "a module flag can merge to its minimum";
+        ErrnoTypes = since(22), "`!llvm.errno.tbaa` is not empty";
         PairedPointerAuthFlags = since(19), "the platform and version of the pointer authentication ABI go together";
 
         // Attributes.
         SmallPointees = since(19), "what is passed in memory is below 4 GB";
+        SmallByValAlign = between(15, 18), "`byval` is aligned to at most 2^14, as is any argument";
+        ArgumentAlign = since(15), "the type of an argument or a result is aligned to at most 2^32";
+        ImmediatesWithRange = since(21), "`immarg` can go with `range`";
+        ElementTypeOfResults = since(23), "the result of an intrinsic can have `elementtype`";
+        UndefinedTableOnCalls = between(20, 22), "only a call is \"aarch64_zt0_undef\"";
+        VectorVariantNames = since(18), "a vector variant has a name of the vector function ABI";
+        ModularFormat = since(22), "a modular format has five parts, and its first argument exists";
+        WholeModularFormat = since(23), "every part of a modular format is checked";
+        WideVectorsNeedEvex = between(18, 21), "AVX-512 passes 512-bit vectors only with `evex512`";
+        ZeroedVariant = since(21), "the zeroing variant of an allocator is like it";
         VScalePowers = since(17), "the bounds of `vscale_range` are powers of two";
         PairedSigningKey = since(19), "a key for return addresses needs a scope";
 
@@ -34,15 +51,24 @@ release_table! {
         NakedArguments = since(20), "a `naked` function does not use its arguments";
         CallBranchResultOnEdge = until(15), "the result of a `callbr` exists only on its normal edge";
         CallBranchLabels = since(15), "each indirect target of a `callbr` has a label constraint";
-        CallBranchToIntrinsics = since(23), "`callbr` can call intrinsics";
+        CallBranchByAddress = until(14), "the indirect targets of a `callbr` differ, and their addresses are its arguments";
+        CallBranchToKill = since(22), "`callbr` can call `amdgcn.kill`";
+        AtomicPointerExchange = since(15), "`atomicrmw xchg` takes pointers";
+        AtomicFloatVectors = since(19), "`atomicrmw` takes vectors of floats";
+        ElementwiseOrdering = since(23), "`atomicrmw elementwise` is not `seq_cst`";
+        FastMathStructs = since(20), "a call that gives a struct of floats can have fast-math flags";
+        CastAfterMustTail = until(22), "a `bitcast` can stand between a `musttail` call and its `ret`";
         SwiftErrorSlot = since(15), "a `swifterror` `alloca` is of one pointer";
         AmdgpuStack = since(21), "an `alloca` on AMDGPU is in address space 5";
         UncallableEntries = since(21), "a kernel or a shader cannot be called";
+        UncallableChains = since(17), "a function of a chain convention cannot be called";
+        InvokedThrow = since(21), "`wasm.throw` can be invoked";
+        ClaimedResults = since(21), "an attached call can be `objc_claimAutoreleasedReturnValue`";
         ImmediateInRange = since(21), "an `immarg` is within its `range`";
         VectorImmediates = since(23), "an `immarg` can be a vector";
         RuntimeCallsInFunclets = since(17), "an intrinsic that becomes a call names its funclet";
         ConvergenceControl = since(17), "convergence tokens are checked";
-        TokensOnlyIfConvergent = until(21), "only a convergent call has a convergence token";
+        TokensOnlyIfConvergent = until(20), "only a convergent call has a convergence token";
 
         // Intrinsics.
         OverloadedVaStart = since(19), "`va_start` has a type in its name";
@@ -52,17 +78,41 @@ release_table! {
         CallBranchLandingPad = since(17), "`callbr.landingpad` starts a target of its `callbr`";
         LifetimeOfAlloca = since(22), "a lifetime marker takes an `alloca`";
         ThreadLocalAddress = since(19), "`threadlocal.address` takes a thread-local global";
-        PrefetchCache = since(18), "the cache of a `prefetch` is 0 or 1";
-        FloatClassMask = since(16), "`is.fpclass` tests only known classes";
         ThreeWayComparison = since(19), "`scmp` and `ucmp` give two bits or more for each element";
         PointerMaskWidth = since(18), "the mask of `ptrmask` is as wide as an index";
-        SubvectorBounds = since(15), "`vector.insert` and `vector.extract` stay within their vector";
+        StructuredAlloca = since(23), "`structured.alloca` has an `elementtype`, and lifetime markers take it";
+        VectorRint = since(18), "`lrint` and `llrint` take vectors";
+        VectorRound = since(20), "`lround` and `llround` take vectors";
+        ScalarConstrainedRounding = until(22), "a constrained rounding to an integer takes no vectors";
+        StaticRounding = since(15), "`fptrunc.round` names a rounding mode";
+        RelocationNames = since(22), "`reloc.none` takes a string";
+        ResultsByLayout = since(21), "`thread.pointer` and `get.dynamic.area.offset` follow the data layout";
+        SizedPatterns = since(21), "the pattern of a `memset` has a size";
+        PatchpointResult = since(19), "a patchpoint under `anyregcc` gives a single value";
+        SpliceOffsets = between(22, 22), "a splice to the left or right stays within its vector";
+        PartialReductions = since(19), "a partial reduction takes a multiple of what it gives";
+        VectorMatch = since(20), "`vector.match` takes vectors of one integer";
+        MatrixOperandShapes = since(17), "the operands of a matrix product have the given shapes";
+        PredicatedOperations = since(15), "predicated casts and comparisons are checked";
+        ShaderChains = since(17), "`amdgcn.cs.chain` is checked";
+        ChainEndsBlock = since(21), "`amdgcn.cs.chain` is followed by `unreachable`";
+        ChainsFromShaders = since(22), "most shaders can call `amdgcn.cs.chain`";
+        InactiveLanes = since(18), "`amdgcn.set.inactive.chain.arg` takes a vector parameter";
+        ExecFromParameter = since(21), "`amdgcn.init.exec.from.input` takes a scalar parameter";
+        ScalarPrefetch = since(20), "`amdgcn.s.prefetch.data` takes global memory";
+        ScaledMatrixFormats = since(20), "the operands of `amdgcn.mfma.scale` suit their formats";
         RelocationByCollector = since(16), "`gc.relocate` takes what its collector manages";
 
         // Attachments.
         EmptyNonNull = since(16), "`!nonnull` is empty";
         AccessGroups = since(15), "`!llvm.access.group` holds access groups";
         MemoryProfiles = since(15), "`!memprof` and `!callsite` are checked";
+        ProfileEndsInSize = between(19, 19), "an entry of `!memprof` can end in a size";
+        ProfileEndsInPairs = since(20), "after its strings, an entry of `!memprof` holds pairs of integers";
+        NestedAnnotations = since(17), "`!annotation` can hold tuples of strings";
+        VectorRanges = since(17), "a vector can have `!range`";
+        LoadHints = since(23), "`!noundef`, `!nofpclass` and `!invariant.load` are checked";
+        InlineHistory = since(23), "`!inline_history` holds functions, and is only for calls";
         MemoryModelTags = since(19), "`!mmra` is checked";
         ExcludedAddressSpaces = since(20), "`!noalias.addrspace` is checked";
         CalleeTypes = since(22), "`!callee_type` is only for calls";
@@ -72,16 +122,23 @@ release_table! {
         NoFreeCasts = since(22), "`!nofree` is checked";
         WeightsWithOrigin = since(19), "branch weights can start with their origin";
         KnownProfiles = since(21), "`!prof` is branch weights or a well-formed value profile";
+        UnknownProfile = since(21), "a profile can be unknown";
         UnknownProfileNamesPass = since(22), "an unknown profile names a pass";
 
         // Debug info.
         ExtraDataByTag = since(22), "`extraData:` suits the tag";
+        BoundedSubranges = until(18), "a subrange has a count or an upper bound, unless it is Fortran's";
+        MembersAsBounds = since(22), "a bound of a subrange type can be a member";
+        UniformEmbeddedSource = until(17), "all or none of the files of a unit hold their source";
+        RetainedImports = since(17), "`retainedNodes:` can hold imports";
+        TypedSubprograms = since(23), "a subprogram has a type";
+        NoLocalsInUnits = since(23), "the lists of a compile unit hold nothing that is local to a function";
         NoNullElements = since(20), "`elements:` holds no null";
         ArrayHasBase = since(18), "an array has a base type";
         DeclarationHasNoDeclaration = since(17), "the declaration of a subprogram has no `declaration:`";
         NoRetainedTypes = until(22), "`retainedNodes:` holds only variables, labels and imports";
         RetainedInOwnScope = since(22), "`retainedNodes:` holds only nodes of its subprogram";
         DeclaredAddressType = since(21), "a declared address is a pointer or an integer";
-        EntryValueOfContext = since(17), "an entry value is of a `swiftasync` argument";
+        EntryValueOfContext = since(17), "code can have an entry value, of a `swiftasync` argument";
     }
 }

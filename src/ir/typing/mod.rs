@@ -2,6 +2,7 @@
 //!
 //! What needs the rest of a function, the data layout or the bodies of named structs is the verifier's alone.
 
+pub(crate) mod carried;
 mod constants;
 pub(crate) mod infer;
 mod instructions;

@@ -36,7 +36,7 @@ impl Module {
         check_flags("icmp", flags, FlagSet::of_compare(predicate))
     }
 
-    pub(super) fn check_cast(&self, op: CastOp, from: TypeId, to: TypeId, flags: Flags) -> Checked {
+    pub(crate) fn check_cast(&self, op: CastOp, from: TypeId, to: TypeId, flags: Flags) -> Checked {
         let name = op.name().ok_or_else(|| format!("there is no cast {}", op.0))?;
         require!(self.is_valid_cast(op, from, to), "`{name}` cannot turn {} into {}", self.brief(from), self.brief(to));
         check_flags(name, flags, FlagSet::of_cast(op))

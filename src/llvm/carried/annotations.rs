@@ -8,13 +8,13 @@ use foldhash::{HashMap, HashSet};
 use crate::error::{Result, ensure, error};
 use crate::ir::globals::{Kind, at};
 use crate::ir::table::Storage;
+use crate::ir::typing::carried::{ANNOTATION_TABLE as TABLE, Obstacles};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
     AnnotationMap, CastOp, ConstId, ConstantKind, GlobalId, Linkage, Module, TypeId, TypeKind, constants, types,
 };
 use crate::llvm::import::ImportNote;
 
-const TABLE: &str = "irpack.annotations";
 /// No code generator emits this section, and no optimiser merges constants that are in one.
 const SECTION: &[u8] = b"llvm.metadata";
 /// The most of a name that a note repeats, and the longest name that may be all zeros.
@@ -26,8 +26,7 @@ struct Lowering<'m> {
     pointer: TypeId,
     /// For each key so far, the addresses of its name and of its holder.
     keys: HashMap<TypeId, [ConstId; 2]>,
-    /// The types that a global may have, each with whether it must also have a size.
-    checked: HashSet<(TypeId, bool)>,
+    obstacles: Obstacles,
     next_name: usize,
 }
 
@@ -37,7 +36,7 @@ pub(super) fn lower(module: &mut Module) -> Result<()> {
     let pointer = module.pointer_to(TypeId::I8, 0)?;
     let maps = std::mem::take(&mut *module.annotation_maps);
     let mut lowering =
-        Lowering { module, pointer, keys: HashMap::default(), checked: HashSet::default(), next_name: 0 };
+        Lowering { module, pointer, keys: HashMap::default(), obstacles: Obstacles::default(), next_name: 0 };
     let mut entries = Vec::new();
     for map in &maps {
         let added = lowering.add_entries(map, &mut entries);
@@ -58,9 +57,7 @@ impl Lowering<'_> {
         }
         for (key, value) in map.iter() {
             let [key_name, key_holder] = self.key(key)?;
-            let constant = self.module.constant(value);
-            let (ty, is_assembly) = (constant.ty(), matches!(constant.kind(), ConstantKind::InlineAsm(_)));
-            if let Some(why) = is_assembly.then_some("inline assembly").or_else(|| self.obstacle(ty, true)) {
+            if let Some(why) = self.obstacles.in_value(self.module, value) {
                 let key = self.module.brief(key);
                 return Err(error!(Unexportable, "the value for {key} cannot be exported: no global can hold {why}"));
             }
@@ -75,52 +72,17 @@ impl Lowering<'_> {
         if let Some(&known) = self.keys.get(&key) {
             return Ok(known);
         }
-        let (name, obstacle) = match self.module.ty(key).kind() {
-            TypeKind::NamedStruct(named) if !named.name().is_empty() => {
-                ([b"%", named.name()].concat(), self.obstacle(key, false))
-            }
-            TypeKind::Function(function) => {
-                let is_special = |ty| {
-                    matches!(ty, TypeId::TOKEN | TypeId::METADATA | TypeId::LABEL)
-                        || self.module.ty(ty).code() == types::Kind::X86Amx
-                };
-                let is_intrinsic = function.parameters().chain([function.result()]).any(is_special);
-                (
-                    self.module.brief(key).to_string().into_bytes(),
-                    is_intrinsic.then_some("a signature that only intrinsics have"),
-                )
-            }
-            _ => (self.module.brief(key).to_string().into_bytes(), self.obstacle(key, false)),
+        let name = match self.module.ty(key).kind() {
+            TypeKind::NamedStruct(named) if !named.name().is_empty() => [b"%", named.name()].concat(),
+            _ => self.module.brief(key).to_string().into_bytes(),
         };
-        if let Some(why) = obstacle {
+        if let Some(why) = self.obstacles.in_key(self.module, key) {
             let name = name.escape_ascii();
             return Err(error!(Unexportable, "the key {name} cannot be exported: no global can be of {why}"));
         }
         let holders = [self.text(&name)?, self.add_global("", key, Linkage::EXTERNAL, Word::NULL)?];
         self.keys.insert(key, holders);
         Ok(holders)
-    }
-
-    /// What in a type keeps LLVM from accepting a variable of it.
-    fn obstacle(&mut self, ty: TypeId, needs_size: bool) -> Option<&'static str> {
-        let mut pending = vec![ty];
-        while let Some(ty) = pending.pop() {
-            if !self.checked.insert((ty, needs_size)) {
-                continue;
-            }
-            let view = self.module.ty(ty);
-            match view.kind() {
-                TypeKind::Void(_) | TypeKind::Label(_) | TypeKind::Metadata(_) => return Some("a type without values"),
-                TypeKind::Token(_) => return Some("a token type"),
-                TypeKind::X86Amx(_) => return Some("the type x86_amx"),
-                TypeKind::Target(_) => return Some("a target extension type"),
-                TypeKind::Vector(vector) if vector.is_scalable() => return Some("a scalable vector type"),
-                TypeKind::NamedStruct(named) if named.is_opaque() && needs_size => return Some("an opaque struct"),
-                TypeKind::Array(array) => pending.push(array.element()),
-                _ => pending.extend(view.struct_fields().into_iter().flatten()),
-            }
-        }
-        None
     }
 
     fn text(&mut self, text: &[u8]) -> Result<ConstId> {

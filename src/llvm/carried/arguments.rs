@@ -5,11 +5,11 @@ use foldhash::HashMap;
 use crate::error::{Result, ensure};
 use crate::ir::field::zigzag;
 use crate::ir::metadata_kinds::fixed_kinds;
+use crate::ir::typing::carried::ARGUMENTS_KIND as KIND;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{ConstId, Global, GlobalId, Module, NodeId, TypeId, constants, nodes, types};
 use crate::llvm::import::ImportNote;
 
-const KIND: &[u8] = b"irpack.arguments";
 /// Ends the signature of a variadic function.
 const VARIADIC: &[u8] = b"...";
 

@@ -95,3 +95,31 @@ define void @f(ptr %p) { load i8, ptr %p, !tbaa !{!0, !0, i64 0, i64 2}  ret voi
 define void @f(ptr %p) { load i8, ptr %p, !tbaa !{!1, !0, i64 0}  ret void }
 !0 = !{!"int", !{!"root"}}
 !1 = !{!"s", !0, i64 4, !0, i64 0}
+;; fault in 21: cannot hold more than its name
+define void @f(i1 %c) { br i1 %c, label %b, label %b, !prof !{!"unknown", i32 1, i32 2}  b: ret void }
+;; valid in 21: an unknown profile, as it first was
+define void @f(i1 %c) { br i1 %c, label %b, label %b, !prof !{!"unknown"}  b: ret void }
+;; fault: must name one pass
+define void @f() !prof !{!"unknown"} { ret void }
+;; valid: a function whose profile is unknown
+define void @f() !prof !{!"unknown", !"pass"} { ret void }
+;; fault in 16: integers of the type
+define void @f(ptr %p) { load <2 x i8>, ptr %p, !range !{i8 0, i8 2}  ret void }
+;; fault in 16: hold strings
+define void @f() { ret void, !annotation !{!{!"a"}} }
+;; fault: a call stack and a string
+define void @f() { call void @f(), !memprof !{!{!{i64 1}, !"cold", i64 1}}  ret void }
+;; valid: the sizes of a memory profile
+define void @f() { call void @f(), !memprof !{!{!{i64 1}, !"cold", !{i64 1, i64 2}}}  ret void }
+;; fault in 23: cannot have `!noundef`
+define void @f() { ret void, !noundef !{} }
+;; fault in 23: `!noundef` must be empty
+define void @f(ptr %p) { load i8, ptr %p, !noundef !{i8 0}  ret void }
+;; fault in 23: cannot have `!invariant.load`
+define void @f() { ret void, !invariant.load !{} }
+;; fault in 23: `!nofpclass` is only for floats
+define void @f(ptr %p) { load i8, ptr %p, !nofpclass !{i32 1}  ret void }
+;; fault in 23: one i32 of known classes
+define void @f(ptr %p) { load float, ptr %p, !nofpclass !{i32 0}  ret void }
+;; fault in 23: must hold functions
+define void @f() { call void @f(), !inline_history !{i32 0}  ret void }

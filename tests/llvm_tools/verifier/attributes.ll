@@ -100,3 +100,62 @@ declare void @f(i8 range(i16 0, 4))
 declare void @f(i8 nofpclass(nan))
 ;; warning: `noundef` does not suit the result
 declare noundef void @f()
+;; fault in 19: both "aarch64_in_zt0" and "aarch64_out_zt0"
+declare void @f() "aarch64_in_zt0" "aarch64_out_zt0"
+;; fault: both "aarch64_new_za" and "aarch64_in_za"
+declare void @f() "aarch64_new_za" "aarch64_in_za"
+;; fault: and "aarch64_za_state_agnostic"
+declare void @f() "aarch64_new_zt0" "aarch64_za_state_agnostic"
+;; fault in 17: and "aarch64_pstate_za_preserved"
+declare void @f() "aarch64_pstate_za_new" "aarch64_pstate_za_preserved"
+;; fault in 17: and "aarch64_pstate_za_shared"
+declare void @f() "aarch64_pstate_za_new" "aarch64_pstate_za_shared"
+;; fault: cannot have "aarch64_zt0_undef"
+declare void @f() "aarch64_zt0_undef"
+;; valid: a call can leave the table undefined
+define void @f() { call void @f() "aarch64_zt0_undef"  ret void }
+;; fault in 21: "unsafe-fp-math"="x"
+declare void @f() "unsafe-fp-math"="x"
+;; fault in 21: "approx-func-fp-math"="x"
+declare void @f() "approx-func-fp-math"="x"
+;; fault in 14: "amdgpu-unsafe-fp-atomics"="x"
+declare void @f() "amdgpu-unsafe-fp-atomics"="x"
+;; fault: "loader-replaceable"="x"
+declare void @f() "loader-replaceable"="x"
+;; fault in 18: "frame-pointer"="reserved"
+declare void @f() "frame-pointer"="reserved"
+;; fault in 21: "frame-pointer"="non-leaf-no-reserve"
+declare void @f() "frame-pointer"="non-leaf-no-reserve"
+;; fault in 18: "branch-target-enforcement"=""
+declare void @f() "branch-target-enforcement"
+;; valid: vector variants of each form
+declare void @f(i32, i32) "vector-function-abi-variant"="_ZGV_LLVM_N2vl4a8_f(g),_ZGVnM4vu_f(h)"
+;; fault: "vector-function-abi-variant"
+declare void @f(i32, i32) "vector-function-abi-variant"="_ZGVnN2v_f"
+;; fault: "vector-function-abi-variant"
+declare void @f(i32) "vector-function-abi-variant"="_ZGV_LLVM_N2v_f"
+;; fault: "modular-format"
+declare void @f(ptr, ...) "modular-format"="printf,1,2,a"
+;; fault: "modular-format"
+declare void @f(ptr, ...) "modular-format"="printf,1,3,a,b"
+;; valid: a format without arguments
+declare void @f(ptr) "modular-format"="printf,1,0,a,b"
+;; fault in 23: "modular-format"
+declare void @f(ptr, ...) "modular-format"="printf,0,2,a,b"
+;; fault in 21: "target-features"
+target triple = "x86_64-linux-gnu"
+declare void @f(<16 x i32>) "target-features"="+avx512f,-evex512"
+;; fault: a zeroing allocator of the same type
+declare ptr @f(i64) "alloc-variant-zeroed"="g"
+declare ptr @g(i64) allockind("alloc")
+;; valid: a variant that zeroes
+declare ptr @f(i64) "alloc-variant-zeroed"="g"
+declare ptr @g(i64) allockind("alloc,zeroed")
+;; fault in 18: an alignment above 2^14
+declare void @f(ptr byval(i8) align 32768)
+;; fault: of 4 GB or more
+declare void @f(ptr byval([536870912 x ptr]))
+;; fault in 14: does not point to a pointer
+declare void @f(ptr swifterror)
+;; fault: `byref` into the stack
+declare amdgpu_kernel void @f(ptr byref(i8))

@@ -87,3 +87,20 @@ define void @f() { a: callbr void asm "", ""() to label %b [label %c]  b: ret vo
 define void @f() { a: callbr void asm unwind "", ""() to label %b []  b: ret void }
 ;; fault: `callbr` can only call inline assembly
 define void @f() { a: callbr void @g() to label %b []  b: ret void }
+;; fault in 18: aligned to more than 16384 bytes
+define void @f(ptr %p) { call void %p(<8192 x float> zeroinitializer)  ret void }
+;; fault: `amdgpu_cs_chain` cannot be called
+define void @f() { call cc104 void @g()  ret void }
+;; fault in 14: the address of each indirect target
+define void @f() { a: callbr void asm "", ""() to label %b [label %c]  b: ret void  c: ret void }
+;; fault: needs one indirect target
+declare void @llvm.amdgcn.kill(i1)
+define void @f() { a: callbr void @llvm.amdgcn.kill(i1 true) to label %b [label %c]  b: ret void  c: ret void }
+;; valid: a kill whose target is unreachable
+declare void @llvm.amdgcn.kill(i1)
+define void @f() { a: callbr void @llvm.amdgcn.kill(i1 true) to label %b [label %c]  b: ret void  c: unreachable }
+;; fault in 20: must retain or claim
+declare ptr @objc_claimAutoreleasedReturnValue(ptr)
+define void @f(ptr %p) { call ptr %p() [ "clang.arc.attachedcall"(ptr @objc_claimAutoreleasedReturnValue) ]  ret void }
+;; fault in 23: must be followed by `ret`
+define i32 @f() { %a = musttail call i32 @get()  %b = bitcast i32 %a to i32  ret i32 %b }

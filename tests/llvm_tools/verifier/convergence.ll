@@ -47,3 +47,15 @@ b: call token @llvm.experimental.convergence.loop() ["convergencectrl"(token %t)
 ;; fault: must dominate each cycle
 define void @f(i1 %i) { a: %t = call token @llvm.experimental.convergence.anchor()  br label %b  b: br label %c
 c: call token @llvm.experimental.convergence.loop() ["convergencectrl"(token %t)]  br i1 %i, label %c, label %b }
+;; valid in 17: two bundles
+define void @f() convergent {
+  %t = call token @llvm.experimental.convergence.anchor()
+  call void @g() [ "convergencectrl"(token %t), "convergencectrl"(token %t) ]
+  ret void
+}
+;; fault in 20: only a convergent call
+define void @f() convergent {
+  %t = call token @llvm.experimental.convergence.anchor()
+  call void @plain() [ "convergencectrl"(token %t) ]
+  ret void
+}

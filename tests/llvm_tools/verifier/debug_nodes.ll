@@ -241,3 +241,45 @@
 ;; fault: a macro file must have the type
 !named = !{!9}
 !9 = !DIMacroFile(type: DW_MACINFO_define, file: !2)
+;; fault in 18: a type with the tag
+!n = !{!10}
+!10 = !DIDerivedType(tag: DW_TAG_template_alias, name: "Alias", baseType: null)
+;; fault in 18: a type with the tag
+!n = !{!10}
+!10 = !DIDerivedType(tag: 17152, baseType: null)
+;; fault in 17: a type with the tag
+!n = !{!10}
+!10 = !DIDerivedType(tag: DW_TAG_variable, baseType: null, flags: DIFlagStaticMember)
+;; fault in 20: a type with the tag
+!n = !{!10}
+!10 = !DICompositeType(tag: DW_TAG_variant)
+;; valid: the latest tags of LLVM 14
+!n = !{!10, !11}
+!10 = !DICompositeType(tag: DW_TAG_namelist)
+!11 = !DIDerivedType(tag: DW_TAG_immutable_type, baseType: !3)
+;; fault in 18: needs a count or an upper bound
+!n = !{!10}
+!10 = !DISubrange(lowerBound: 1)
+;; fault in 17: must hold its source
+!n = !{!10}
+!10 = distinct !DISubprogram(unit: !1, file: !DIFile(filename: "b", directory: "", source: "x"), spFlags: DISPFlagDefinition)
+;; fault in 16: can hold only variables, labels and imports
+!n = !{!10}
+!10 = distinct !DISubprogram(unit: !1, retainedNodes: !{!11}, spFlags: DISPFlagDefinition)
+!11 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: !10)
+;; fault in 21: a bound cannot be a member
+!n = !{!10}
+!10 = !DISubrangeType(baseType: !3, lowerBound: !DIDerivedType(tag: DW_TAG_member, baseType: !3))
+;; valid: a comparison in an expression
+!n = !{!DIExpression(DW_OP_dup, DW_OP_eq)}
+;; valid: a negation in an expression
+!n = !{!DIExpression(DW_OP_neg)}
+;; valid: a rotation in an expression
+!n = !{!DIExpression(DW_OP_rot, DW_OP_abs)}
+;; fault in 23: a subprogram needs a type
+!n = !{!10}
+!10 = !DISubprogram(name: "untyped")
+;; fault in 23: what is local to a function
+!llvm.dbg.cu = !{!10}
+!10 = distinct !DICompileUnit(language: DW_LANG_C, file: !2, imports: !{!11})
+!11 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: !4)

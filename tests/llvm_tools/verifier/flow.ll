@@ -84,3 +84,9 @@ define void @f() { %e = alloca swifterror ptr  call void @plain(ptr %e)  ret voi
 ;; fault: is not a `swifterror` `alloca` or parameter
 declare void @throws(ptr swifterror)
 define void @f() { %e = alloca ptr  call void @throws(ptr %e)  ret void }
+;; fault in 16: `alloca`
+define void @f() { alloca { <vscale x 1 x i8>, <vscale x 1 x i8> }  ret void }
+;; valid: an array of scalable vectors
+define void @f() { alloca [2 x <vscale x 1 x i8>]  ret void }
+;; valid: atomics on a pointer and on a vector
+define void @f(ptr %p) { atomicrmw xchg ptr %p, ptr %p monotonic  atomicrmw fadd ptr %p, <2 x half> undef monotonic  ret void }

@@ -138,3 +138,21 @@ define i8 @other() { ret i8 0 }
 ;; fault: each entry must hold one string
 !llvm.ident = !{!0}
 !0 = !{i8 0}
+;; fault: an ifunc cannot have `!prof`
+@i = ifunc void (), ptr @resolve, !prof !{!"function_entry_count", i64 1}
+;; fault: a declaration cannot have `!implicit.ref`
+@v = external global i8, !implicit.ref !{ptr @defined}
+;; fault: one calling convention
+declare void @llvm.experimental.deoptimize.isVoid(...)
+declare cc10 i32 @llvm.experimental.deoptimize.i32(...)
+;; fault: this list cannot be empty
+!llvm.errno.tbaa = !{}
+;; fault in 14: a behaviour from 1 to 7
+!llvm.module.flags = !{!0}
+!0 = !{i32 8, !"least", i32 1}
+;; fault: and not `inreg`
+declare cc124 void @f(i1 inreg)
+;; fault in 23: must hold two integers
+@v = global i8 0, !elf_section_properties !{i32 1}
+;; fault in 23: must hold three integers
+define void @f() !reqd_work_group_size !{i32 1} { ret void }
