@@ -50,6 +50,7 @@
 //! | `json` | yes | `Module::to_json` and `Module::from_json` |
 //! | `mmap` | yes | `Reader::map` |
 //! | `serde` | yes | `Serialize` and `Deserialize` for `Module` |
+//! | `target-intrinsics` | yes | The intrinsics of the targets, such as `llvm.x86.*` |
 //! | `threads` | yes | Loading and saving on several threads |
 //! | `generator` | no | Random modules for property tests and fuzzers |
 

@@ -2,6 +2,7 @@
 
 use crate::ir::dwarf::Operation as Op;
 use crate::ir::nodes;
+use crate::ir::release::{Releases, since};
 use crate::ir::typing::require;
 
 /// The number of arguments of an operation that LLVM allows in an expression.
@@ -24,12 +25,38 @@ pub(crate) fn arguments_of(op: Op) -> Option<usize> {
     }
 }
 
+/// The releases that allow an operation in an expression, given that some do. Most have had a name for longer.
+fn releases_of(op: Op) -> Releases {
+    match op {
+        Op::EQ | Op::NE | Op::GT | Op::GE | Op::LT | Op::LE => since(17),
+        Op::NEG | Op::ABS | Op::ROT => since(22),
+        _ => Op::NAMES.releases_of(op.0.into()).unwrap_or(Releases::ALL),
+    }
+}
+
+/// The releases in which `DW_OP_LLVM_arg 0` may come before an entry value.
+const ENTRY_VALUE_AFTER_ARGUMENT: Releases = since(16);
+
 /// What the users of an expression ask about it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct ExpressionFacts {
     /// The offset and size, in bits.
     pub(crate) fragment: Option<(u64, u64)>,
     pub(crate) is_entry_value: bool,
+    /// The releases to which it is valid.
+    pub(crate) releases: Releases,
+}
+
+impl Default for ExpressionFacts {
+    fn default() -> Self {
+        Self { fragment: None, is_entry_value: false, releases: Releases::ALL }
+    }
+}
+
+impl ExpressionFacts {
+    fn needs(&mut self, releases: Releases) {
+        self.releases.first = self.releases.first.max(releases.first);
+    }
 }
 
 pub(crate) fn read_expression(expression: nodes::Expression<'_>) -> Result<ExpressionFacts, String> {
@@ -41,6 +68,7 @@ pub(crate) fn read_expression(expression: nodes::Expression<'_>) -> Result<Expre
         require!(rest.len() >= count, "`{op:?}` lacks an argument");
         let [first, second] = [0, 1].map(|position| if position < count { rest.next().unwrap_or(0) } else { 0 });
         require!(!is_finished || op == Op::LLVM_FRAGMENT, "only a fragment can follow `DW_OP_stack_value`");
+        facts.needs(releases_of(op));
         match op {
             Op::LLVM_FRAGMENT => {
                 require!(rest.is_empty(), "a fragment must end its expression");
@@ -50,13 +78,16 @@ pub(crate) fn read_expression(expression: nodes::Expression<'_>) -> Result<Expre
             Op::SWAP => require!(length > 1, "`DW_OP_swap` needs two values"),
             Op::LLVM_ENTRY_VALUE => {
                 require!(is_at_start && first == 1, "an entry value must start its expression and cover one operation");
+                if rest.len() + 2 < length {
+                    facts.needs(ENTRY_VALUE_AFTER_ARGUMENT);
+                }
                 return Ok(ExpressionFacts { is_entry_value: true, ..facts });
             }
             // LLVM looks no further than a register.
             _ if (Op::REG0..=Op::BREG31).contains(&op) => break,
             _ => {}
         }
-        is_at_start &= op == Op::LLVM_ARG && first == 0;
+        is_at_start = op == Op::LLVM_ARG && first == 0 && rest.len() + 2 == length;
     }
     Ok(facts)
 }

@@ -7,10 +7,12 @@ release_table! {
     enum Spelling {
         PoisonInMasks = since(17), "`poison` rather than `undef` for a gap in a shuffle's mask";
         Splats = since(20), "`splat (...)` for a vector of equal numbers";
-        DeviceKernels = since(21), "`DW_CC_LLVM_DeviceKernel` rather than `DW_CC_LLVM_OpenCLKernel`";
+        UnknownIntrinsics = since(21), "`; Unknown intrinsic` above a function that is none but for its name";
+        MisdeclaredIntrinsics = since(21), "an intrinsic's own attributes, if its signature is wrong";
         TargetMemory = since(22), "`target_mem0:` and `target_mem1:` in `memory`";
         JointTargetMemory = since(23), "`target_mem:` for both of the target's locations in `memory`";
         FloatLiterals = since(23), "`f0x...`, `+inf` and `+qnan`";
+        LabelsOnLineZero = since(23), "`line: 0` in a `DILabel`";
         AssemblyParts = since(23), "`module asm` once for many lines";
     }
 }

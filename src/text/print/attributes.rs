@@ -5,6 +5,7 @@ use std::fmt;
 use super::output::Output;
 use super::printer::{Printer, keyword};
 use crate::ir::attributes::{Kind, syntax::Frame};
+use crate::ir::release::Feature;
 use crate::ir::word::Word;
 use crate::ir::{Attribute, AttributeKind, AttributeName, AttributeSetId};
 
@@ -23,14 +24,14 @@ impl<'m> Printer<'m, '_> {
         let module = self.module;
         let mut attributes: Vec<_> = module.attribute_set(set).attributes().map(|id| module.attribute(id)).collect();
         attributes.sort_by_key(|attribute| {
-            let name = match attribute.name() {
-                // With a size, it stands among the attributes that have a number.
-                Some(AttributeName::DEAD_ON_RETURN) if attribute.0.kind == Kind::Integer as u8 => {
-                    Some(AttributeName::CAPTURES)
-                }
-                name => name,
+            // These two gained a number in some release, and with it another place. Their rows have one of the two.
+            let (name, is_number) = (attribute.name(), attribute.0.kind == Kind::Integer as u8);
+            let before = match name {
+                Some(AttributeName::DEAD_ON_RETURN) if is_number => Some(AttributeName::CAPTURES),
+                Some(AttributeName::UWTABLE) if !module.has(Feature::UnwindTableKind) => Some(AttributeName::SWIFTSELF),
+                _ => None,
             };
-            (attribute.0.kind, name.map(AttributeName::rank))
+            (attribute.0.kind, before.or(name).map(AttributeName::rank), before.is_some())
         });
         attributes
     }
@@ -91,7 +92,7 @@ impl<'m> Printer<'m, '_> {
         self.out.text(")");
     }
 
-    fn attribute_number(&mut self, name: AttributeName, value: u64, is_in_group: bool) {
+    pub(super) fn attribute_number(&mut self, name: AttributeName, value: u64, is_in_group: bool) {
         let Some(syntax) = name.syntax() else {
             self.out.text("(").unsigned(value).text(")");
             return;

@@ -25,13 +25,13 @@ impl Printer<'_, '_> {
     pub(super) fn expression(&mut self, expression: Expression<'_>) {
         self.out.text("!DIExpression(");
         // LLVM prints an expression that it finds wrong as plain numbers.
-        let has_names = read_expression(expression).is_ok();
+        let has_names = read_expression(expression).is_ok_and(|facts| self.module.has(facts.releases));
         let (mut op, mut arguments_left) = (Op::default(), 0);
         self.list(expression.elements(), |printer, element| {
             let name = if arguments_left == 0 {
                 op = operation(element);
                 arguments_left = arguments_of(op).unwrap_or(0);
-                op.name()
+                Op::NAMES.name_in(printer.module.release, op.0)
             } else {
                 arguments_left -= 1;
                 let is_encoding = op == Op::LLVM_CONVERT && arguments_left == 0;

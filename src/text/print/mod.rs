@@ -4,6 +4,7 @@ mod attributes;
 mod calls;
 mod constants;
 mod expression;
+mod floats;
 mod globals;
 mod groups;
 mod instructions;

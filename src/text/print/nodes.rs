@@ -3,7 +3,7 @@
 use super::expression::signed_constant;
 use super::printer::Printer;
 use crate::ir::accessors;
-use crate::ir::dwarf::{Convention, DebugFlags, Encoding, FixedPointKind, SubprogramFlags, Tag as DwarfTag};
+use crate::ir::dwarf::{DebugFlags, Encoding, FixedPointKind, SubprogramFlags, Tag as DwarfTag};
 use crate::ir::field::{Sort, unzigzag};
 use crate::ir::named::Names;
 use crate::ir::nodes::{self, Kind, at};
@@ -128,6 +128,11 @@ impl<'m> Printer<'m, '_> {
         let word = self.module.resolve(fields.node.word(field.position));
         let is_shown = match field.rule {
             Rule::Dependent => return self.dependent_field(fields, field),
+            Rule::Always
+                if word.is_null() && (fields.node.kind, field.position) == (Kind::Label as u8, at::Label::line) =>
+            {
+                self.module.has(Spelling::LabelsOnLineZero)
+            }
             Rule::Always => true,
             Rule::Default(_) if field.sort == Sort::Text => !self.module.bytes(word).is_empty(),
             Rule::Default(default) => word != Word(default),
@@ -162,13 +167,8 @@ impl<'m> Printer<'m, '_> {
                 let value = self.module.int(word) as u32;
                 if names.is_flags {
                     self.node_flags(names, value);
-                } else if value == Convention::LLVM_DEVICEKERNEL.0
-                    && !self.module.has(Spelling::DeviceKernels)
-                    && names == Convention::NAMES
-                {
-                    self.out.text("DW_CC_LLVM_OpenCLKernel");
                 } else {
-                    self.name_or_value(names.name_of(value), value.into());
+                    self.name_or_value(names.name_in(self.module.release, value), value.into());
                 }
             }
         }
@@ -184,7 +184,7 @@ impl<'m> Printer<'m, '_> {
         let mut rest = value;
         for flag in wide.into_iter().chain((0..32).map(|bit| 1 << bit)) {
             if rest & flag != 0
-                && let Some(name) = names.name_of(flag)
+                && let Some(name) = names.name_in(self.module.release, flag)
             {
                 self.out.text_if(rest != value, " | ").text(name);
                 rest &= !flag;

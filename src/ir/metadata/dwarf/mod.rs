@@ -64,16 +64,17 @@ named! {
         LLVM_AAPCS_VFP = 0xc4, "DW_CC_LLVM_AAPCS_VFP";
         LLVM_INTELOCLBICC = 0xc5, "DW_CC_LLVM_IntelOclBicc";
         LLVM_SPIRFUNCTION = 0xc6, "DW_CC_LLVM_SpirFunction";
-        LLVM_DEVICEKERNEL = 0xc7, "DW_CC_LLVM_DeviceKernel";
+        LLVM_DEVICEKERNEL = 0xc7, "DW_CC_LLVM_DeviceKernel" where since(21);
+        LLVM_OPENCLKERNEL = 0xc7, "DW_CC_LLVM_OpenCLKernel" where until(20);
         LLVM_SWIFT = 0xc8, "DW_CC_LLVM_Swift";
         LLVM_PRESERVEMOST = 0xc9, "DW_CC_LLVM_PreserveMost";
         LLVM_PRESERVEALL = 0xca, "DW_CC_LLVM_PreserveAll";
         LLVM_X86REGCALL = 0xcb, "DW_CC_LLVM_X86RegCall";
-        LLVM_M68KRTD = 0xcc, "DW_CC_LLVM_M68kRTD";
-        LLVM_PRESERVENONE = 0xcd, "DW_CC_LLVM_PreserveNone";
-        LLVM_RISCVVECTORCALL = 0xce, "DW_CC_LLVM_RISCVVectorCall";
-        LLVM_SWIFTTAIL = 0xcf, "DW_CC_LLVM_SwiftTail";
-        LLVM_RISCVVLSCALL = 0xd0, "DW_CC_LLVM_RISCVVLSCall";
+        LLVM_M68KRTD = 0xcc, "DW_CC_LLVM_M68kRTD" where since(18);
+        LLVM_PRESERVENONE = 0xcd, "DW_CC_LLVM_PreserveNone" where since(19);
+        LLVM_RISCVVECTORCALL = 0xce, "DW_CC_LLVM_RISCVVectorCall" where since(19);
+        LLVM_SWIFTTAIL = 0xcf, "DW_CC_LLVM_SwiftTail" where since(19);
+        LLVM_RISCVVLSCALL = 0xd0, "DW_CC_LLVM_RISCVVLSCall" where since(21);
         GDB_IBM_OPENCL = 0xff, "DW_CC_GDB_IBM_OpenCL";
     }
 }
@@ -114,7 +115,7 @@ named! {
         DEFAULT = 0, "Default";
         GNU = 1, "GNU";
         NONE = 2, "None";
-        APPLE = 3, "Apple";
+        APPLE = 3, "Apple" where since(17);
     }
 }
 
@@ -161,7 +162,7 @@ named! {
         BIG_ENDIAN = 1 << 27, "DIFlagBigEndian";
         LITTLE_ENDIAN = 1 << 28, "DIFlagLittleEndian";
         ALL_CALLS_DESCRIBED = 1 << 29, "DIFlagAllCallsDescribed";
-        NAME_IS_SIMPLIFIED = 1 << 30, "DIFlagNameIsSimplified";
+        NAME_IS_SIMPLIFIED = 1 << 30, "DIFlagNameIsSimplified" where since(22);
         INDIRECT_VIRTUAL_BASE = 1 << 2 | 1 << 5, "DIFlagIndirectVirtualBase";
     }
 }
@@ -186,7 +187,7 @@ named! {
 named! {
     /// The dialect of a unit's source language, from LLVM 23.
     enum LanguageDialect {
-        SIMT = 1, "DW_LLVM_LANG_DIALECT_simt";
-        TILE = 2, "DW_LLVM_LANG_DIALECT_tile";
+        SIMT = 1, "DW_LLVM_LANG_DIALECT_simt" where since(23);
+        TILE = 2, "DW_LLVM_LANG_DIALECT_tile" where since(23);
     }
 }

@@ -180,19 +180,19 @@ named! {
         WASM_LOCATION = 0xed, "DW_OP_WASM_location";
         WASM_LOCATION_INT = 0xee, "DW_OP_WASM_location_int";
         APPLE_UNINIT = 0xf0, "DW_OP_APPLE_uninit";
-        GNU_IMPLICIT_POINTER = 0xf2, "DW_OP_GNU_implicit_pointer";
+        GNU_IMPLICIT_POINTER = 0xf2, "DW_OP_GNU_implicit_pointer" where since(21);
         GNU_ENTRY_VALUE = 0xf3, "DW_OP_GNU_entry_value";
         PGI_OMP_THREAD_NUM = 0xf8, "DW_OP_PGI_omp_thread_num";
         GNU_ADDR_INDEX = 0xfb, "DW_OP_GNU_addr_index";
         GNU_CONST_INDEX = 0xfc, "DW_OP_GNU_const_index";
-        LLVM_USER = 0xe9, "DW_OP_LLVM_user";
+        LLVM_USER = 0xe9, "DW_OP_LLVM_user" where since(17);
         LLVM_FRAGMENT = 0x1000, "DW_OP_LLVM_fragment";
         LLVM_CONVERT = 0x1001, "DW_OP_LLVM_convert";
         LLVM_TAG_OFFSET = 0x1002, "DW_OP_LLVM_tag_offset";
         LLVM_ENTRY_VALUE = 0x1003, "DW_OP_LLVM_entry_value";
         LLVM_IMPLICIT_POINTER = 0x1004, "DW_OP_LLVM_implicit_pointer";
         LLVM_ARG = 0x1005, "DW_OP_LLVM_arg";
-        LLVM_EXTRACT_BITS_SEXT = 0x1006, "DW_OP_LLVM_extract_bits_sext";
-        LLVM_EXTRACT_BITS_ZEXT = 0x1007, "DW_OP_LLVM_extract_bits_zext";
+        LLVM_EXTRACT_BITS_SEXT = 0x1006, "DW_OP_LLVM_extract_bits_sext" where since(19);
+        LLVM_EXTRACT_BITS_ZEXT = 0x1007, "DW_OP_LLVM_extract_bits_zext" where since(19);
     }
 }

@@ -100,7 +100,7 @@ named! {
         SUN_F90_INTERFACE = 0x420c, "DW_TAG_SUN_f90_interface";
         SUN_FORTRAN_VAX_STRUCTURE = 0x420d, "DW_TAG_SUN_fortran_vax_structure";
         SUN_HI = 0x42ff, "DW_TAG_SUN_hi";
-        LLVM_PTRAUTH_TYPE = 0x4300, "DW_TAG_LLVM_ptrauth_type";
+        LLVM_PTRAUTH_TYPE = 0x4300, "DW_TAG_LLVM_ptrauth_type" where since(16);
         ALTIUM_CIRC_TYPE = 0x5101, "DW_TAG_ALTIUM_circ_type";
         ALTIUM_MWA_CIRC_TYPE = 0x5102, "DW_TAG_ALTIUM_mwa_circ_type";
         ALTIUM_REV_CARRY_TYPE = 0x5103, "DW_TAG_ALTIUM_rev_carry_type";
