@@ -17,6 +17,7 @@ fn put_to_use(module: &Module) {
     if let Err(faults) = module.verify() {
         assert!(!faults.to_string().is_empty());
     }
+    drop(crate::ir::AssemblySymbols::of(module.assembly()));
     module.write_text(io::sink()).expect("printing fails only if the writer does");
     let bytes = module.to_bytes().expect("what loads can be saved");
     assert_same(&Module::from_bytes(&bytes).expect("what is saved loads"), module);
@@ -48,6 +49,22 @@ pub fn bitcode_bytes(input: &[u8]) {
     for imported in crate::import(input, &ImportOptions::default().with_limits(limits())).into_iter().flatten() {
         imported.module().check_structure(&limits()).expect("import keeps the model's invariants");
         put_to_use(imported.module());
+    }
+    rewrite(input);
+}
+
+/// Replaces every module of a file. Unless that is refused, the result holds the new ones and no others.
+fn rewrite(file: &[u8]) {
+    let options = ImportOptions::default().with_limits(limits());
+    let Ok(mut rewriter) = crate::Rewriter::new(file, &options) else { return };
+    let (mut module, count) = (Module::new(crate::Release::NEWEST), rewriter.modules().len());
+    module.set_assembly(".globl entry; entry:");
+    let bitcode = module.to_bitcode().expect("an empty module is exportable");
+    (0..count).for_each(|position| rewriter.replace(position, bitcode.clone()).expect("it is one module"));
+    if let Ok(new) = rewriter.finish() {
+        let found = crate::import(&new, &ImportOptions::default()).expect("what is rewritten can be read");
+        assert_eq!(found.len(), count);
+        found.iter().for_each(|imported| assert_same(imported.module(), &module));
     }
 }
 

@@ -59,8 +59,24 @@ fn what_is_recognised_and_not_read_is_named() {
         sandbox.run("symbols input").exits(1).says(name);
         sandbox.write("lib.a", archive(&[("a.o", &SAMPLE), ("odd.o", &file)]));
         sandbox.run("symbols lib.a").exits(0).says("did not read the member odd.o: ").says(name);
-        assert!(Module::from_bytes(&file).unwrap_err().message().contains(name));
     }
+}
+
+#[test]
+fn loading_names_a_compressed_file_too() {
+    assert!(Module::from_bytes(b"\x1f\x8b\x08\0").unwrap_err().message().contains("gzip"));
+}
+
+#[test]
+fn an_index_whose_names_overlap_is_not_written_out() {
+    // Each of 1,000 entries names the same 10,000 bytes.
+    let (entries, name) = ([0u32, 8].map(u32::to_le_bytes).concat().repeat(1000), [vec![b'n'; 9999], vec![0]].concat());
+    let index = [&8000u32.to_le_bytes()[..], &entries, &10_000u32.to_le_bytes(), &name].concat();
+    let bitcode = Module::new(irpack::Release::LLVM_22).to_bitcode().unwrap();
+    let file = archive(&[("__.SYMDEF", &index), ("a.o", &bitcode)]);
+    let mut rewriter = Rewriter::new(&file, &Default::default()).unwrap();
+    rewriter.replace(0, bitcode).unwrap();
+    assert!(rewriter.finish().unwrap_err().message().contains("overlap"));
 }
 
 #[test]

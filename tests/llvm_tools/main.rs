@@ -4,6 +4,7 @@ mod carried;
 mod containers;
 mod edits;
 mod releases;
+mod rewriting;
 mod roundtrip;
 mod text;
 mod tools;

@@ -12,6 +12,8 @@ use crate::error::{Error, Result, bail, ensure, error};
 const SECTIONS: [&[u8]; 3] = [b".llvmbc", b".llvm.lto", b"__bitcode"];
 /// Real files go two deep, with an archive for each architecture.
 const MAX_NESTING: u32 = 8;
+/// Symbols may share the bytes of their names, but a file whose names come to this many times its size is forged.
+pub(super) const MAX_NAME_SHARING: usize = 16;
 /// The machines of COFF objects that `object` reads, but does not recognise by itself.
 const RARE_MACHINES: [pe::Machine; 12] = [
     pe::IMAGE_FILE_MACHINE_R3000,
@@ -94,8 +96,12 @@ impl<'a> Search<'a, '_> {
             }
         }
         // Only the index shows that a file was cut between two members.
-        let mut symbols = archive.symbols().ok().flatten().into_iter().flatten().map_while(Result::ok);
-        if symbols.any(|symbol| symbol.offset().0 >= part.bytes.len() as u64) {
+        let symbols = archive.symbols().ok().flatten().into_iter().flatten().map_while(Result::ok);
+        let mut offsets = symbols.scan(part.bytes.len().saturating_mul(MAX_NAME_SHARING), |allowance, symbol| {
+            *allowance = allowance.checked_sub(symbol.name().len())?;
+            Some(symbol.offset().0)
+        });
+        if offsets.any(|offset| offset >= part.bytes.len() as u64) {
             let error = error!(Truncated, "the archive ends before members that its index names");
             self.contents.streams.push(Err(part.locate(error, part.bytes.len())));
         }

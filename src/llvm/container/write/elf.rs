@@ -2,6 +2,7 @@
 //!
 //! Parsing the file into a model and writing that out would renumber symbols, which `.llvm_addrsig` names by number.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, Sym};
@@ -59,17 +60,24 @@ fn rewrite_as<Elf: FileHeader<Endian = Endianness>>(
     let header = Elf::parse(file).map_err(&bad)?;
     let endian = header.endian().map_err(&bad)?;
     let sections = header.section_headers(endian, file).map_err(&bad)?;
-    let mut splices = std::collections::BTreeMap::new();
+    let mut changed = BTreeMap::new();
     for (number, section) in sections.iter().enumerate() {
         let bytes = section.data(endian, file).map_err(&bad)?;
-        let start: u64 = section.sh_offset(endian).into();
-        let content = Stream { name: None, offset: part.offset.saturating_add(start), bytes };
+        let content =
+            Stream { name: None, offset: part.offset.saturating_add(section.sh_offset(endian).into()), bytes };
         if !bytes.is_empty() && changes.touch(&content) {
-            let splice = Splice { old: start..start + bytes.len() as u64, new: bitcode::rewrite(&content, changes)? };
-            splices.insert(number, splice);
+            changed.insert(number, content);
         }
     }
-    check_movable(header, endian, file, |number| splices.get(&number).map(|splice| splice.old.clone()))?;
+    check_movable(header, endian, file, |number| changed.contains_key(&number))?;
+    let splices = changed.into_iter().map(|(number, content)| {
+        let start = content.offset - part.offset;
+        Ok((
+            number,
+            Splice { old: start..start + content.bytes.len() as u64, new: bitcode::rewrite(&content, changes)? },
+        ))
+    });
+    let splices = splices.collect::<Result<BTreeMap<_, _>>>()?;
 
     let align = sections.iter().map(|section| section.sh_addralign(endian).into()).fold(8, u64::max);
     let align = align.min(MAX_ALIGN).next_power_of_two();
@@ -112,12 +120,12 @@ fn rewrite_as<Elf: FileHeader<Endian = Endianness>>(
     Ok(out)
 }
 
-/// Checks that the sections for which `changed` gives a range may take another size.
+/// Checks that the sections with these numbers may take another size.
 fn check_movable<Elf: FileHeader<Endian = Endianness>>(
     header: &Elf,
     endian: Endianness,
     file: &[u8],
-    changed: impl Fn(usize) -> Option<Range<u64>>,
+    changes: impl Fn(usize) -> bool,
 ) -> Result<()> {
     let bad = damaged("object file");
     let (sections, segments) =
@@ -126,9 +134,9 @@ fn check_movable<Elf: FileHeader<Endian = Endianness>>(
     let table = range((header.e_shoff(endian).into(), (sections.len() * size_of::<Elf::SectionHeader>()) as u64));
     let mut parts = vec![(0..size_of::<Elf>() as u64, false), (table, false)];
     for (number, section) in sections.iter().enumerate() {
-        parts.extend(section.file_range(endian).map(|place| (range(place), changed(number).is_some())));
+        parts.extend(section.file_range(endian).map(|place| (range(place), changes(number))));
         let relocates = [elf::SHT_REL, elf::SHT_RELA, elf::SHT_CREL].contains(&section.sh_type(endian));
-        let is_relocated = relocates && changed(section.sh_info(endian) as usize).is_some();
+        let is_relocated = relocates && changes(section.sh_info(endian) as usize);
         ensure!(!is_relocated, Unsupported, "the bitcode section cannot be rewritten, as it has relocations");
     }
     parts.retain(|(range, _)| !range.is_empty());
@@ -149,7 +157,7 @@ fn check_movable<Elf: FileHeader<Endian = Endianness>>(
     let symbols = sections.symbols(endian, file, elf::SHT_SYMTAB).map_err(&bad)?;
     for (index, symbol) in symbols.enumerate() {
         let section = symbols.symbol_section(endian, symbol, index).map_err(&bad)?;
-        let is_inside = section.is_some_and(|section| changed(section.0).is_some());
+        let is_inside = section.is_some_and(|section| changes(section.0));
         let has_extent = symbol.st_size(endian).into() > 0u64;
         ensure!(
             !(is_inside && has_extent),

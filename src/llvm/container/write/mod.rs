@@ -7,6 +7,8 @@ mod bitcode;
 mod elf;
 #[cfg(feature = "containers")]
 mod index;
+#[cfg(feature = "containers")]
+mod symbols;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
