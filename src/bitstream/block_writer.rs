@@ -1,17 +1,18 @@
 //! Writing LLVM's blocks and records. Each record takes the first abbreviation that it fits.
 
 use super::writer::{BitWriter, Burst};
+use super::{Fields, Item};
 
-const END_BLOCK: u64 = 0;
-const ENTER_BLOCK: u64 = 1;
-const DEFINE_ABBREVIATION: u64 = 2;
-const UNABBREVIATED: u64 = 3;
-const FIRST_ABBREVIATION: usize = 4;
-const BLOCK_INFO: u32 = 0;
-const SET_BLOCK_ID: u32 = 1;
+pub(super) const END_BLOCK: u64 = 0;
+pub(super) const ENTER_BLOCK: u64 = 1;
+pub(super) const DEFINE_ABBREVIATION: u64 = 2;
+pub(super) const UNABBREVIATED: u64 = 3;
+pub(super) const FIRST_ABBREVIATION: usize = 4;
+pub(super) const BLOCK_INFO: u32 = 0;
+pub(super) const SET_BLOCK_ID: u32 = 1;
 
-const NOT_CHAR6: u8 = u8::MAX;
-const CHAR6_CODES: [u8; 256] = {
+pub(super) const NOT_CHAR6: u8 = u8::MAX;
+pub(super) const CHAR6_CODES: [u8; 256] = {
     let (alphabet, mut codes) = (b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._", [NOT_CHAR6; 256]);
     let mut code = 0;
     while code < alphabet.len() {
@@ -111,13 +112,14 @@ static TOP_LEVEL: BlockFormat = BlockFormat::new(u32::MAX);
 static BLOCK_INFO_FORMAT: BlockFormat = BlockFormat::new(BLOCK_INFO);
 
 /// Writes nested blocks of records.
-#[derive(Debug)]
 pub(crate) struct BlockWriter<'a> {
     pub(crate) bits: BitWriter,
     format: &'a BlockFormat,
     id_width: u32,
     /// For each open block, the format around it and the bit at which its content starts.
     open: Vec<(&'a BlockFormat, u64)>,
+    /// What takes the items, if they are not to become bits.
+    listener: Option<&'a mut dyn FnMut(Item<'_>)>,
 }
 
 impl<'a> BlockWriter<'a> {
@@ -127,10 +129,18 @@ impl<'a> BlockWriter<'a> {
 
     /// A writer for content that will be appended, at a word boundary, to an open block of this format.
     pub(crate) fn inside(format: &'a BlockFormat, bits: BitWriter) -> Self {
-        Self { bits, format, id_width: format.id_width(), open: Vec::new() }
+        Self { bits, format, id_width: format.id_width(), open: Vec::new(), listener: None }
+    }
+
+    /// A writer that hands its items to a listener, and writes no bits.
+    pub(crate) fn diverted(listener: &'a mut dyn FnMut(Item<'_>)) -> Self {
+        Self { listener: Some(listener), ..Self::new() }
     }
 
     pub(crate) fn enter(&mut self, format: &'a BlockFormat) {
+        if let Some(listener) = &mut self.listener {
+            return listener(Item::Enter(format.id));
+        }
         self.bits.write(ENTER_BLOCK, self.id_width);
         self.bits.write_vbr(format.id.into(), 8);
         self.id_width = format.id_width();
@@ -145,6 +155,9 @@ impl<'a> BlockWriter<'a> {
 
     /// Ends the innermost block, whose length must be below 2^32 words.
     pub(crate) fn exit(&mut self) {
+        if let Some(listener) = &mut self.listener {
+            return listener(Item::Exit);
+        }
         let (outer, start) = self.open.pop().expect("a block is open");
         self.bits.write(END_BLOCK, self.id_width);
         self.bits.align(32);
@@ -197,7 +210,15 @@ impl<'a> BlockWriter<'a> {
         }
     }
 
+    #[inline]
     pub(crate) fn record(&mut self, code: u32, operands: &[u64]) {
+        match &mut self.listener {
+            Some(listener) => listener(Item::Record(Fields { code, operands, blob: None })),
+            None => self.write_record(code, operands),
+        }
+    }
+
+    fn write_record(&mut self, code: u32, operands: &[u64]) {
         let (format, id_width) = (self.format, self.id_width);
         let mut candidates = format.by_code.get(code as usize).cloned().unwrap_or_default();
         let Some(position) = candidates.find(|&position| format.abbreviations[position].fits(operands)) else {
@@ -241,7 +262,11 @@ impl<'a> BlockWriter<'a> {
         operands: &[u64],
         parts: impl Iterator<Item = &'p [u8]> + Clone,
     ) {
-        self.record(code, operands);
+        if let Some(listener) = &mut self.listener {
+            let blob = parts.collect::<Vec<_>>().concat();
+            return listener(Item::Record(Fields { code, operands, blob: Some(&blob) }));
+        }
+        self.write_record(code, operands);
         self.bits.write_vbr(parts.clone().map(|part| part.len() as u64).sum(), 6);
         self.bits.align(32);
         parts.for_each(|part| self.bits.write_bytes(part));

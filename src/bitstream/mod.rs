@@ -1,16 +1,22 @@
 //! Bit-level coding that knows no IR.
 
 mod abbreviation;
+mod adaptive;
 mod block_reader;
 mod block_writer;
 mod cursor;
 mod golomb;
+mod item;
 mod prefix_code;
+mod verbatim;
 mod writer;
 
+pub(crate) use adaptive::{Adaptive, Channel, Coded, Decoder, Encoder};
 pub(crate) use block_reader::{BlockReader, Bookmark, Entry};
 pub(crate) use block_writer::{BlockFormat, BlockWriter, Operand, Rest};
 pub(crate) use cursor::BitCursor;
 pub(crate) use golomb::{golomb_halves, golomb_len};
+pub(crate) use item::{Fields, Item};
 pub(crate) use prefix_code::{CodeSpace, code_lengths};
+pub(crate) use verbatim::{Composer, Dissector};
 pub(crate) use writer::BitWriter;

@@ -3,6 +3,7 @@
 mod container;
 mod decode;
 mod encode;
+mod exact;
 mod family;
 mod name_index;
 mod outline;
@@ -30,7 +31,7 @@ pub fn is_irp(bytes: &[u8]) -> bool {
 }
 
 impl Module {
-    /// The module in the `.irp` format. Equal modules give equal bytes.
+    /// The module in the `.irp` format. Equal modules give equal bytes, but for an [`original`](Self::original).
     ///
     /// It fails only if the module holds a temporary node or a forward reference that was never resolved.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {

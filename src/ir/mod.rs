@@ -42,6 +42,7 @@ pub(crate) use metadata::{accessors, expression, kinds as metadata_kinds};
 pub use metadata::{dwarf, nodes};
 pub use module::annotations::AnnotationMap;
 pub use module::assembly::AssemblyPart;
+pub use module::exact::Original;
 pub(crate) use module::structure;
 pub use module::{Module, NamedMetadata};
 pub use nodes::{Node, NodeKind};

@@ -5,6 +5,7 @@ mod carried;
 pub(crate) mod codes;
 pub(crate) mod container;
 mod evidence;
+mod exact;
 mod export;
 pub(crate) mod import;
 mod node_codes;

@@ -102,6 +102,9 @@ pub struct Convert {
     /// The format to write [default: by OUT's extension; irp in a folder]
     #[arg(long, value_name = "FORMAT")]
     pub to: Option<Format>,
+    /// Also keep in the .irp what gives IN back byte for byte, as a later conversion to .bc then does
+    #[arg(long)]
+    pub exact: bool,
     /// Print each module's sizes and time as JSON
     #[arg(long)]
     pub json: bool,

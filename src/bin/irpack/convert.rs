@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::arguments::Convert;
 use crate::failure::{Failure, Outcome};
 use crate::folder::Folder;
-use crate::input::{Input, Loaded, Loader, Unit, is_standard_stream};
+use crate::input::{Input, Keep, Loaded, Loader, Unit, is_standard_stream};
 use crate::output::{Format, Output};
 use crate::target::{Request, Target};
 use crate::text::{counted, duration, grouped, path_label};
@@ -36,11 +36,13 @@ struct Job<'a> {
     arguments: &'a Convert,
     loader: &'a Loader<'a>,
     change: Change,
+    keep: Keep,
     start: Instant,
 }
 
 pub fn run(arguments: &Convert, loader: &Loader, change: Change) -> Outcome {
-    let job = Job { arguments, loader, change, start: Instant::now() };
+    let keep = if arguments.exact { Keep::ItsOwnBitcode } else { Keep::Nothing };
+    let job = Job { arguments, loader, change, keep, start: Instant::now() };
     let request = Request { path: &arguments.output, to: arguments.to };
     if is_standard_stream(request.path) {
         if arguments.json {
@@ -61,6 +63,11 @@ pub fn run(arguments: &Convert, loader: &Loader, change: Change) -> Outcome {
         units.into_iter().filter_map(Result::err).for_each(|failure| loader.console.report(&failure));
         return Ok(());
     };
+    if arguments.exact && loader.selection.is_none() && request.is_irp_file() {
+        crate::target::refuse_to_lose(&input, modules, request.path)?;
+        let output = Output::new(request.path, request.to)?;
+        return Job { keep: Keep::WholeFile, ..job }.write_file(&units.remove(0)?, &output);
+    }
     match request.for_input(&input, modules, units.len())? {
         Target::Module(output) => job.write_file(&units.remove(0)?, &output),
         Target::Container(output) => job.rewrite(&input, units, &output),
@@ -90,16 +97,39 @@ impl Job<'_> {
     /// Loads and changes a module, and hands it to `write`, which returns the bytes that it came to.
     fn convert(&self, unit: &Unit, output: &Output, write: impl FnOnce(&Module) -> Outcome<u64>) -> Outcome<Converted> {
         let start = Instant::now();
-        let Loaded { mut module, left_out } = self.loader.load(unit)?;
+        if self.keep != Keep::Nothing && output.format != Format::Irp {
+            return Err(Failure::Usage("--exact is for writing .irp; converting that to .bc needs no flag".into()));
+        }
+        let Loaded { mut module, left_out } = self.loader.load_keeping(unit, self.keep)?;
+        let mut not_kept: Vec<String> = left_out.iter().map(ToString::to_string).collect();
+        let others = module.original().map(|original| original.other_modules().len());
         (self.change)(&mut module);
+        if module.original().is_none() || !matches!(output.format, Format::Irp | Format::Bc) {
+            not_kept.extend(self.lose_exact_bytes(unit, others)?);
+        }
         Ok(Converted {
             input: unit.label.clone(),
             output: output.label(),
-            input_bytes: unit.size(),
+            input_bytes: if self.keep == Keep::WholeFile { unit.input.bytes.len() as u64 } else { unit.size() },
             output_bytes: write(&module)?,
             seconds: start.elapsed().as_secs_f64(),
-            not_kept: left_out.iter().map(ToString::to_string).collect(),
+            not_kept,
         })
+    }
+
+    /// What to report when the output has no exact bytes. `others` counts the modules that they held, if there were any.
+    fn lose_exact_bytes(&self, unit: &Unit, others: Option<usize>) -> Outcome<Option<String>> {
+        match others {
+            None if self.keep == Keep::Nothing => Ok(None),
+            None if unit.input.format() != Format::Bc => {
+                Err(unit.failure("--exact gives back bitcode, and this is neither bitcode nor made with --exact"))
+            }
+            None | Some(0) => Ok(Some("exact bytes".into())),
+            Some(others) => Err(unit.failure(format_args!(
+                "its exact bytes hold {}, which would be lost with them; work on the bitcode instead",
+                counted(others, "more module")
+            ))),
+        }
     }
 
     fn convert_to_file(&self, unit: &Unit, output: &Output) -> Outcome<Converted> {
@@ -124,7 +154,8 @@ impl Job<'_> {
     fn write_file(&self, unit: &Unit, output: &Output) -> Outcome {
         let mut done = self.convert_to_file(unit, output)?;
         done.seconds = self.start.elapsed().as_secs_f64();
-        let is_embedded = unit.input.container().is_some_and(|kind| kind != ContainerKind::Bitcode);
+        let is_embedded =
+            self.keep != Keep::WholeFile && unit.input.container().is_some_and(|kind| kind != ContainerKind::Bitcode);
         let what = if is_embedded { "bytes of bitcode" } else { "bytes" };
         let from = format!("{} ({} {what})", done.input, grouped(done.input_bytes));
         self.report(&from, (done.input_bytes, done.output_bytes), &[done])

@@ -162,6 +162,14 @@ pub struct Loaded {
     pub left_out: Vec<LeftOut>,
 }
 
+/// What a module that is imported can give back byte for byte.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    Nothing,
+    ItsOwnBitcode,
+    WholeFile,
+}
+
 /// How the command line says to read modules.
 pub struct Loader<'a> {
     pub limits: Limits,
@@ -259,11 +267,23 @@ impl Loader<'_> {
     }
 
     pub fn load(&self, unit: &Unit) -> Outcome<Loaded> {
+        let loaded = self.load_keeping(unit, Keep::Nothing)?;
+        if let Some(others @ 1..) = loaded.module.original().map(|original| original.other_modules().len()) {
+            let more = counted(others, "more module");
+            self.console.warn(format_args!("{}: its exact bytes hold {more}; convert it to .bc for those", unit.label));
+        }
+        Ok(loaded)
+    }
+
+    pub fn load_keeping(&self, unit: &Unit, keep: Keep) -> Outcome<Loaded> {
         let Input { path, label, bytes, is_on_disk } = unit.input;
         if let Some(bitcode) = &unit.bitcode {
             // The importer names a member itself.
             let place = if unit.member().is_some() { label } else { &unit.label };
-            let imported = bitcode.import(&self.import_options());
+            let imported = match keep {
+                Keep::WholeFile => BitcodeFile::parse(bytes).and_then(|file| file.import_exact(&self.import_options())),
+                _ => bitcode.import(&self.import_options().with_exact(keep == Keep::ItsOwnBitcode)),
+            };
             let imported = imported.map_err(|error| Failure::at(place, error))?;
             for warning in imported.notes() {
                 self.console.warn(format_args!("{}: {warning}", unit.label));

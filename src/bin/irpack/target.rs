@@ -77,6 +77,10 @@ impl Request<'_> {
         Output::new(self.path, self.to).map(Target::Module)
     }
 
+    pub fn is_irp_file(&self) -> bool {
+        !self.is_folder() && self.format() == Some(Format::Irp)
+    }
+
     /// The error for a file that is asked to hold more than it can.
     pub fn needs_folder(&self, reason: &str) -> Failure {
         Failure::Usage(format!("{reason}, so OUT must be a folder, and `{}` is not one", self.path.display()))

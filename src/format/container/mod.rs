@@ -35,11 +35,12 @@ pub(crate) enum BlockKind {
     Roots,
     Annotations,
     NameIndex,
+    Exact,
 }
 
 impl BlockKind {
     /// By number, with the name that errors and listings use.
-    pub(crate) const ALL: [(Self, &'static str); 14] = [
+    pub(crate) const ALL: [(Self, &'static str); 15] = [
         (Self::Header, "header"),
         (Self::Strings, "strings"),
         (Self::Table(0), "types"),
@@ -54,6 +55,7 @@ impl BlockKind {
         (Self::Roots, "named metadata"),
         (Self::Annotations, "annotations"),
         (Self::NameIndex, "name index"),
+        (Self::Exact, "exact bytes"),
     ];
 
     pub(crate) const fn of(tag: Tag) -> Self {

@@ -1,6 +1,7 @@
 //! Loading a whole file.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::records::Findings;
 use super::{BLANK, Bodies, File, FunctionScratch, RecordPage, RecordReader, WideUses, at, decode_functions};
@@ -12,6 +13,7 @@ use crate::format::parallel::Workers;
 use crate::format::strings::StringPage;
 use crate::ir::accessors;
 use crate::ir::module::NamedData;
+use crate::ir::module::exact::Exact;
 use crate::ir::structure::check_string;
 use crate::ir::table::{Entry, Strings, Table};
 use crate::ir::word::{Tag, Word};
@@ -27,8 +29,15 @@ struct Loader<'a> {
 }
 
 pub(crate) fn load(bytes: &[u8], limits: &Limits) -> Result<Module> {
-    let file = File::open(Source::Slice(bytes), limits)?;
-    let loader = Loader { file, workers: Workers::new(bytes.len() >= MIN_PARALLEL_LEN) };
+    let mut loader = Loader::new(bytes, limits)?;
+    let mut module = load_module(&loader, limits)?;
+    if let Some(exact) = loader.exact(limits)? {
+        module.update_riders(|riders| riders.exact = Some(Arc::new(exact)));
+    }
+    Ok(module)
+}
+
+fn load_module(loader: &Loader<'_>, limits: &Limits) -> Result<Module> {
     let (file, workers) = (&loader.file, loader.workers);
     let mut module = Module::new(file.directory.release()?);
     *module.header = file.header()?;
@@ -85,7 +94,32 @@ fn take<'a, T>(rest: &mut &'a mut [T], len: usize) -> &'a mut [T] {
     rest.split_off_mut(..len).expect("the pool was sized for all pages")
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    fn new(bytes: &'a [u8], limits: &Limits) -> Result<Self> {
+        let file = File::open(Source::Slice(bytes), limits)?;
+        Ok(Self { file, workers: Workers::new(bytes.len() >= MIN_PARALLEL_LEN) })
+    }
+
+    fn exact(&mut self, limits: &Limits) -> Result<Option<Exact>> {
+        let Some(&page) = self.file.pages(BlockKind::Exact)?.first() else { return Ok(None) };
+        let (File { source, budget, .. }, place) = (&mut self.file, at(BlockKind::Exact, &page));
+        let bytes = page.read(source).map_err(&place)?;
+        let (mut exact, others) = crate::format::exact::decode(&bytes, budget, source.len()).map_err(&place)?;
+        for (number, other) in (2..).zip(others) {
+            let loaded = Loader::new(other, limits).and_then(|mut inner| {
+                let is_plain = inner.file.directory.block(BlockKind::Exact).is_none();
+                ensure!(is_plain, Malformed, "a module that rides along has exact bytes of its own");
+                // One budget holds for all the modules.
+                std::mem::swap(&mut inner.file.budget, budget);
+                let module = load_module(&inner, limits);
+                std::mem::swap(&mut inner.file.budget, budget);
+                module
+            });
+            exact.others.push(loaded.map_err(|error| place(error.within(format_args!("module {number}"))))?);
+        }
+        Ok(Some(exact))
+    }
+
     fn checked_pages(&self, block: BlockKind) -> Result<Vec<(Extent, Cow<'_, [u8]>)>> {
         let read = |page: Extent| Ok((page, page.read(&self.file.source).map_err(at(block, &page))?));
         self.file.pages(block)?.into_iter().map(read).collect()

@@ -84,11 +84,15 @@ impl<'a> File<'a> {
             let (items, range) = (block.items(), block.range());
             let is_possible = match block.kind() {
                 Some(BlockKind::Functions) => items == counts.of(Tag::Global),
-                Some(BlockKind::Header) => block.top.len() == 1 && !block.top[0].is_directory(),
+                Some(BlockKind::Exact) if items != 1 => false,
+                Some(BlockKind::Header | BlockKind::Exact) => block.top.len() == 1 && !block.top[0].is_directory(),
                 Some(_) => items as u64 / 8 <= range.end - range.start,
                 None => true,
             };
-            let is_coded = !matches!(block.kind(), Some(BlockKind::Header | BlockKind::Strings | BlockKind::NameIndex));
+            let is_coded = !matches!(
+                block.kind(),
+                Some(BlockKind::Header | BlockKind::Strings | BlockKind::NameIndex | BlockKind::Exact)
+            );
             if !is_possible || block.codebook.is_some() && !is_coded {
                 let error = error!(Malformed, "the block cannot have {items} items in these pages");
                 return Err(error.at_offset(range.start).in_block(block.name()));

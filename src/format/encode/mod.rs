@@ -24,6 +24,7 @@ use super::family::{CUSTOM_KINDS, NAMED_METADATA};
 use super::parallel::Workers;
 use super::{name_index, strings};
 use crate::ir::accessors;
+use crate::ir::module::exact::Exact;
 use crate::ir::table::{Storage, Table};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{GlobalId, Module};
@@ -35,16 +36,19 @@ const MIN_PARALLEL_WORDS: usize = 64 << 10;
 
 struct Encoder<'m> {
     module: &'m Module,
+    exact: Option<&'m Exact>,
     order: Order,
     workers: Workers,
 }
 
 /// The module must be packed.
 pub(super) fn encode(module: &Module) -> Vec<u8> {
+    let exact = module.original().map(|original| original.0);
     let module = &*accessors::as_stored(module);
     let bodies = module.bodies.iter().flatten().map(|body| body.words.len());
     let words: usize = module.tables.iter().map(|table| table.words.len()).chain(bodies).sum();
-    let encoder = Encoder { module, order: Order::of(module), workers: Workers::new(words >= MIN_PARALLEL_WORDS) };
+    let encoder =
+        Encoder { module, exact, order: Order::of(module), workers: Workers::new(words >= MIN_PARALLEL_WORDS) };
     let kinds = BlockKind::ALL.map(|entry| entry.0).to_vec();
     write_file(module.release, encoder.workers.map(kinds, || (), |(), kind| encoder.block(kind)))
 }
@@ -75,6 +79,7 @@ impl Encoder<'_> {
             BlockKind::Annotations => {
                 encode_block(kind, &ListContent { records: self.annotations(), per_page: 1, order }, order, workers)
             }
+            BlockKind::Exact => plain(self.exact.map(super::exact::encode).into_iter().collect()),
             BlockKind::NameIndex => {
                 let globals = order.sequence(Tag::Global);
                 let names = globals.iter().map(|&index| module.global(GlobalId::at(index as usize)).name());

@@ -3,6 +3,7 @@
 pub(super) mod annotations;
 pub(super) mod assembly;
 mod equality;
+pub(crate) mod exact;
 pub(crate) mod needs;
 mod pack;
 pub(crate) mod riders;

@@ -6,6 +6,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use super::exact::Exact;
 use crate::ir::{Module, Release};
 
 /// A part of a module's content, which notes when it is borrowed mutably.
@@ -68,7 +69,7 @@ impl<'a, T> IntoIterator for &'a mut Watched<Vec<T>> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Riders {
     /// What is needed to give back the file that the module came from, byte for byte.
-    pub(crate) exact: Option<Arc<[u8]>>,
+    pub(crate) exact: Option<Arc<Exact>>,
 }
 
 /// The riders, and the release that the module had when they were set.

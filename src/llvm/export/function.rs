@@ -5,11 +5,11 @@ use super::reach::block_address_users;
 use super::refusal::{expressible, inexpressible, place_of};
 use super::survey::FunctionSurvey;
 use crate::error::{Error, Result};
-use crate::ir::body::InstData;
+use crate::ir::body::{BodyData, InstData};
 use crate::ir::instructions::{Kind, at};
 use crate::ir::release::Feature;
 use crate::ir::word::Word;
-use crate::ir::{DebugLoc, Global, InstId, TypeId, types};
+use crate::ir::{DebugLoc, Global, GlobalId, InstId, TypeId, types};
 use crate::llvm::codes::{function, metadata, symtab};
 
 impl<'m> Exporter<'m> {
@@ -46,20 +46,27 @@ impl<'m> Exporter<'m> {
 
     /// Writes all that comes before the instructions.
     fn write_declarations(&mut self, position: usize, function: &FunctionSurvey<'m>) -> Result<()> {
-        let (survey, global) = (self.survey, self.module.global(function.id));
-        if function.body.blocks.is_empty() {
-            return Err(inexpressible("a function body without a block").within(place_of(global)));
-        }
-        self.out.record(function::DECLAREBLOCKS, &[function.body.blocks.len() as u64]);
-        self.locals.function = function.id;
-        self.locals.body = function.body;
-        self.locals.parameters = &self.module.record(global.value_type().0).words[types::at::Function::parameters..];
-        self.locals.first_argument = (survey.globals.len() + survey.module_constants.len()) as u32;
-        let first_constant = self.locals.first_argument + self.locals.parameters.len() as u32;
+        let survey = self.survey;
+        let first_argument = (survey.globals.len() + survey.module_constants.len()) as u32;
+        let first_constant = self.start_body(function.id, function.body, first_argument)?;
         let constants = self.number_constants(survey.constants_of(function), first_constant);
         self.locals.number_results(first_constant + constants.len() as u32);
         self.write_constants(&constants)?;
         self.write_function_metadata(survey.metadata_of(position))
+    }
+
+    /// Declares a function's blocks and makes it the current one. Returns the number after its arguments.
+    pub(super) fn start_body(&mut self, id: GlobalId, body: &'m BodyData, first_argument: u32) -> Result<u32> {
+        let global = self.module.global(id);
+        if body.blocks.is_empty() {
+            return Err(inexpressible("a function body without a block").within(place_of(global)));
+        }
+        self.out.record(function::DECLAREBLOCKS, &[body.blocks.len() as u64]);
+        self.locals.function = id;
+        self.locals.body = body;
+        self.locals.parameters = &self.module.record(global.value_type().0).words[types::at::Function::parameters..];
+        self.locals.first_argument = first_argument;
+        Ok(first_argument + self.locals.parameters.len() as u32)
     }
 
     /// Gives an error the place of the instruction at a position of the current function.
@@ -81,7 +88,7 @@ impl<'m> Exporter<'m> {
         error.within(place_of(self.module.global(self.locals.function)))
     }
 
-    fn write_blocks(&mut self) -> Result<()> {
+    pub(super) fn write_blocks(&mut self) -> Result<()> {
         let body = self.locals.body;
         let (mut start, mut last_location) = (0, None);
         for (number, block) in body.blocks.iter().enumerate() {
@@ -192,7 +199,7 @@ impl<'m> Exporter<'m> {
         Ok(())
     }
 
-    fn write_attachments(&mut self, function: Global<'_>) {
+    pub(super) fn write_attachments(&mut self, function: Global<'_>) {
         let body = self.locals.body;
         let instructions = body.insts.iter().filter(|inst| !inst.kind.is_debug_record());
         let mut attached = (0u32..).zip(instructions).filter(|(_, inst)| inst.attachments > 0).peekable();

@@ -109,7 +109,7 @@ impl<'m> Exporter<'m> {
     fn write_comdats(&mut self) -> Result<Vec<u32>> {
         let module = self.module;
         let mut numbers = vec![0; module.table(Tag::Comdat).len()];
-        for (number, id) in (1..).zip(module.comdats()) {
+        for (number, id) in (1..).zip(self.survey.comdats.iter().copied()) {
             let comdat = module.comdat(id);
             let selection = number_of!(comdat.selection())
                 .map_err(|error| error.within(format_args!("${}", comdat.name().escape_ascii())))?;
@@ -122,7 +122,7 @@ impl<'m> Exporter<'m> {
     }
 
     /// Pushes the offset and the size of a name in the string table.
-    fn push_symbol(&mut self, name: Word) {
+    pub(super) fn push_symbol(&mut self, name: Word) {
         let (len, table) = (self.module.bytes(name).len() as u32, &mut self.strings);
         if len > 0 && table.offsets[name.index()] == UNNUMBERED {
             table.offsets[name.index()] = table.len;

@@ -23,9 +23,9 @@ pub(super) struct Locals<'m> {
     /// The number of the next result.
     pub(super) next: u32,
     /// The metadata number of each value that is wrapped, and of each argument list.
-    wrapped: HashMap<Word, u32>,
+    pub(super) wrapped: HashMap<Word, u32>,
     /// The metadata number of each of the body's locations that a debug record has.
-    location_numbers: Vec<u32>,
+    pub(super) location_numbers: Vec<u32>,
     location_nodes: HashMap<&'m DebugLoc, u32>,
     next_metadata: u32,
     is_block_open: bool,
@@ -61,6 +61,19 @@ impl Locals<'_> {
         }));
     }
 
+    /// Forgets the metadata of the last function.
+    pub(super) fn start_metadata_at(&mut self, first: u32) {
+        // Clearing would cost every later function the room of the largest.
+        if self.wrapped.capacity() + self.location_nodes.capacity() > 16 * self.body.insts.len() + 1024 {
+            (self.wrapped, self.location_nodes) = Default::default();
+        }
+        self.wrapped.clear();
+        self.location_nodes.clear();
+        self.location_numbers.clear();
+        self.location_numbers.resize(self.body.locations.len(), UNNUMBERED);
+        self.next_metadata = first;
+    }
+
     pub(super) fn location_number(&self, inst: &InstData) -> Option<u32> {
         self.location_numbers.get((inst.location as usize).wrapping_sub(1)).copied()
     }
@@ -81,15 +94,7 @@ impl<'m> Exporter<'m> {
     /// Writes the function's block of metadata, if it needs one. `own` is what no other function reaches.
     pub(super) fn write_function_metadata(&mut self, own: &[Word]) -> Result<()> {
         let body = self.locals.body;
-        // Clearing would cost every later function the room of the largest.
-        if self.locals.wrapped.capacity() + self.locals.location_nodes.capacity() > 16 * body.insts.len() + 1024 {
-            (self.locals.wrapped, self.locals.location_nodes) = Default::default();
-        }
-        self.locals.wrapped.clear();
-        self.locals.location_nodes.clear();
-        self.locals.location_numbers.clear();
-        self.locals.location_numbers.resize(body.locations.len(), UNNUMBERED);
-        self.locals.next_metadata = (self.survey.module_metadata().len() + own.len()) as u32;
+        self.locals.start_metadata_at((self.survey.module_metadata().len() + own.len()) as u32);
         if !own.is_empty() {
             self.open_metadata_block();
             let records = self.write_strings(own);
@@ -105,13 +110,17 @@ impl<'m> Exporter<'m> {
             };
             written.map_err(|error| self.in_instruction(error, position))?;
         }
-        if std::mem::take(&mut self.locals.is_block_open) {
-            self.out.exit();
-        }
+        self.close_metadata_block();
         Ok(())
     }
 
-    fn open_metadata_block(&mut self) {
+    pub(super) fn close_metadata_block(&mut self) {
+        if std::mem::take(&mut self.locals.is_block_open) {
+            self.out.exit();
+        }
+    }
+
+    pub(super) fn open_metadata_block(&mut self) {
         if !std::mem::replace(&mut self.locals.is_block_open, true) {
             self.out.enter(&self.formats.metadata);
         }
@@ -166,7 +175,7 @@ impl<'m> Exporter<'m> {
     }
 
     /// Writes a value or an argument list as metadata, unless the function already has it.
-    fn wrap(&mut self, word: Word) -> Result<u32> {
+    pub(super) fn wrap(&mut self, word: Word) -> Result<u32> {
         let word = self.unwrapped(word);
         if let Some(&number) = self.locals.wrapped.get(&word) {
             return Ok(number);

@@ -5,7 +5,7 @@ use super::reach::place_of_user;
 use crate::bitstream::BitWriter;
 use crate::error::Result;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{Global, TypeId};
+use crate::ir::{Global, GlobalId, TypeId};
 use crate::llvm::codes::metadata;
 
 /// With no more records than this, a lazy reader gains nothing from an index.
@@ -45,20 +45,29 @@ impl Exporter<'_> {
         } else {
             records.iter().try_for_each(|&word| self.write_metadata(word))?;
         }
+        self.write_named_metadata();
+        self.survey.globals.iter().for_each(|&id| self.write_declaration_attachments(id));
+        self.out.exit();
+        Ok(())
+    }
+
+    pub(super) fn write_named_metadata(&mut self) {
+        let module = self.module;
         for named in &module.named_metadata {
             self.emit_text(metadata::NAME, module.bytes(named.name));
             named.nodes.iter().for_each(|&node| self.push(self.metadata_number(node)));
             self.emit(metadata::NAMED_NODE);
         }
-        for &id in &self.survey.globals {
-            if module.body_data(id).is_none() && !module.global(id).attachment_words().is_empty() {
-                self.push(self.constant_number(id.0));
-                self.push_attachments_of(module.global(id));
-                self.emit(metadata::GLOBAL_DECL_ATTACHMENT);
-            }
+    }
+
+    /// Those of a defined function are in its block.
+    pub(super) fn write_declaration_attachments(&mut self, id: GlobalId) {
+        let global = self.module.global(id);
+        if self.module.body_data(id).is_none() && !global.attachment_words().is_empty() {
+            self.push(self.constant_number(id.0));
+            self.push_attachments_of(global);
+            self.emit(metadata::GLOBAL_DECL_ATTACHMENT);
         }
-        self.out.exit();
-        Ok(())
     }
 
     /// Writes the records between the offset of their index and the index, which gives the size of each.

@@ -3,6 +3,9 @@
 //! A survey first decides which constants and metadata belong to the module and which to one function. Types,
 //! attributes, bundle tags and sync scopes are numbered as they are first written, so their tables, which a reader
 //! needs first, are made last and put in front.
+//!
+//! `prediction` makes the same records in LLVM's order, and stored exact bytes depend on them. Order and abbreviations
+//! may change at will, but the operands of a record may not, and no module that is written today may be refused.
 
 mod attributes;
 mod calls;
@@ -17,6 +20,7 @@ mod metadata;
 mod nodes;
 mod operands;
 mod ownership;
+pub(super) mod prediction;
 mod reach;
 mod refusal;
 mod survey;
@@ -47,6 +51,8 @@ const UNNUMBERED: u32 = u32::MAX;
 impl Module {
     /// Writes the module as the LLVM bitcode of its [`release`](Self::release), in a wrapper if the target is Darwin.
     ///
+    /// A module that has its [`original`](Self::original) gives the bytes of that file instead.
+    ///
     /// The module is not verified: invalid IR is written wherever bitcode can express it.
     ///
     /// ```
@@ -60,8 +66,12 @@ impl Module {
     /// # Errors
     /// [`Unexportable`](crate::ErrorKind::Unexportable), with the construct and its place, if the module holds
     /// something that its release lacks or that bitcode cannot express. [`Unresolved`](crate::ErrorKind::Unresolved)
-    /// if it holds a temporary node or an open forward reference.
+    /// if it holds a temporary node or an open forward reference. An error of another kind if what was kept of its
+    /// original is damaged, too new or past a limit.
     pub fn to_bitcode(&self) -> Result<Vec<u8>> {
+        if let Some(original) = self.original() {
+            return super::exact::original(self, original.0);
+        }
         let module = carried::lower(self.packed()?)?;
         let survey = Survey::of(&module);
         reach::check_removed_expressions(&module, &survey)?;

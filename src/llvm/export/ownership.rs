@@ -10,7 +10,7 @@ use crate::ir::word::{Tag, Word};
 
 /// The module, or a defined function. Functions count up from `MODULE`, in order.
 pub(super) type Owner = u32;
-const NOBODY: Owner = 0;
+pub(super) const NOBODY: Owner = 0;
 pub(super) const MODULE: Owner = 1;
 
 /// Lists constants after their operands. Small ones are listed for each function that uses them.
@@ -60,6 +60,7 @@ impl<'m> Visitor<'m> for ConstantOwners<'m> {
 }
 
 /// A number for each thing that can be metadata: a string, node, constant or global.
+#[derive(Default)]
 pub(super) struct MetadataMap {
     /// Where each tag's entries start.
     starts: [u32; 32],
@@ -67,7 +68,7 @@ pub(super) struct MetadataMap {
 }
 
 impl MetadataMap {
-    fn new(module: &Module) -> Self {
+    pub(super) fn new(module: &Module) -> Self {
         let (mut starts, mut len) = ([0; 32], module.strings.len());
         for tag in [Tag::Node, Tag::Constant, Tag::Global] {
             starts[tag as usize] = len as u32;
@@ -90,6 +91,10 @@ impl MetadataMap {
     pub(super) fn set(&mut self, word: Word, value: u32) {
         let position = self.position(word);
         self.entries[position] = value;
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.entries.fill(0);
     }
 }
 
@@ -154,7 +159,7 @@ impl<'m> MetadataOwners<'m> {
 }
 
 #[inline]
-fn is_metadata(word: Word) -> bool {
+pub(super) fn is_metadata(word: Word) -> bool {
     !word.is_int() && !word.is(Tag::Wide)
 }
 

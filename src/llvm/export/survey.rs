@@ -12,7 +12,7 @@ use crate::ir::body::BodyData;
 use crate::ir::metadata_kinds::fixed_kinds;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{GlobalId, Module, groups};
+use crate::ir::{ComdatId, GlobalId, Module, groups};
 
 /// One defined function.
 pub(super) struct FunctionSurvey<'m> {
@@ -26,6 +26,7 @@ pub(super) struct Survey<'m> {
     /// In the order of their value numbers.
     pub(super) globals: Vec<GlobalId>,
     pub(super) global_numbers: Vec<u32>,
+    pub(super) comdats: Vec<ComdatId>,
     pub(super) functions: Vec<FunctionSurvey<'m>>,
     /// Each after its operands.
     pub(super) module_constants: Vec<Word>,
@@ -127,12 +128,18 @@ fn sort_metadata(module: &Module, found: &[Word], owners: &MetadataMap, owner_co
         ((owners.get(word) - MODULE) as usize * CLASSES + class) as u32
     };
     let buckets: Vec<u32> = found.iter().map(bucket).collect();
-    let mut next = vec![0u32; owner_count * CLASSES + 1];
+    let (sorted, starts) = sort_into_buckets(found, &buckets, owner_count * CLASSES);
+    (sorted, starts.into_iter().step_by(CLASSES).collect())
+}
+
+/// A stable sort by the bucket of each word. Returns also where each bucket starts, and where the last one ends.
+pub(super) fn sort_into_buckets(words: &[Word], buckets: &[u32], count: usize) -> (Vec<Word>, Vec<u32>) {
+    let mut next = vec![0u32; count + 1];
     buckets.iter().for_each(|&bucket| next[bucket as usize + 1] += 1);
     (1..next.len()).for_each(|bucket| next[bucket] += next[bucket - 1]);
-    let starts = next.iter().copied().step_by(CLASSES).collect();
-    let mut sorted = vec![Word::NULL; found.len()];
-    for (&word, &bucket) in found.iter().zip(&buckets) {
+    let starts = next.clone();
+    let mut sorted = vec![Word::NULL; words.len()];
+    for (&word, &bucket) in words.iter().zip(buckets) {
         sorted[next[bucket as usize] as usize] = word;
         next[bucket as usize] += 1;
     }
@@ -140,18 +147,38 @@ fn sort_metadata(module: &Module, found: &[Word], owners: &MetadataMap, owner_co
 }
 
 impl<'m> Survey<'m> {
-    pub(super) fn of(module: &'m Module) -> Self {
+    /// Only the globals and the kinds that the module lists. No constant, metadata or function has a place.
+    pub(super) fn bare(module: &'m Module) -> Self {
         let globals: Vec<GlobalId> = module.globals().map(|global| global.id()).collect();
         let mut global_numbers = vec![UNNUMBERED; module.table(Tag::Global).len()];
         (0..).zip(&globals).for_each(|(number, global)| global_numbers[global.index()] = number);
         let fixed = fixed_kinds(module.release()).map(|name| -> &[u8] { name });
+        Self {
+            globals,
+            global_numbers,
+            comdats: module.comdats().collect(),
+            functions: Vec::new(),
+            module_constants: Vec::new(),
+            function_constants: Vec::new(),
+            constant_owners: Vec::new(),
+            metadata: Vec::new(),
+            metadata_starts: vec![0, 0],
+            metadata_numbers: MetadataMap::default(),
+            most_metadata: 0,
+            kinds: NameTable::starting_with(fixed.chain(module.custom_metadata_kinds())),
+            kind_numbers: HashMap::default(),
+        }
+    }
+
+    pub(super) fn of(module: &'m Module) -> Self {
+        let Self { globals, global_numbers, comdats, kinds, kind_numbers, .. } = Self::bare(module);
         let mut surveyor = Surveyor {
             module,
             walk: Walk::default(),
             constants: ConstantOwners::new(module),
             metadata: MetadataOwners::new(module),
-            kinds: NameTable::starting_with(fixed.chain(module.custom_metadata_kinds())),
-            kind_numbers: HashMap::default(),
+            kinds,
+            kind_numbers,
         };
         let functions = surveyor.roots(&globals);
         let Surveyor { constants, metadata: MetadataOwners { owners, found, .. }, kinds, kind_numbers, .. } = surveyor;
@@ -168,6 +195,7 @@ impl<'m> Survey<'m> {
         Self {
             globals,
             global_numbers,
+            comdats,
             functions,
             module_constants: constants.of_module,
             function_constants: constants.of_functions,

@@ -31,6 +31,16 @@ impl TypeTable {
             has_typed_pointers: None,
         }
     }
+
+    /// A table whose types are numbered by their places in a list. A null takes a number and has no record.
+    pub(super) fn given(module: &Module, list: &[Word]) -> Self {
+        let mut table = Self::new(module);
+        for (number, &ty) in (0..).zip(list).filter(|(_, ty)| !ty.is_null()) {
+            table.numbers[ty.index()] = number;
+            table.order.push(TypeId(ty));
+        }
+        table
+    }
 }
 
 /// Lists the types that a type is the first to reach, the parts first wherever there is no cycle.

@@ -3,6 +3,7 @@
 use super::importer::read_module;
 use super::record::{text_into, unknown_block, unknown_record};
 use super::support::{Side, refusal};
+use super::whole::import_whole;
 use super::{ImportOptions, Imported};
 use crate::bitstream::{BlockReader, Entry};
 use crate::error::{Error, Result, bail, ensure};
@@ -25,8 +26,8 @@ use crate::llvm::container::{Stream, find_bitcode};
 /// }
 /// # Ok(()) }
 /// ```
-#[derive(Debug)]
 pub struct BitcodeFile<'a> {
+    bytes: &'a [u8],
     modules: Vec<Result<BitcodeModule<'a>>>,
     without_bitcode: Vec<String>,
     unread: Vec<Error>,
@@ -39,14 +40,14 @@ impl<'a> BitcodeFile<'a> {
     /// If the file is of none of those kinds or holds no bitcode. Damage to one member is reported in its place.
     pub fn parse(file: &'a [u8]) -> Result<Self> {
         let contents = find_bitcode(file)?;
-        let mut modules = Vec::new();
+        let (mut modules, is_one_piece) = (Vec::new(), contents.streams.len() == 1);
         for stream in contents.streams {
             match stream {
-                Ok(stream) => list(&stream, &mut modules),
+                Ok(stream) => list(&stream, if is_one_piece { file } else { stream.bytes }, &mut modules),
                 Err(error) => modules.push(Err(error)),
             }
         }
-        Ok(Self { modules, without_bitcode: contents.without_bitcode, unread: contents.unread })
+        Ok(Self { bytes: file, modules, without_bitcode: contents.without_bitcode, unread: contents.unread })
     }
 
     /// The modules in file order, with an error in the place of each damaged member. Never empty.
@@ -57,6 +58,15 @@ impl<'a> BitcodeFile<'a> {
     /// As [`modules`](Self::modules), by value.
     pub fn into_modules(self) -> Vec<Result<BitcodeModule<'a>>> {
         self.modules
+    }
+
+    /// Reads the first module, with the whole file as its [`original`](crate::Module::original), whatever else that
+    /// holds. Only the limits of `options` count.
+    ///
+    /// # Errors
+    /// If any module is damaged, too old, too new, or past a limit.
+    pub fn import_exact(&self, options: &ImportOptions) -> Result<Imported> {
+        import_whole(self.bytes, &Budget::new(options.limits(), self.bytes.len() as u64))
     }
 
     /// The members of an archive that are object files with machine code only.
@@ -71,6 +81,12 @@ impl<'a> BitcodeFile<'a> {
     }
 }
 
+impl std::fmt::Debug for BitcodeFile<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("BitcodeFile").field("modules", &self.modules).finish_non_exhaustive()
+    }
+}
+
 /// One module of a [`BitcodeFile`], not yet read.
 #[derive(Clone)]
 pub struct BitcodeModule<'a> {
@@ -80,6 +96,8 @@ pub struct BitcodeModule<'a> {
     pub(super) bytes: std::ops::Range<usize>,
     pub(super) string_table: Option<&'a [u8]>,
     pub(super) has_symbol_table: bool,
+    /// What an exact import gives back, if this is the first module of its stream.
+    original: Option<&'a [u8]>,
 }
 
 /// What the identification block says.
@@ -111,11 +129,20 @@ impl BitcodeModule<'_> {
     /// # Errors
     /// If it is damaged, too old, too new, or past a limit.
     pub fn import(&self, options: &ImportOptions) -> Result<Imported> {
-        self.import_within(&Budget::new(options.limits(), self.size()))
+        let kept = self.original.filter(|_| options.is_exact());
+        self.import_within(options, &Budget::new(options.limits(), kept.map_or(self.size(), |file| file.len() as u64)))
     }
 
-    pub(super) fn import_within(&self, budget: &Budget) -> Result<Imported> {
-        read_module(self, budget).map_err(|error| self.stream.name(error))
+    pub(super) fn import_within(&self, options: &ImportOptions, budget: &Budget) -> Result<Imported> {
+        match self.original.filter(|_| options.is_exact()) {
+            // A stream by itself knows neither its name nor its place.
+            Some(file) if file.len() == self.stream.bytes.len() => match import_whole(file, budget) {
+                Ok(imported) => Ok(Imported { name: self.stream.name.clone(), ..imported }),
+                Err(error) => Err(self.stream.name(error)),
+            },
+            Some(file) => import_whole(file, budget),
+            None => read_module(self, budget, None).map_err(|error| self.stream.name(error)),
+        }
     }
 }
 
@@ -126,10 +153,11 @@ impl std::fmt::Debug for BitcodeModule<'_> {
 }
 
 /// Adds the modules of one stream. Damage takes the place of those whose string table it hides.
-fn list<'a>(stream: &Stream<'a>, modules: &mut Vec<Result<BitcodeModule<'a>>>) {
+fn list<'a>(stream: &Stream<'a>, original: &'a [u8], modules: &mut Vec<Result<BitcodeModule<'a>>>) {
     let mut reader = BlockReader::new(stream.bytes, MAGIC.len());
     let mut found = Vec::new();
     let outcome = walk(stream, &mut reader, &mut found);
+    found.iter_mut().take(1).for_each(|first| first.original = Some(original));
     modules.extend(found.into_iter().filter(|module| outcome.is_ok() || module.string_table.is_some()).map(Ok));
     modules.extend(outcome.err().map(|error| Err(stream.name(locate(error, &reader, stream)))));
 }
@@ -149,6 +177,7 @@ fn walk<'a>(stream: &Stream<'a>, reader: &mut BlockReader<'a>, found: &mut Vec<B
                     bytes: reader.entry_offset() as usize..reader.announced_end() as usize,
                     string_table: None,
                     has_symbol_table: false,
+                    original: None,
                 });
             }
             block::STRTAB => {

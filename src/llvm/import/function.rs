@@ -72,6 +72,7 @@ impl Importer<'_> {
 
         let body = self.pack_body(argument_names)?;
         self.module.set_body_data(function, Some(Box::new(body)));
+        self.trace_body(function, first_metadata);
         self.values.truncate(first_value);
         self.metadata.by_id.truncate(first_metadata);
         Ok(())
@@ -85,6 +86,7 @@ impl Importer<'_> {
             block::METADATA_ATTACHMENT => self.read_attachments(function),
             block::VALUE_SYMTAB => self.each_record(|this, code, operands| {
                 let named = (operands.next()?, this.name_word(operands.rest())?);
+                this.trace.iter_mut().for_each(|trace| trace.names.push((code, named.0)));
                 match code {
                     symtab::ENTRY => this.function.value_names.push(named),
                     symtab::BBENTRY => this.function.block_names.push(named),

@@ -10,6 +10,7 @@ use super::metadata::MetadataState;
 use super::record::{Operands, text_into, unknown_block};
 use super::report::{Imported, LeftOut};
 use super::support::{Side, explain, refusal};
+use super::trace::Trace;
 use super::types::Types;
 use super::values::Slot;
 use crate::bitstream::{BlockReader, Entry};
@@ -50,6 +51,7 @@ pub(super) struct Importer<'a> {
     pub(super) bundle_tags: Vec<Word>,
     pub(super) sync_scopes: Vec<Word>,
     pub(super) function: FunctionState,
+    pub(super) trace: Option<&'a mut Trace>,
 
     // Buffers, kept for their capacity.
     operands: Vec<u64>,
@@ -57,7 +59,7 @@ pub(super) struct Importer<'a> {
     pub(super) words: Vec<Word>,
 }
 
-pub(super) fn read_module(source: &BitcodeModule<'_>, budget: &Budget) -> Result<Imported> {
+pub(super) fn read_module(source: &BitcodeModule<'_>, budget: &Budget, trace: Option<&mut Trace>) -> Result<Imported> {
     let mut importer = Importer {
         reader: BlockReader::new(&source.stream.bytes[..source.bytes.end], source.bytes.start),
         source,
@@ -77,6 +79,7 @@ pub(super) fn read_module(source: &BitcodeModule<'_>, budget: &Budget) -> Result
         bundle_tags: Vec::new(),
         sync_scopes: Vec::new(),
         function: FunctionState::default(),
+        trace,
         operands: Vec::new(),
         bytes: Vec::new(),
         words: Vec::new(),
@@ -103,6 +106,7 @@ impl Importer<'_> {
         self.note_vendor_operands();
         self.order_attachments();
         self.settle(0)?;
+        self.trace_module();
         let Self { mut module, mut left_out, .. } = self;
         module.check_graph(self.budget.limits())?;
         if self.metadata.has_duplicates {

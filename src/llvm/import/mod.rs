@@ -18,11 +18,14 @@ mod nodes;
 mod record;
 mod report;
 mod support;
+mod trace;
 mod types;
 mod values;
+mod whole;
 
 pub use file::{BitcodeFile, BitcodeModule};
 pub use report::{ImportNote, Imported, LeftOut};
+pub(crate) use trace::Trace;
 
 use crate::error::{Result, ensure};
 use crate::ir::Module;
@@ -33,6 +36,7 @@ use crate::limits::{Budget, Limits};
 #[non_exhaustive]
 pub struct ImportOptions {
     limits: Limits,
+    is_exact: bool,
 }
 
 impl ImportOptions {
@@ -45,6 +49,36 @@ impl ImportOptions {
     #[must_use]
     pub fn with_limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
+        self
+    }
+
+    /// Whether a module keeps what is needed to give its input back byte for byte.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact
+    }
+
+    /// Sets [`is_exact`](Self::is_exact), which is off by default.
+    ///
+    /// The module then has an [`original`](Module::original), also when it is saved as `.irp` and loaded again, until
+    /// it is edited. [`Module::to_bitcode`] gives that back.
+    ///
+    /// The original is the whole file. Where a file holds several separate pieces of bitcode, as an archive does, it is
+    /// the module's own piece; [`BitcodeFile::import_exact`] keeps such a file whole. Of modules that share a piece, as
+    /// the halves of a split LTO unit do, the first has the original.
+    ///
+    /// ```
+    /// use irpack::{ImportOptions, Module, Release};
+    ///
+    /// let mut file = Module::new(Release::LLVM_22).to_bitcode()?;
+    /// file.extend([0; 12]);
+    /// let imported = irpack::import(&file, &ImportOptions::default().with_exact(true))?;
+    /// let saved = imported[0].module().to_bytes()?;
+    /// assert_eq!(Module::from_bytes(&saved)?.to_bitcode()?, file);
+    /// # Ok::<(), irpack::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_exact(mut self, is_exact: bool) -> Self {
+        self.is_exact = is_exact;
         self
     }
 }
@@ -66,7 +100,7 @@ impl ImportOptions {
 /// If the file holds no bitcode, or a module is damaged, too old, too new or past a limit.
 pub fn import(file: &[u8], options: &ImportOptions) -> Result<Vec<Imported>> {
     let budget = Budget::new(options.limits, file.len() as u64);
-    BitcodeFile::parse(file)?.into_modules().into_iter().map(|found| found?.import_within(&budget)).collect()
+    BitcodeFile::parse(file)?.into_modules().into_iter().map(|found| found?.import_within(options, &budget)).collect()
 }
 
 impl Module {

@@ -14,7 +14,7 @@ use crate::llvm::codes::ty;
 
 #[derive(Default)]
 pub(super) struct Types {
-    by_id: Vec<TypeId>,
+    pub(super) by_id: Vec<TypeId>,
     /// The structs that were named before their records, by id.
     ahead: HashMap<u64, TypeId>,
     /// The name for the next struct or target type.
