@@ -131,6 +131,17 @@ fn an_archive_keeps_its_members_and_gets_an_index() {
 }
 
 #[test]
+fn the_table_of_long_names_is_kept_however_its_size_is_padded() {
+    let header = |name: &str, size: &str| format!("{name:<48}{size:<10}`\n").into_bytes();
+    let names = b"a_rather_long_name.o/\n".to_vec();
+    let parts = [header("//", "22 x"), names, header("/0", &SAMPLE.len().to_string()), SAMPLE.clone()];
+    let sandbox = Sandbox::new();
+    sandbox.write("lib.a", [b"!<arch>\n".to_vec(), parts.concat()].concat());
+    sandbox.run("strip lib.a -o lib.a").exits(0);
+    assert_eq!(members(&sandbox.read("lib.a"))[0].0, "a_rather_long_name.o");
+}
+
+#[test]
 fn module_chooses_what_changes_in_a_container() {
     let sandbox = Sandbox::new();
     sandbox.write("lib.a", archive(&[("a.o", &CHANGED), ("b.o", &SAMPLE)]));

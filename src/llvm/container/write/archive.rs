@@ -71,8 +71,12 @@ fn is_bsd_name(field: &[u8]) -> bool {
 /// The member with the long names, header and all, from among those that precede the first ordinary one.
 fn long_names(start: &[u8]) -> Result<&[u8]> {
     let (mut rest, mut found) = (&start[object::archive::MAGIC.len()..], &[][..]);
-    while let Some(size) = rest.get(SIZE_FIELD).and_then(|size| str::from_utf8(size).ok()?.trim().parse::<usize>().ok())
-    {
+    // A number ends at the first space, whatever follows.
+    let number = |field: &[u8]| str::from_utf8(field.split(|&byte| byte == b' ').next()?).ok()?.parse::<usize>().ok();
+    while !rest.is_empty() {
+        let Some(size) = rest.get(SIZE_FIELD).and_then(number) else {
+            bail!(Malformed, "the size of the archive's index or table of names is no number")
+        };
         let member;
         (member, rest) = rest.split_at(size.saturating_add(HEADER_LEN + size % 2).min(rest.len()));
         ensure!(!member.starts_with(b"/<ECSYMBOLS>/"), Unsupported, "a library for ARM64EC cannot be rewritten");
