@@ -18,6 +18,7 @@ pub mod attributes;
 pub mod build;
 pub(crate) mod edit;
 mod function;
+pub(crate) mod intrinsics;
 mod metadata;
 pub(crate) mod module;
 mod record;

@@ -1,0 +1,75 @@
+//! The table of intrinsics against each release's own.
+
+use irpack::ir::{GlobalId, TypeId};
+use irpack::{Module, Release};
+
+use crate::tools::{disassemble, run};
+
+/// Every name of one of the tables, whose lines `src/ir/intrinsics/table.rs` describes.
+fn names(table: &str) -> impl Iterator<Item = String> {
+    table.split_ascii_whitespace().scan(String::new(), |name, word| {
+        let (shared, rest) = word.split('=').next()?.split_once(':')?;
+        *name = format!("{}{rest}", &name[..shared.parse().ok()?]);
+        Some(format!("llvm.{name}"))
+    })
+}
+
+/// Declares an intrinsic with the first of some types that it takes.
+fn declare(module: &mut Module, name: &str) -> Option<GlobalId> {
+    let scalars = [TypeId::I32, TypeId::FLOAT, module.pointer_to(TypeId::I32, 0).unwrap()];
+    let choices = [scalars.map(|scalar| module.vector_type(scalar, 840).unwrap()), scalars].concat();
+    let count = (0..=3).find(|&count| match module.declare_intrinsic(name, &choices[..count]) {
+        Ok(_) => true,
+        Err(error) => error.to_string().contains("cannot be overloaded"),
+    })?;
+    (0..6usize.pow(count as u32)).find_map(|number| {
+        let overloads: Vec<_> = (0..count as u32).map(|digit| choices[number / 6usize.pow(digit) % 6]).collect();
+        module.declare_intrinsic(name, &overloads).ok()
+    })
+}
+
+fn text_of(release: Release, module: &Module) -> String {
+    let bitcode = module.to_bitcode().unwrap();
+    if release < Release::LLVM_23 {
+        return disassemble(release.number(), &bitcode);
+    }
+    let arguments = ["-w", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-x", "ir", "-", "-o", "-"];
+    String::from_utf8(run("clang-23", &arguments, &bitcode)).unwrap()
+}
+
+fn declarations(text: &str) -> Vec<&str> {
+    text.lines().filter(|line| ["declare", "attributes", "; Unknown"].iter().any(|it| line.starts_with(it))).collect()
+}
+
+/// LLVM's reader renames a declaration whose name misspells its types and gives each its own attributes. From LLVM 21
+/// it does neither for a wrong signature.
+#[test]
+fn llvm_has_nothing_to_change_in_a_declared_intrinsic() {
+    for release in (14..).map_while(|number| Release::new(number).ok()) {
+        let mut module = Module::new(release);
+        let common = names(include_str!("../../src/ir/intrinsics/tables/common/names.txt"));
+        let of_targets = names(include_str!("../../src/ir/intrinsics/tables/targets/names.txt"));
+        // The readers that have debug records drop the declarations of `llvm.dbg.*`.
+        let sample = common.chain(of_targets.skip(release.number() as usize).step_by(10));
+        let declared: Vec<_> =
+            sample.filter(|name| !name.starts_with("llvm.dbg.")).filter_map(|it| declare(&mut module, &it)).collect();
+        assert!(declared.len() > 1000, "{release}: {}", declared.len());
+        module.verify().unwrap();
+
+        let mut bare = module.clone();
+        for &function in &declared {
+            bare.update_global(function, irpack::ir::build::global::Function::new().attributes(None)).unwrap();
+        }
+        let (expected, printed) = (text_of(release, &bare), bare.to_string());
+        // Under another name, a function prints the attributes that it was given.
+        for function in module.functions().map(|function| function.id()).collect::<Vec<_>>() {
+            let name = [b"held.", module.global(function).name()].concat();
+            module.rename_global(function, name).unwrap();
+        }
+        for actual in [printed, module.to_string().replace("@held.", "@")] {
+            let (actual, expected) = (declarations(&actual), declarations(&expected));
+            actual.iter().zip(&expected).for_each(|(actual, expected)| assert_eq!(actual, expected, "{release}"));
+            assert_eq!(actual.len(), expected.len(), "{release}");
+        }
+    }
+}
