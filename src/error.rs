@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use crate::TextPosition;
+
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -45,6 +47,7 @@ struct Details {
     kind: ErrorKind,
     message: String,
     offset: Option<u64>,
+    position: Option<TextPosition>,
     block: Option<Cow<'static, str>>,
     /// The word of the record at fault, for a reader that can say where in its input that is.
     record: Option<u32>,
@@ -59,13 +62,29 @@ impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = message.to_string();
         let places = Vec::new();
-        Self(Box::new(Details { kind, message, offset: None, block: None, record: None, places, source: None }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            offset: None,
+            position: None,
+            block: None,
+            record: None,
+            places,
+            source: None,
+        }))
     }
 
     /// Sets the byte offset, unless a more exact one is already known.
     #[cold]
     pub(crate) fn at_offset(mut self, offset: u64) -> Self {
         self.0.offset.get_or_insert(offset);
+        self
+    }
+
+    #[cfg(feature = "parse")]
+    #[cold]
+    pub(crate) fn at_position(mut self, position: TextPosition) -> Self {
+        self.0.position = Some(position);
         self
     }
 
@@ -122,6 +141,11 @@ impl Error {
         self.0.offset
     }
 
+    /// The line and column of the fault, where the input is LLVM's text.
+    pub fn position(&self) -> Option<&TextPosition> {
+        self.0.position.as_ref()
+    }
+
     /// The name of the block that was being read.
     pub fn block(&self) -> Option<&str> {
         self.0.block.as_deref()
@@ -132,6 +156,9 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for place in self.0.places.iter().rev() {
             write!(f, "{place}: ")?;
+        }
+        if let Some(position) = &self.0.position {
+            return write!(f, "{position}: {}\n{}", self.0.message, position.excerpt());
         }
         f.write_str(&self.0.message)?;
         match (&self.0.block, self.0.offset) {

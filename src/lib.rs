@@ -49,6 +49,7 @@
 //! | `fs` | yes | `Module::save`, `Module::load`, `Reader::open` and `write_atomically` |
 //! | `json` | yes | `Module::to_json` and `Module::from_json` |
 //! | `mmap` | yes | `Reader::map` |
+//! | `parse` | yes | `Module::from_text`, which reads LLVM's text |
 //! | `serde` | yes | `Serialize` and `Deserialize` for `Module` |
 //! | `target-intrinsics` | yes | The intrinsics of the targets, such as `llvm.x86.*` |
 //! | `threads` | yes | Loading and saving on several threads |
@@ -75,6 +76,7 @@ mod magics;
 #[cfg(feature = "serde")]
 mod serde_form;
 pub mod text;
+mod text_position;
 mod verify;
 
 pub use diff::diff;
@@ -87,6 +89,7 @@ pub use limits::Limits;
 pub use llvm::blocks::{BitcodeBlock, BitcodeBlocks};
 pub use llvm::container::{ContainerKind, Rewriter, join_bitcode};
 pub use llvm::import::{BitcodeFile, BitcodeModule, ImportNote, ImportOptions, Imported, LeftOut, import};
+pub use text_position::TextPosition;
 pub use verify::Fault;
 
 #[cfg(all(doctest, feature = "fs"))]
