@@ -120,7 +120,9 @@ impl<'a> Verifier<'a> {
                     matches!(node.kind(), NodeKind::LexicalBlock(it) if it.line() == 0 && it.column() != 0);
                 require!(!lacks_line, "a lexical block cannot have a column without a line");
             }
-            NodeKind::Expression(expression) => _ = read_expression(expression)?,
+            NodeKind::Expression(expression) => {
+                self.require_in(read_expression(expression)?.releases, "this expression")?;
+            }
             NodeKind::GlobalVariableExpression(_) => {
                 self.check_fragment(
                     word(at::GlobalVariableExpression::variable),

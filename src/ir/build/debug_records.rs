@@ -4,7 +4,7 @@ use super::{Builder, InstructionFields, inst};
 use crate::error::{Result, ensure};
 use crate::ir::instructions::Kind;
 use crate::ir::release::Feature;
-use crate::ir::word::{InstId, NodeId, Tag, TypeId, Word};
+use crate::ir::word::{InstId, NodeId, Tag, Word};
 use crate::ir::{Instruction, Module, Value};
 
 impl Module {
@@ -81,8 +81,7 @@ impl Builder<'_> {
             let is_metadata = matches!(word.tag(), Tag::Node | Tag::String | Tag::Group);
             arguments.push(if is_metadata { operand } else { self.wrap(operand)?.into() });
         }
-        let signature = self.module.function_type(TypeId::VOID, &vec![TypeId::METADATA; operands.len()])?;
-        let intrinsic = self.module.declare_function(name, signature)?;
+        let intrinsic = self.module.declare_intrinsic(name, &[])?;
         self.call(intrinsic, &arguments)
     }
 }

@@ -9,6 +9,7 @@ named! {
         FAST = 8, "fastcc";
         COLD = 9, "coldcc";
         GHC = 10, "ghccc";
+        WEBKIT_JS = 12, "webkit_jscc" where until(17);
         ANY_REG = 13, "anyregcc";
         PRESERVE_MOST = 14, "preserve_mostcc";
         PRESERVE_ALL = 15, "preserve_allcc";

@@ -45,7 +45,11 @@ impl<'m> Printer<'m, '_> {
         self.value(callee);
         self.out.text("(");
         let arguments = call.arguments().words();
+        let commented = self.commented_intrinsic(callee);
         self.list(arguments.iter().enumerate(), |printer, (position, &argument)| {
+            if let Some(intrinsic) = commented {
+                printer.argument_comment(intrinsic, position, argument);
+            }
             printer.ty(printer.type_of(argument).0);
             printer.spaced_attributes(attributes.and_then(|list| list.parameter(position)));
             printer.out.text(" ");

@@ -4,6 +4,8 @@ use super::groups::Group;
 use super::printer::{Printer, keyword};
 use super::types::end_of_parameters;
 use crate::ir::globals::{Function, Variable};
+use crate::ir::intrinsics::{DefinedAttributes, Intrinsic};
+use crate::ir::release::Spelling;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
     ArgId, CodeModel, ComdatId, ComdatSelection, ConstId, ConstantKind, DllStorage, Global, GlobalId, GlobalKind,
@@ -150,7 +152,8 @@ impl<'m> Printer<'m, '_> {
             }
             None => {}
         }
-        let is_unknown = self.numbering.is_listed_name(global) && super::intrinsics::find(global.name()).is_none();
+        let is_unknown =
+            self.module.has(Spelling::UnknownIntrinsics) && Intrinsic::is_unknown(self.module.release, global.name());
         self.out.text_if(is_unknown, "; Unknown intrinsic\n");
     }
 
@@ -194,21 +197,12 @@ impl<'m> Printer<'m, '_> {
         }
     }
 
-    /// A space and a set from the table of intrinsics, with its `range` fitted to the type at that place.
-    fn intrinsic_attributes(&mut self, set: Option<&str>, ty: TypeId) {
-        let Some(set) = set else { return };
-        let scalar = self.module.ty(ty).as_vector().map_or(ty, |vector| vector.element());
-        let (Some((others, bounds)), Some(bits @ 1..)) =
-            (set.split_once("range(i64 "), self.module.ty(scalar).integer_bits())
-        else {
-            self.out.text(" ").text(set);
-            return;
-        };
-        self.out.text(" ").text(others).text("range(i").unsigned(bits).text(" ");
-        let spare = 64u32.saturating_sub(bits);
-        let bounds = bounds.trim_end_matches(')').split(", ").flat_map(str::parse::<i64>);
-        self.list(bounds, |printer, bound| _ = printer.out.signed(bound << spare >> spare));
-        self.out.text(")");
+    /// The attributes that an intrinsic has at a place of this type, after a space.
+    fn defined_attributes(&mut self, set: DefinedAttributes, ty: TypeId) {
+        self.out.text_if(!set.text().is_empty(), " ").text(set.text());
+        if let Some((bits, [lower, upper])) = set.range(self.module, ty) {
+            self.out.text(" range(i").unsigned(bits).text(" ").signed(lower).text(", ").signed(upper).text(")");
+        }
     }
 
     fn signature(&mut self, global: Global<'m>, function: Function<'m>) {
@@ -216,7 +210,9 @@ impl<'m> Printer<'m, '_> {
         let Some(signature) = self.module.ty(global.value_type()).as_function() else { return self.bad_reference() };
         let intrinsic = self.numbering.intrinsic(global);
         let place = |printer: &mut Self, place: usize, ty: TypeId| match intrinsic {
-            Some(intrinsic) => printer.intrinsic_attributes(intrinsic.at(place), ty),
+            Some(intrinsic) => {
+                printer.defined_attributes(intrinsic.value_attributes().nth(place - 1).unwrap_or_default(), ty);
+            }
             None => printer.spaced_attributes(attributes.and_then(|list| list.0.get(place))),
         };
         place(self, 1, signature.result());

@@ -1,5 +1,6 @@
 //! The printer.
 
+mod argument_comments;
 mod attributes;
 mod calls;
 mod constants;
@@ -8,7 +9,6 @@ mod floats;
 mod globals;
 mod groups;
 mod instructions;
-mod intrinsics;
 pub(crate) mod locals;
 mod module;
 mod node_order;

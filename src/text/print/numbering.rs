@@ -7,11 +7,12 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::groups::{Group, Groups};
-use super::intrinsics;
 use super::locals::Locals;
 use super::node_order::{NodeOrder, Numbered};
 use super::type_order::identified_structs;
 use crate::ir::globals::Kind;
+use crate::ir::intrinsics::Intrinsic;
+use crate::ir::release::Spelling;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{Body, DefaultSpaces, Global, GlobalId, Module, Node, NodeId, types};
 
@@ -128,17 +129,13 @@ impl<'m> Numbering<'m> {
         self.groups.get_or_init(|| Groups::new(self))
     }
 
-    /// Whether a function's name is that of an intrinsic, and LLVM's list of them is at hand.
-    pub(super) fn is_listed_name(&self, function: Global<'_>) -> bool {
-        self.module.release == intrinsics::RELEASE && function.name().starts_with(b"llvm.")
-    }
-
-    /// The attributes that are printed in place of a function's own.
-    pub(super) fn intrinsic(&self, function: Global<'_>) -> Option<intrinsics::Attributes> {
-        let intrinsic = self.is_listed_name(function).then(|| intrinsics::find(function.name()))??;
-        intrinsic
-            .fits(self.module, self.module.ty(function.value_type()).as_function()?)
-            .then_some(intrinsic.attributes)
+    /// The intrinsic whose attributes are printed in place of a function's own.
+    pub(super) fn intrinsic<'g>(&self, function: Global<'g>) -> Option<Intrinsic<'g>> {
+        let module = self.module;
+        Intrinsic::find(module.release, function.name()).filter(|intrinsic| {
+            !module.has(Spelling::MisdeclaredIntrinsics)
+                || intrinsic.overloads_in(module, function.value_type()).is_some()
+        })
     }
 
     /// Whether the text shows LLVM's attributes for a global, and not its own.
@@ -148,7 +145,9 @@ impl<'m> Numbering<'m> {
 
     pub(super) fn function_group(&self, function: Global<'_>) -> Option<Group> {
         match self.intrinsic(function) {
-            Some(attributes) => attributes.at(0).map(Group::OfIntrinsic),
+            Some(intrinsic) => Some(intrinsic.function_attributes())
+                .filter(|set| !set.is_empty())
+                .map(|set| Group::OfIntrinsic(set.text())),
             None => self.module.attribute_list(function.as_function()?.attributes()?).function().map(Group::Stored),
         }
     }
