@@ -72,8 +72,8 @@ limits! {
     /// The most memory that an input may decode to for each of its own bytes, after the first 64 MiB.
     /// The default is 1,024.
     decoded_ratio, with_decoded_ratio, "--max-decoded-ratio" = 1024;
-    /// The most leaves that a module's types and constants may have when written out in full at each use.
-    /// The default is 2^32.
+    /// The most leaves in all that a module's text repeats at each use: types, constants, attributes, expressions,
+    /// and names and strings, of which eight bytes are one leaf. The default is 2^32.
     expanded_size, with_expanded_size, "--max-expanded-size" = 1 << 32;
     /// The most entries in one table: types, constants, nodes, globals, or one function's instructions.
     /// The default is 2^27, which is also the most that the model holds.

@@ -9,15 +9,16 @@
 //!
 //! All else is meaning, and for `verify` to judge. These checks are for a module that was just read.
 
+mod expansion;
+
 use crate::error::{Result, ensure, error};
 use crate::ir::body::BodyData;
 use crate::ir::field::Sort;
 use crate::ir::module::Module;
 use crate::ir::schema::{Schema, fixed_storage, schemas};
-use crate::ir::table::Storage;
 use crate::ir::word::{GlobalId, Tag, Word};
 use crate::ir::{ConstantKind, constants, instructions};
-use crate::limits::{Limits, exceeded};
+use crate::limits::Limits;
 
 /// Checks that a record of this length can be of this kind. The fields that it leaves out must be optional.
 pub(crate) fn check_length(schema: &Schema, len: usize) -> Result<()> {
@@ -115,13 +116,6 @@ impl WordChecker<'_> {
 const NODE: Sort = Sort::reference(Tag::Node.bit());
 const TYPE: Sort = Sort::reference(Tag::Type.bit());
 
-/// The leaves and the depth of a type or constant that is written out in full.
-#[derive(Clone, Copy, Default)]
-struct Extent {
-    leaves: u64,
-    depth: u64,
-}
-
 impl Module {
     /// Checks all the invariants.
     pub(crate) fn check_structure(&self, limits: &Limits) -> Result<()> {
@@ -203,80 +197,5 @@ impl Module {
             }
         }
         self.check_expansion(limits)
-    }
-
-    /// Whether a word is written out in full where it is used, rather than named.
-    fn is_written_out(&self, word: Word) -> bool {
-        word.is(Tag::Constant)
-            || word.is(Tag::Type) && self.table(Tag::Type).entries[word.index()].storage == Storage::Uniqued
-    }
-
-    /// The extents of all types and of all constants.
-    fn extents(&self, limits: &Limits) -> Result<[Vec<Extent>; 2]> {
-        const OPEN: u64 = u64::MAX;
-        const _: () = assert!(Tag::Type.table() == 0 && Tag::Constant.table() == 1);
-        let mut extents = [Tag::Type, Tag::Constant].map(|tag| vec![Extent::default(); self.table(tag).len()]);
-        let mut stack: Vec<(Word, usize, Extent)> = Vec::new();
-        for root in self.live(Tag::Type).chain(self.live(Tag::Constant)) {
-            if extents[root.table()][root.index()].depth == 0 {
-                stack.push((root, 0, Extent::default()));
-            }
-            'records: while let Some((word, next, mut sum)) = stack.pop() {
-                extents[word.table()][word.index()].depth = OPEN;
-                for (position, &part) in self.record(word).words.iter().enumerate().skip(next) {
-                    let extent = match self.is_written_out(part).then(|| extents[part.table()][part.index()]) {
-                        Some(Extent { depth: OPEN, .. }) => {
-                            return Err(error!(Malformed, "a {} contains itself", part.tag().name()).in_record(part.0));
-                        }
-                        Some(Extent { depth: 0, .. }) => {
-                            stack.extend([(word, position, sum), (part, 0, Extent::default())]);
-                            continue 'records;
-                        }
-                        Some(extent) => extent,
-                        None if part.is(Tag::String) => Extent { leaves: self.bytes(part).len() as u64 / 8, depth: 0 },
-                        None => Extent { leaves: u64::from(part.is_record()), depth: 0 },
-                    };
-                    sum =
-                        Extent { leaves: sum.leaves.saturating_add(extent.leaves), depth: sum.depth.max(extent.depth) };
-                }
-                if sum.depth >= limits.nesting() {
-                    return Err(exceeded::nesting(
-                        &format!("the nesting of a {}", word.tag().name()),
-                        limits.nesting(),
-                    ));
-                }
-                extents[word.table()][word.index()] = Extent { leaves: sum.leaves.max(1), depth: sum.depth + 1 };
-            }
-        }
-        Ok(extents)
-    }
-
-    fn check_expansion(&self, limits: &Limits) -> Result<()> {
-        let extents = self.extents(limits)?;
-        let largest = extents.iter().flatten().map(|extent| extent.leaves).max().unwrap_or(0);
-        let pools = || {
-            let bodies = self.bodies.iter().flatten().flat_map(|body| [&body.words, &body.groups.words]);
-            self.tables.iter().map(|table| &table.words).chain(bodies)
-        };
-        let insts = || self.bodies.iter().flatten().map(|body| &body.insts);
-        let uses = pools().map(Vec::len).chain(insts().map(Vec::len)).sum::<usize>() as u64;
-        if largest.saturating_mul(uses + 1) <= limits.expanded_size() {
-            return Ok(());
-        }
-        let leaves = |word: Word| match extents.get(if word.is_record() { word.table() } else { usize::MAX }) {
-            Some(table) if word.index() < table.len() && self.is_written_out(word) => table[word.index()].leaves,
-            _ => 0,
-        };
-        // What types and constants use is in their extents already, but for the bodies of named structs.
-        let structs =
-            self.live(Tag::Type).filter(|&ty| !self.is_written_out(ty)).map(|ty| extents[0][ty.index()].leaves);
-        let used = pools().skip(2).flatten().copied().chain(insts().flatten().map(|inst| inst.ty.0)).map(leaves);
-        if used.chain(structs).fold(largest, u64::saturating_add) > limits.expanded_size() {
-            return Err(exceeded::expanded_size(
-                "the expanded size of the types and constants",
-                limits.expanded_size(),
-            ));
-        }
-        Ok(())
     }
 }

@@ -38,6 +38,9 @@ impl<'m> Printer<'m, '_> {
 
     pub(super) fn attribute_set(&mut self, set: AttributeSetId, is_in_group: bool) {
         for (position, attribute) in self.sorted_attributes(set).into_iter().enumerate() {
+            if !self.out.proceed() {
+                return;
+            }
             self.out.text_if(position > 0, " ");
             self.attribute(attribute, is_in_group);
         }

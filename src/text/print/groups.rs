@@ -32,10 +32,10 @@ impl Groups {
 
         let mut groups = Self::default();
         // An intrinsic's attributes are only text, so it is by their text that groups are one.
-        let mut by_text: HashMap<String, u32> = HashMap::default();
+        let mut by_text: HashMap<Result<Vec<u8>, Group>, u32> = HashMap::default();
         of_variables.chain(of_functions).chain(of_calls).flatten().for_each(|group| {
             groups.numbers.entry(group).or_insert_with(|| {
-                *by_text.entry(text_of(group, numbering)).or_insert_with(|| {
+                *by_text.entry(short_text_of(group, numbering).ok_or(group)).or_insert_with(|| {
                     groups.order.push(group);
                     groups.order.len() as u32 - 1
                 })
@@ -49,12 +49,18 @@ impl Groups {
     }
 }
 
-fn text_of(group: Group, numbering: &Numbering<'_>) -> String {
-    super::spelling::collect(|sink| {
-        let mut printer = Printer::new(numbering, sink);
-        printer.group_members(group, true);
-        printer.out.flush();
-    })
+/// `None` for a text far longer than any intrinsic's, which is not worth holding in memory.
+fn short_text_of(group: Group, numbering: &Numbering<'_>) -> Option<Vec<u8>> {
+    const LONGEST: usize = 1 << 10;
+    let mut text = Vec::new();
+    let mut sink = |piece: &[u8]| {
+        text.extend_from_slice(piece);
+        text.len() <= LONGEST
+    };
+    let mut printer = Printer::new(numbering, &mut sink);
+    printer.group_members(group, true);
+    let is_short = printer.out.flush();
+    is_short.then_some(text)
 }
 
 impl Printer<'_, '_> {

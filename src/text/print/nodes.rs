@@ -53,8 +53,10 @@ impl<'m> Printer<'m, '_> {
 
     /// `!kind !N`
     pub(super) fn attachment(&mut self, kind: Word, node: Word) {
-        self.out.metadata_name(self.module.bytes(kind)).text(" ");
-        self.metadata(node);
+        if self.out.proceed() {
+            self.out.metadata_name(self.module.bytes(kind)).text(" ");
+            self.metadata(node);
+        }
     }
 
     /// `!N = ...`. An expression has no number, and stands alone.
