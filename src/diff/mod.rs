@@ -5,6 +5,7 @@
 // poor choice can make a report longer, but never hides a difference.
 
 mod align;
+mod allowance;
 mod blame;
 mod flat;
 mod graph;
@@ -86,6 +87,9 @@ impl Difference {
     /// The definition comes first, with its locations and attribute groups written out. After it come the nodes and
     /// named types that make it differ. Where several differences share many of those, the first has them all and the
     /// others at least one. The numbers are those of the first module's text.
+    ///
+    /// The texts of all differences together stay in proportion to the module. One that is far longer than real IR
+    /// prints, as that of many nested `{T, T}` is, is cut, and ends in a comment that says so.
     pub fn before(&self) -> &str {
         &self.texts[0]
     }

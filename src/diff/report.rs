@@ -1,5 +1,6 @@
 //! Going through all that two modules hold, and listing what differs.
 
+use super::allowance::CUT;
 use super::graph::Graph;
 use super::pairing::{Listings, Pairing};
 use super::texts::{Pair, Texts, definition};
@@ -55,8 +56,11 @@ impl Report<'_> {
             _ => Change::Changed,
         };
         if texts[0] == texts[1] {
-            texts[1].push_str("; This differs in a way that LLVM's text does not show.\n");
+            let place =
+                if texts[0].ends_with(CUT) { "what is not shown" } else { "a way that LLVM's text does not show" };
+            texts[1].push_str(&format!("; This differs in {place}.\n"));
         }
+        let name = self.texts.allowances[usize::from(!is_present[0])].name(name);
         self.differences.push(Difference { subject, change, name, texts });
     }
 

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::allowance::Allowance;
 use super::blame::Blame;
 use super::graph::{Graph, PerRecord, records_in};
 use super::pairing::Pairing;
@@ -12,12 +13,18 @@ use crate::text::{Numbering, Part};
 /// A record on each side. One of them may be null.
 pub(super) type Pair = [Word; 2];
 
+/// How many of the definitions around a cause are shown again with each later difference that has it.
+const REPEATED_CONTEXT: usize = 16;
+
 pub(super) struct Texts<'g> {
     pairing: &'g Pairing<'g>,
     pub(super) blames: [Blame; 2],
     pub(super) numberings: [Numbering<'g>; 2],
     /// What an earlier difference has searched for causes. Searching it for each would take quadratic time.
     is_searched: [PerRecord<bool>; 2],
+    /// The context of the causes that an earlier difference has shown, as far as it is repeated.
+    contexts: HashMap<Pair, Vec<Pair>>,
+    pub(super) allowances: [Allowance; 2],
 }
 
 /// The definition of a record that is not inline.
@@ -50,6 +57,8 @@ impl<'g> Texts<'g> {
             blames: [0, 1].map(|side| Blame::new(pairing, side)),
             numberings: modules.map(Numbering::new),
             is_searched: modules.map(PerRecord::new),
+            contexts: HashMap::default(),
+            allowances: modules.map(Allowance::new),
         };
         texts.numberings.iter_mut().for_each(|numbering| numbering.is_for_diff = true);
         texts.borrow_numbers();
@@ -135,10 +144,15 @@ impl<'g> Texts<'g> {
             shown.extend(causes.into_iter().map(|word| self.pair_of(side, word)).filter(|&pair| seen.insert(pair)));
         }
         let mut context = if words.contains(&None) { Vec::new() } else { self.one_sided(&mentioned) };
-        for pair in shown.iter().filter(|pair| !pair.contains(&Word::NULL)) {
-            context.extend(
-                self.one_sided(&[0, 1].map(|side| mentions(&graphs[side], graphs[side].record(pair[side]).words))),
-            );
+        for &pair in shown.iter().filter(|pair| !pair.contains(&Word::NULL)) {
+            if let Some(repeated) = self.contexts.get(&pair) {
+                context.extend(repeated);
+                continue;
+            }
+            let whole =
+                self.one_sided(&[0, 1].map(|side| mentions(&graphs[side], graphs[side].record(pair[side]).words)));
+            self.contexts.insert(pair, whole.iter().copied().take(REPEATED_CONTEXT).collect());
+            context.extend(whole);
         }
         shown.extend(context.into_iter().filter(|&pair| seen.insert(pair)));
         shown.sort_by_key(|pair| {
@@ -154,7 +168,7 @@ impl<'g> Texts<'g> {
         [0, 1].map(|side| {
             let Some(part) = parts[side] else { return String::new() };
             let others = explanations.iter().filter(|pair| !pair[side].is_null()).map(|pair| definition(pair[side]));
-            std::iter::once(part).chain(others).map(|part| self.numberings[side].text(part) + "\n").collect()
+            self.allowances[side].lines(&self.numberings[side], std::iter::once(part).chain(others))
         })
     }
 }

@@ -1,20 +1,22 @@
 //! `irpack diff`.
 
+mod lines;
+
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::Duration;
 
 use anstyle::Style;
 use serde::Serialize;
-use similar::{ChangeTag, TextDiff};
+use similar::ChangeTag;
+use similar::udiff::UnifiedHunkHeader;
 
 use crate::arguments::Diff;
 use crate::console::{ACCENT, BAD, GOOD, HEADING};
 use crate::failure::{Failure, Outcome};
 use crate::input::{Input, Loader, is_standard_stream};
 
-/// After this long, the search for the fewest changed lines of one text gives way to a longer answer.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// How many unchanged lines are shown around a change.
+const CONTEXT: usize = 3;
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -67,16 +69,16 @@ pub fn run(Diff { a, b, brief, json }: &Diff, loader: &Loader) -> Outcome {
 
 impl Texts<'_> {
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let lines = TextDiff::configure().timeout(PATIENCE).diff_lines(self.before, self.after);
-        for hunk in lines.unified_diff().iter_hunks() {
-            writeln!(out, "{ACCENT}{}{ACCENT:#}", hunk.header())?;
-            for line in hunk.iter_changes() {
+        let [old, new] = [self.before, self.after].map(|text| Vec::from_iter(text.lines()));
+        for hunk in similar::group_diff_ops(lines::compare(&old, &new), CONTEXT) {
+            writeln!(out, "{ACCENT}{}{ACCENT:#}", UnifiedHunkHeader::new(&hunk))?;
+            for line in hunk.iter().flat_map(|run| run.iter_changes(&old, &new)) {
                 let style = match line.tag() {
                     ChangeTag::Delete => BAD,
                     ChangeTag::Insert => GOOD,
                     ChangeTag::Equal => Style::new(),
                 };
-                writeln!(out, "{style}{}{}{style:#}", line.tag(), line.value().trim_end_matches('\n'))?;
+                writeln!(out, "{style}{}{}{style:#}", line.tag(), line.value())?;
             }
         }
         writeln!(out)
