@@ -2,6 +2,7 @@
 
 mod containers;
 mod convert;
+mod diff;
 mod folders;
 mod names;
 mod reports;

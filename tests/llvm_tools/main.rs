@@ -1,8 +1,10 @@
 //! Tests that need LLVM's tools. Run them with `cargo test --test llvm_tools`.
 
+mod analysis;
 mod carried;
 mod containers;
 mod edits;
+mod extract;
 mod releases;
 mod rewriting;
 mod roundtrip;

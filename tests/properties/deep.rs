@@ -15,6 +15,8 @@ fn put_to_every_use(make: fn() -> Module) {
         }
         module.verify().unwrap();
         assert!(module.to_string().len() > 2 * DEPTH);
+        let shown = irpack::diff(&module, &Module::new(module.release()));
+        assert!(shown.iter().map(|removed| removed.before().len()).sum::<usize>() > 2 * DEPTH);
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(uses).unwrap().join().unwrap();
 }

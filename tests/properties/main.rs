@@ -2,5 +2,6 @@
 
 mod deep;
 mod documents;
+mod expansion;
 mod limits;
 mod targets;

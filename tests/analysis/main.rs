@@ -1,0 +1,5 @@
+//! The analyses, and the data layout.
+
+mod calls;
+mod flow;
+mod layout;
