@@ -49,6 +49,8 @@ release_table! {
         AllocaAddressSpace = since(15), "`alloca` outside the data layout's address space";
         BlockAddressUsers = since(15), "the index of functions that take a block's address";
         ElementwiseAtomics = row!(instructions::AtomicRmw.is_elementwise), "`atomicrmw elementwise`";
+        AtomicVectorAccess = since(22), "an atomic load or store of a vector";
+        AtomicRmwOnVectors = since(23), "`atomicrmw` on a vector of integers or pointers";
         MetadataInBundles = since(20), "metadata in an operand bundle";
 
         DebugRecords = row!(instructions::DebugValue), "a debug record";

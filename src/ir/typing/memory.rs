@@ -3,6 +3,7 @@
 use super::operators::check_flags;
 use super::{Checked, require};
 use crate::ir::flags::FlagSet;
+use crate::ir::release::{Feature, InReleases};
 use crate::ir::types::Kind;
 use crate::ir::word::Word;
 use crate::ir::{Align, Flags, InstructionKind, Module, Ordering, RmwOp, TypeId, Value};
@@ -74,7 +75,7 @@ impl Module {
             return Ok(());
         }
         require!(align.is_some(), "an atomic load or store needs an alignment");
-        let scalar = self.ty(if self.release.0 >= 22 { self.scalar_type(ty) } else { ty });
+        let scalar = self.ty(if self.has(Feature::AtomicVectorAccess) { self.scalar_type(ty) } else { ty });
         let is_scalar = matches!(scalar.code(), Kind::Integer | Kind::Byte | Kind::Pointer | Kind::TypedPointer);
         require!(is_scalar || scalar.float_bits().is_some(), "an atomic access cannot have type {}", self.brief(ty));
         self.check_atomic_size(ty)
@@ -82,10 +83,11 @@ impl Module {
 
     fn check_rmw_operand(&self, op: RmwOp, ty: TypeId, is_elementwise: bool) -> Checked {
         if is_elementwise {
-            require!(self.release.0 >= 23, "`elementwise` exists only from LLVM 23");
+            let feature = Feature::ElementwiseAtomics;
+            require!(self.has(feature), "`elementwise` exists only from {}", feature.releases().first);
             require!(self.vector_shape(ty).is_some(), "`elementwise` takes a vector, not {}", self.brief(ty));
         }
-        let lane = self.ty(if self.release.0 >= 23 { self.scalar_type(ty) } else { ty });
+        let lane = self.ty(if self.has(Feature::AtomicRmwOnVectors) { self.scalar_type(ty) } else { ty });
         let fits = match op {
             RmwOp::XCHG => {
                 matches!(lane.code(), Kind::Integer | Kind::Byte | Kind::Pointer | Kind::TypedPointer)

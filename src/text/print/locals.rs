@@ -1,6 +1,6 @@
 //! The numbers of one function's unnamed values, and the edges between its blocks.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use crate::analysis::Cfg;
 use crate::ir::body::BodyData;
@@ -16,7 +16,7 @@ pub(crate) struct Locals {
     /// How many numbers are given out.
     pub(crate) count: u32,
     /// A function of one block does without it.
-    cfg: OnceCell<Cfg>,
+    cfg: OnceLock<Cfg>,
 }
 
 #[inline]
@@ -40,7 +40,7 @@ impl Locals {
     pub(super) fn new(body: Body<'_>) -> Self {
         let data = body.data;
         let numbers = [data.insts.len(), data.argument_names.len(), data.blocks.len()].map(|len| vec![NONE; len]);
-        let mut locals = Self { numbers, count: 0, cfg: OnceCell::new() };
+        let mut locals = Self { numbers, count: 0, cfg: OnceLock::new() };
         body.arguments().for_each(|argument| locals.count_in(data, argument.0));
         for block in body.blocks() {
             locals.count_in(data, block.id.0);
