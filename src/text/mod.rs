@@ -3,6 +3,8 @@
 //! A [`Module`] displays as the text that `llvm-dis` of its release prints, and [`Module::display`] shows one part
 //! of it. The text is always printable ASCII.
 //!
+//! With the feature `parse`, `Module::from_text` reads such text, whoever wrote it.
+//!
 //! Like `llvm-dis`, the text leaves out named types and comdats that nothing uses, and for LLVM 22 it gives each
 //! declared intrinsic LLVM's own attributes. The module still holds what it came with. Unlike `llvm-dis`, it upgrades
 //! and folds nothing: an outdated data layout or attribute shows as it is.
@@ -11,11 +13,15 @@
 //! their function. A module that is not valid IR prints all the same. As in LLVM, a value that is in no block shows
 //! as `<badref>` and a temporary node as `<temporary!>`; a number that has no name shows as `<Linkage 99>`.
 
+#[cfg(feature = "parse")]
+mod parse;
 pub(crate) mod print;
 pub(crate) mod syntax;
 
 use std::{fmt, io};
 
+#[cfg(feature = "parse")]
+pub use parse::{ParseOptions, ParsedText, TextOffsets};
 pub use print::Numbering;
 use print::printer::Printer;
 pub(crate) use print::{has_unsigned_ratio, implies_dso_local, spelling};

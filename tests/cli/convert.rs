@@ -66,7 +66,7 @@ fn bad_input_is_named_and_leaves_the_output_alone() {
     *flipped.last_mut().unwrap() ^= 1;
     let cases: [(&[u8], &str); 6] = [
         (b"", "empty"),
-        (b"define void @f() {\n  ret void\n}\n", "this is LLVM text; assemble it with llvm-as"),
+        (b"define void @f() {\n  ret viod\n}\n", "expected a type, found `viod`; did you mean `void`?"),
         (b"\x89PNG\r\n\x1a\n", "this is not an .irp file"),
         (&SAMPLE[..SAMPLE.len() / 2], "at byte"),
         (&flipped, "checksum"),

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use irpack::Limits;
+use irpack::{Limits, Release};
 
 use crate::output::Format;
 
 /// Converts, inspects and checks LLVM IR modules, without LLVM
 ///
-/// An input is an .irp file, LLVM bitcode, an object file or archive with bitcode in it, or irpack's JSON. It is
-/// recognised by its content. `-` is standard input or output.
+/// An input is an .irp file, LLVM bitcode or text, an object file or archive with bitcode in it, or irpack's JSON. It
+/// is recognised by its content. `-` is standard input or output.
 #[derive(Parser)]
 #[command(
     name = "irpack",
@@ -37,6 +37,7 @@ pub enum Command {
     #[command(after_help = "Examples:
   irpack convert app.bc -o app.irp
   irpack convert app.irp -o app.bc
+  irpack convert test.ll --from-llvm 15 -o test.bc
   irpack convert libfoo.a *.o -o modules/
   clang -c -emit-llvm app.c -o - | irpack convert - --to json -o - | jq .")]
     Convert(Convert),
@@ -203,6 +204,9 @@ pub struct Common {
     /// Of a file with several modules, read only those of this member, or the Nth
     #[arg(short, long, global = true, value_name = "NAME|N")]
     pub module: Option<String>,
+    /// The release of LLVM whose text the input is [default: the newest in which it is valid as written]
+    #[arg(long, global = true, value_name = "N", value_parser = parse_release)]
+    pub from_llvm: Option<Release>,
     /// Print no progress, summaries or notes
     #[arg(short, long, global = true)]
     pub quiet: bool,
@@ -245,6 +249,11 @@ limit_flags! {
     max_count: count, with_count;
     /// The deepest nesting of types and of constants
     max_nesting: nesting, with_nesting;
+}
+
+fn parse_release(text: &str) -> Result<Release, String> {
+    let major = text.parse().map_err(|_| "expected the major version of LLVM, such as 19")?;
+    Release::new(major).map_err(|error| error.to_string())
 }
 
 fn parse_amount(text: &str) -> Result<u64, String> {

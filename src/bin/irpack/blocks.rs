@@ -116,7 +116,8 @@ pub fn run(input: &Input, is_json: bool, console: &Console) -> Outcome {
     let listing = match input.format() {
         Format::Irp => Listing::of_irp(&input.bytes),
         Format::Json => return Err(Failure::at(&input.label, "JSON has no blocks; convert it to .irp first")),
-        _ => Listing::of_bitcode(&input.bytes),
+        Format::Ll => return Err(Failure::at(&input.label, "LLVM's text has no blocks; convert it to .irp first")),
+        Format::Bc => Listing::of_bitcode(&input.bytes),
     };
     let printed = if is_json { console.print_json(&listing) } else { console.print(|out| listing.write(out)) };
     listing.errors.iter().for_each(|error| console.report(&Failure::at(&input.label, error)));

@@ -46,6 +46,10 @@ impl Console {
         let (message, status) = match failure {
             Failure::Usage(message) => (message, 2),
             Failure::Error(message) => (message, 1),
+            Failure::InText { message, excerpt } => {
+                self.fail();
+                return self.write_lines(BAD.bold(), "error: ", message, &format!("{excerpt}\n"));
+            }
             Failure::ClosedPipe => return,
         };
         self.status.fetch_max(status, Ordering::Relaxed);
@@ -55,7 +59,7 @@ impl Console {
     /// Reports the failure of one input, so that the command can go on to the next.
     pub fn survive<T>(&self, outcome: Outcome<T>) -> Outcome<Option<T>> {
         match outcome {
-            Err(failure @ Failure::Error(_)) => {
+            Err(failure @ (Failure::Error(_) | Failure::InText { .. })) => {
                 self.report(&failure);
                 Ok(None)
             }
@@ -80,7 +84,12 @@ impl Console {
     }
 
     fn say(&self, style: Style, level: &str, message: impl Display) {
-        let line = format!("{style}{level}{style:#}{}\n", escaped(message.to_string()));
+        self.write_lines(style, level, message, "");
+    }
+
+    /// `more` is whole lines that are safe to print.
+    fn write_lines(&self, style: Style, level: &str, message: impl Display, more: &str) {
+        let line = format!("{style}{level}{style:#}{}\n{more}", escaped(message.to_string()));
         // There is nowhere left to report a failure of standard error.
         let write = || drop(anstream::stderr().write_all(line.as_bytes()));
         match self.progress.get() {

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io;
 
+use irpack::TextPosition;
+
 pub type Outcome<T = ()> = Result<T, Failure>;
 
 #[derive(Clone, Debug)]
@@ -11,6 +13,8 @@ pub enum Failure {
     Usage(String),
     /// An input is bad, or an output cannot be written.
     Error(String),
+    /// A text has a mistake, which two more lines show.
+    InText { message: String, excerpt: String },
     /// Whoever reads the output has had enough.
     ClosedPipe,
 }
@@ -21,6 +25,11 @@ impl Failure {
         let (place, cause) = (format!("{place}: "), cause.to_string());
         // The library names the files that it opens itself.
         Self::Error(if cause.starts_with(&place) { cause } else { place + &cause })
+    }
+
+    /// A failure at a position in the text that `place` names.
+    pub fn in_text(place: impl Display, position: &TextPosition, cause: impl Display) -> Self {
+        Self::InText { message: format!("{place}:{position}: {cause}"), excerpt: position.excerpt() }
     }
 
     pub fn of_writing(place: impl Display, error: irpack::Error) -> Self {

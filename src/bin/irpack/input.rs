@@ -5,7 +5,10 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use irpack::{BitcodeFile, BitcodeModule, ContainerKind, ErrorKind, ImportOptions, LeftOut, Limits, Module, Reader};
+use irpack::text::{ParseOptions, ParsedText};
+use irpack::{
+    BitcodeFile, BitcodeModule, ContainerKind, ErrorKind, ImportOptions, LeftOut, Limits, Module, Reader, Release,
+};
 
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
@@ -70,7 +73,7 @@ impl<'a> Input<'a> {
     fn drain(&mut self, mut stream: impl Read) -> io::Result<()> {
         let mut wanted = HEAD;
         while stream.by_ref().take(wanted).read_to_end(&mut self.bytes)? > 0 {
-            if self.format() != Format::Bc || !is_foreign(&self.bytes) {
+            if !self.is_foreign() {
                 return stream.read_to_end(&mut self.bytes).map(drop);
             }
             if !may_start_text(&self.bytes) {
@@ -79,6 +82,15 @@ impl<'a> Input<'a> {
             wanted = self.bytes.len() as u64;
         }
         Ok(())
+    }
+
+    /// Whether what has been read is the start of no kind of input.
+    fn is_foreign(&self) -> bool {
+        match self.format() {
+            Format::Bc => is_no_bitcode(&self.bytes),
+            Format::Ll => Module::from_text(&self.bytes).is_err_and(|error| error.kind() == ErrorKind::UnknownFormat),
+            Format::Irp | Format::Json => false,
+        }
     }
 
     /// The kind of file, if it is one that may hold bitcode.
@@ -106,13 +118,25 @@ impl<'a> Input<'a> {
             Format::Irp
         } else if is_utf16 || text.trim_ascii_start().starts_with(b"{") {
             Format::Json
+        } else if looks_like_text(&self.bytes) && self.container().is_none() && is_no_bitcode(&self.bytes) {
+            Format::Ll
         } else {
             Format::Bc
         }
     }
 }
 
-fn is_foreign(head: &[u8]) -> bool {
+/// Whether this starts as text of any language does. The parser has the words for UTF-16, and for what is not LLVM's.
+fn looks_like_text(bytes: &[u8]) -> bool {
+    let is_plain = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    match bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes) {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b';', ..] | [] => !bytes.is_empty(),
+        [a, 0, b, 0, c, 0, ..] | [0, a, 0, b, 0, c, ..] => [a, b, c].into_iter().all(is_plain),
+        text => is_plain(&text[0]) && text.iter().take(16).all(|byte| is_plain(byte) || !byte.is_ascii()),
+    }
+}
+
+fn is_no_bitcode(head: &[u8]) -> bool {
     BitcodeFile::parse(head).is_err_and(|error| error.kind() == ErrorKind::UnknownFormat)
 }
 
@@ -174,6 +198,7 @@ pub enum Keep {
 pub struct Loader<'a> {
     pub limits: Limits,
     pub selection: Option<String>,
+    pub from_llvm: Option<Release>,
     pub console: &'a Console,
 }
 
@@ -184,7 +209,7 @@ impl Loader<'_> {
         let found = match (input.format() == Format::Bc).then(|| BitcodeFile::parse(&input.bytes)) {
             None => vec![Ok(None)],
             Some(Err(error)) if error.kind() == ErrorKind::UnknownFormat => {
-                let message = error.message().replace("is not LLVM", "is not an .irp file, JSON, LLVM");
+                let message = error.message().replace("is not LLVM", "is not an .irp file, JSON, LLVM text, LLVM");
                 return vec![Err(Failure::at(&input.label, message))];
             }
             Some(Err(error)) => return vec![Err(failure(error))],
@@ -292,6 +317,13 @@ impl Loader<'_> {
             return Ok(Loaded { module: imported.into_module(), left_out });
         }
         let module = match unit.input.format() {
+            Format::Ll => {
+                let parsed = self.parse(unit, false)?;
+                let parts =
+                    [(parsed.had_summary(), LeftOut::Summary), (parsed.had_use_list_orders(), LeftOut::UseListOrders)];
+                let left_out = parts.into_iter().filter_map(|(was_there, part)| was_there.then_some(part)).collect();
+                return Ok(Loaded { module: parsed.into_module(), left_out });
+            }
             Format::Json => Module::from_json_with(bytes, &self.limits),
             _ if *is_on_disk => Module::load_with(path, &self.limits),
             _ => Module::from_bytes_with(bytes, &self.limits),
@@ -299,6 +331,21 @@ impl Loader<'_> {
         let module = module.map_err(|error| unit.failure(error))?;
         self.warn_of_skipped(module.skipped_blocks(), label);
         Ok(Loaded { module, left_out: Vec::new() })
+    }
+
+    /// Reads a unit that is LLVM's text.
+    pub fn parse(&self, unit: &Unit, keeps_offsets: bool) -> Outcome<ParsedText> {
+        let options = ParseOptions::default().with_release(self.from_llvm).with_limits(self.limits);
+        let parsed = Module::from_text_with(&unit.input.bytes, &options.with_offsets(keeps_offsets));
+        let parsed = parsed.map_err(|error| match error.position() {
+            Some(position) => Failure::in_text(&unit.label, position, error.message()),
+            None => unit.failure(error),
+        })?;
+        if self.from_llvm.is_none() {
+            let (label, release) = (&unit.label, parsed.module().release());
+            self.console.note(format_args!("{label}: read as the text of {release}; --from-llvm chooses another"));
+        }
+        Ok(parsed)
     }
 
     /// A reader, if the module is in the .irp format.

@@ -90,7 +90,9 @@ pub fn run(arguments: &Stats, loader: &Loader) -> Outcome {
         let (input, format) = (unit.input, unit.input.format());
         let blocks = match format {
             Format::Irp => Listing::of_irp(&input.bytes).blocks,
-            Format::Json => Listing::of_irp(&module.to_bytes().map_err(|error| unit.failure(error))?).blocks,
+            Format::Json | Format::Ll => {
+                Listing::of_irp(&module.to_bytes().map_err(|error| unit.failure(error))?).blocks
+            }
             _ => {
                 if listed.0 != input.label || listed.1.get(unit.position).is_some_and(Vec::is_empty) {
                     listed = (input.label.clone(), Listing::of_bitcode(&input.bytes).into_modules());
@@ -183,7 +185,8 @@ impl Report<'_> {
             writeln!(out, "  {name:<21} {:>13}", grouped(count as u64))?;
         }
         if let Some(largest) = self.blocks.first() {
-            let remark = if self.format == Format::Json.extension() { ", once saved as .irp" } else { "" };
+            let has_no_blocks = [Format::Json, Format::Ll].iter().any(|format| format.extension() == self.format);
+            let remark = if has_no_blocks { ", once saved as .irp" } else { "" };
             writeln!(out, "\n{HEADING}Bytes by block{remark}{HEADING:#}")?;
             let total: u64 = self.blocks.iter().map(|share| share.bytes).sum();
             for Share { name, bytes, .. } in &self.blocks {

@@ -59,7 +59,7 @@ fn unrecognised(file: &[u8]) -> Error {
         return foreign.refusal();
     }
     if is_llvm_text(file) {
-        return error!(UnknownFormat, "this is LLVM text; assemble it with llvm-as");
+        return error!(UnknownFormat, "this is LLVM text; assemble it with llvm-as, or read it with Module::from_text");
     }
     let start: Vec<String> = file.iter().take(4).map(|byte| format!("{byte:02x}")).collect();
     let expected = if cfg!(feature = "containers") {

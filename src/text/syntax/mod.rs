@@ -1,3 +1,11 @@
 //! The keywords, field names and orders of the text, for the printer and a parser alike.
 
+#[cfg(feature = "parse")]
+pub(crate) mod accepted;
+#[cfg(feature = "parse")]
+pub(crate) mod natural;
 pub(crate) mod node_layout;
+#[cfg(feature = "parse")]
+pub(crate) mod node_rules;
+#[cfg(feature = "parse")]
+pub(crate) mod remarks;

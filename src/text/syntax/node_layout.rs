@@ -34,6 +34,21 @@ macro_rules! fields {
     ($kind:ident: $($field:ident),+) => { &[$(at::$kind::$field),+] };
 }
 
+#[cfg(feature = "parse")]
+pub(super) use fields;
+
+/// The labels that the text splits `pointer_auth` into, each with its bits. One of a single bit is a `bool`.
+pub(crate) const POINTER_AUTH: [(&str, u32); 5] = [
+    ("ptrAuthKey", 15),
+    ("ptrAuthIsAddressDiscriminated", 1 << 4),
+    ("ptrAuthExtraDiscriminator", 0xffff << 5),
+    ("ptrAuthIsaPointer", 1 << 21),
+    ("ptrAuthAuthenticatesNullValues", 1 << 22),
+];
+
+/// The values of `enum_kind` that have names.
+pub(crate) const ENUM_KINDS: [&str; 2] = ["DW_APPLE_ENUM_KIND_Closed", "DW_APPLE_ENUM_KIND_Open"];
+
 /// The fields whose rule is not the one that their role gives.
 fn rules(kind: Kind) -> &'static [(Rule, &'static [usize])] {
     use Rule::{Always, Bound, Default, Dependent, ExpressionBound};
