@@ -4,4 +4,5 @@ mod deep;
 mod documents;
 mod expansion;
 mod limits;
+mod sources;
 mod targets;
