@@ -147,6 +147,10 @@ impl<'a> Comparison<'a> {
 
 /// Reads all of a file through a reader, which must agree with the full load if there is one.
 pub(super) fn read_everything(reader: &Reader<'_>, loaded: Option<&Module>) {
+    // A full load replaces the attribute sets and lists that are not in their one form, which a reader shows as stored.
+    let is_as_stored =
+        |module: &&Module| Tag::TABLES.iter().all(|&tag| module.live(tag).count() == module.table(tag).len());
+    let loaded = loaded.filter(is_as_stored);
     let mut comparison = Comparison { reader, loaded, pending: Vec::new() };
     comparison.roots();
     let mut seen = HashSet::new();

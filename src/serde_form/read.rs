@@ -57,6 +57,7 @@ pub(super) fn module(tape: &Tape<'_>) -> Result<Module> {
         accessors::exchange_all(release, reader.module.table_mut(Tag::Node));
     }
     reader.module.check_structure(tape.budget.limits()).map_err(|error| reader.place(error))?;
+    reader.module.canonicalize_attributes();
     reader.module.shrink_to_fit();
     Ok(reader.module)
 }

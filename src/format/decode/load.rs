@@ -74,6 +74,7 @@ fn load_module(loader: &Loader<'_>, limits: &Limits) -> Result<Module> {
     }
     let (graph, index) = workers.join(|| module.check_graph(limits), || loader.check_other_blocks(&module));
     index.and(graph)?;
+    module.canonicalize_attributes();
     Ok(module)
 }
 

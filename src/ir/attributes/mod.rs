@@ -2,6 +2,7 @@
 //!
 //! [`AttributeValue`] reads and makes the attributes that hold a value, by the type of that value.
 
+mod canonical;
 mod floats;
 mod functions;
 mod memory;

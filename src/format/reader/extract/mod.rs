@@ -264,6 +264,7 @@ impl Reader<'_> {
         module.rewrite_words(renumber);
         module.check_structure(self.store.file.budget.limits())?;
         extraction.units.fill_lists(&mut module, copy_of);
+        module.canonicalize_attributes();
         module.shrink_to_fit();
         Ok(module)
     }
