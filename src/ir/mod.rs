@@ -30,7 +30,7 @@ mod values;
 pub use attributes::{Attribute, AttributeKind, AttributeList, AttributeName, AttributeSet};
 pub use build::Builder;
 pub use constants::{Constant, ConstantKind};
-pub use edit::{AnnotationMapMut, ClonedBlocks, ClonedNodes, FlagBehavior, User};
+pub use edit::{AnnotationMapMut, ClonedBlocks, ClonedNodes, FlagBehavior, InlineObstacle, InlinedCall, User};
 pub use field::List;
 pub use function::body_view::{Block, Body, Bundle, CallSite, Instruction, Wrapped};
 pub use function::flags::Flags;

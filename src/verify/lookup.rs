@@ -147,11 +147,7 @@ impl<'a> Verifier<'a> {
     }
 
     pub(super) fn is_declaration(&self, global: Global<'_>) -> bool {
-        match global.kind() {
-            GlobalKind::Variable(variable) => variable.initializer().is_none(),
-            GlobalKind::Function(_) => self.module.body_data(global.id()).is_none(),
-            _ => false,
-        }
+        self.module.is_declaration(global.id())
     }
 
     /// Whether the module gives the linker no definition of a global.
@@ -161,11 +157,7 @@ impl<'a> Verifier<'a> {
 
     /// Whether the linker may put another definition in a global's place.
     pub(super) fn is_interposable(&self, global: Global<'_>) -> bool {
-        match global.linkage() {
-            Linkage::WEAK | Linkage::LINKONCE | Linkage::COMMON | Linkage::EXTERN_WEAK => true,
-            Linkage::INTERNAL | Linkage::PRIVATE => false,
-            _ => self.has_semantic_interposition && !global.is_dso_local(),
-        }
+        global.is_interposable(self.has_semantic_interposition)
     }
 
     #[inline]

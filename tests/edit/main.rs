@@ -1,11 +1,14 @@
 //! Building and editing modules through the public API.
 
 mod annotations;
+mod attribute_values;
 mod building;
 mod copying;
 mod editing;
+mod front_end;
 mod globals;
 mod identity;
+mod inlining;
 mod metadata;
 mod misuse;
 mod reference;

@@ -65,8 +65,7 @@ impl Generator<'_> {
     }
 
     fn needs_location(&self, kind: Kind, words: &[Word]) -> bool {
-        let position = kind.schema().fields.iter().position(|field| field.name == "location_node");
-        position.is_some_and(|position| words[position].is_null())
+        kind.location_node().is_some_and(|position| words[position].is_null())
     }
 
     /// Makes some operands name any value of their type, so that some are used before they are made.

@@ -68,7 +68,8 @@ impl Builder<'_> {
         self.module
     }
 
-    /// The module, for making types, constants and metadata on the way.
+    /// The module, for making types, constants and metadata on the way. Inside the arguments of another call, use
+    /// [`const_i32`](Self::const_i32) and its kin.
     pub fn module_mut(&mut self) -> &mut Module {
         self.module
     }
@@ -151,14 +152,15 @@ impl Builder<'_> {
     }
 
     /// Stands at the first place in a block that is after its phis and its exception pad, and adopts the location of
-    /// the instruction that follows, if one does.
+    /// the instruction that follows, if one does. The block of a `catchswitch` takes only phis there.
     pub fn position_at_start(&mut self, block: BlockId) -> Result<()> {
         self.own(block)?;
-        let leads = |kind| matches!(kind, Kind::Phi | Kind::LandingPad | Kind::CleanupPad | Kind::CatchPad);
-        let entries = self.body()?.block(block);
-        let rest = || entries.entries().skip_while(|entry| leads(entry.data.kind));
-        let first = rest().next().map(|entry| entry.id());
-        let location = rest().find(|entry| !entry.is_debug_record()).map_or(self.location, |inst| inst.location());
+        let (body, view) = (self.data()?, self.body()?.block(block));
+        let leads =
+            |inst: &Instruction<'_>| inst.data.kind == Kind::Phi || inst.data.kind.is_pad() && !inst.is_terminator();
+        let last_leader = view.instructions().take_while(leads).last();
+        let first = last_leader.map_or_else(|| body.first_inst(block), |leader| body.next_inst(block, leader.id()));
+        let location = view.instructions().find(|inst| !leads(inst)).map_or(self.location, |inst| inst.location());
         (self.position, self.location) = (Some((block, first)), location);
         Ok(())
     }
@@ -193,6 +195,20 @@ impl Builder<'_> {
         }
     }
 
+    /// The insertion point, if an instruction of this kind can ever stand there.
+    pub(crate) fn insertion_point_for(&self, kind: Kind) -> Result<(BlockId, Option<InstId>)> {
+        let (block, before) = self.insertion_point()?;
+        let body = self.data()?;
+        let is_code = kind != Kind::Phi && !kind.is_pad() && !kind.is_terminator() && !kind.is_debug_record();
+        let has_switch = body.last_inst(block).is_some_and(|last| body.insts[last.index()].kind == Kind::CatchSwitch);
+        ensure!(
+            !(is_code && has_switch && before.is_some()),
+            Misuse,
+            "only a phi can stand before the `catchswitch` of {block:?}"
+        );
+        Ok((block, before))
+    }
+
     /// The location that is stamped on what the builder makes.
     pub fn location(&self) -> Option<DebugLoc> {
         self.location
@@ -219,9 +235,9 @@ impl Builder<'_> {
     /// A call takes its `function_type` and `calling_convention` from its callee unless they are set. An `alloca` is
     /// of one element, in the data layout's address space. Without `align`, LLVM uses the alignment of the type.
     pub fn insert(&mut self, description: impl Into<InstructionFields>) -> Result<InstId> {
-        let (block, before) = self.insertion_point()?;
         let mut fields = description.into().0;
         let kind = Kind::of(fields.kind);
+        let (block, before) = self.insertion_point_for(kind)?;
         ensure!(kind != Kind::Placeholder, Misuse, "a placeholder is made by `forward_reference`");
         let mut words = self.module.apply_fields(Some(self.function), kind.schema(), &[], &fields)?;
         self.fill_defaults(kind, &mut words, &mut fields)?;
@@ -246,14 +262,8 @@ impl Builder<'_> {
 
     fn fill_defaults(&mut self, kind: Kind, words: &mut [Word], fields: &mut Fields) -> Result<()> {
         if kind.is_call() && !words[at::Call::callee].is_null() {
-            let callee = words[at::Call::callee];
-            if !fields.sets(at::Call::function_type) {
-                words[at::Call::function_type] = self.signature_of(callee)?.0;
-            }
-            let function = callee.is(Tag::Global).then(|| self.module.global(GlobalId(callee)).as_function());
-            if let Some(function) = function.flatten().filter(|_| !fields.sets(at::Call::calling_convention)) {
-                words[at::Call::calling_convention] = self.module.int_word(function.calling_convention().0.into());
-            }
+            let is_known = self.follow_callee(words, fields);
+            ensure!(is_known, Misuse, "an indirect call needs its `function_type`; use `call_indirect`");
         }
         if kind == Kind::Alloca && !words[at::Alloca::allocated_type].is_null() {
             if !fields.sets(at::Alloca::count) {
@@ -267,14 +277,28 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn signature_of(&self, callee: Word) -> Result<TypeId> {
-        let constant = Value::from_word(callee).and_then(Value::as_constant).map(|id| self.module.constant(id).kind());
-        match (constant, self.module.ty(self.type_of(callee)).kind()) {
-            (Some(ConstantKind::Global(global)), _) => Ok(self.module.global(global).value_type()),
-            (Some(ConstantKind::InlineAsm(asm)), _) => Ok(asm.function_type()),
-            (_, TypeKind::TypedPointer(pointer)) => Ok(pointer.pointee()),
-            _ => bail!(Misuse, "an indirect call needs its `function_type`; use `call_indirect`"),
+    /// Gives a call the signature and calling convention of its callee, where that has them and `fields` does not.
+    /// It tells whether either had a signature.
+    pub(crate) fn follow_callee(&mut self, words: &mut [Word], fields: &Fields) -> bool {
+        let callee = words[at::Call::callee];
+        let function = callee.is(Tag::Global).then(|| self.module.global(GlobalId(callee)).as_function());
+        if let Some(function) = function.flatten().filter(|_| !fields.sets(at::Call::calling_convention)) {
+            words[at::Call::calling_convention] = self.module.int_word(function.calling_convention().0.into());
         }
+        let signature = self.signature_of(callee).filter(|_| !fields.sets(at::Call::function_type));
+        words[at::Call::function_type] = signature.map_or(words[at::Call::function_type], Word::from);
+        signature.is_some() || fields.sets(at::Call::function_type)
+    }
+
+    fn signature_of(&self, callee: Word) -> Option<TypeId> {
+        let constant = Value::from_word(callee).and_then(Value::as_constant).map(|id| self.module.constant(id).kind());
+        let ty = match (constant, self.module.ty(self.type_of(callee)).kind()) {
+            (Some(ConstantKind::Global(global)), _) => self.module.global(global).value_type(),
+            (Some(ConstantKind::InlineAsm(asm)), _) => asm.function_type(),
+            (_, TypeKind::TypedPointer(pointer)) => pointer.pointee(),
+            _ => return None,
+        };
+        self.module.ty(ty).as_function().map(|_| ty)
     }
 
     /// Brings a record with all its fields to its stored form, checks its types, and gives the type of its result.

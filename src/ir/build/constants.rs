@@ -1,7 +1,8 @@
 //! Making constants.
 
-use crate::error::{Result, bail, ensure, error};
+use crate::error::{Result, ensure, error};
 use crate::ir::constants::{Kind, at};
+use crate::ir::record::reserve::Draft;
 use crate::ir::release::Feature;
 use crate::ir::word::{BlockId, ConstId, GlobalId, TypeId, Word};
 use crate::ir::{BinaryOp, CastOp, ConstantKind, Flags, Module, Predicate, TypeKind, UnaryOp};
@@ -25,48 +26,22 @@ impl Module {
 
     /// An integer, or a vector of copies of one. It must fit the type as a signed or as an unsigned number.
     pub fn const_int(&mut self, ty: TypeId, value: impl Into<i128>) -> Result<ConstId> {
-        let (value, bits) = (value.into(), self.width_of_integers(ty)?);
-        let fits = bits >= 128 || value >> bits == 0 || bits > 0 && value >> (bits - 1) == -1;
-        ensure!(fits, Misuse, "{value} does not fit in {bits} bits");
-        self.const_wide_int(ty, value.to_le_bytes())
+        self.in_each_lane(ty, |module, ty| module.draft_int(ty, value.into()))
     }
 
     /// An integer of any width from little-endian two's complement, cut or sign-extended to the type.
     pub fn const_wide_int(&mut self, ty: TypeId, bytes: impl AsRef<[u8]>) -> Result<ConstId> {
-        let bits = self.width_of_integers(ty)?;
-        let scalar = self.intern_integer(self.scalar_type(self.resolved(ty)), bits, bytes.as_ref());
-        self.splat_if_vector(ty, scalar)
-    }
-
-    fn width_of_integers(&mut self, ty: TypeId) -> Result<u32> {
-        let ty = self.own(ty)?;
-        match self.ty(self.scalar_type(ty)).kind() {
-            TypeKind::Integer(integer) => Ok(integer.bits()),
-            TypeKind::Byte(byte) => Ok(byte.bits()),
-            _ => bail!(Misuse, "{} is not an integer type", self.brief(ty)),
-        }
+        self.in_each_lane(ty, |module, ty| module.draft_wide_int(ty, bytes.as_ref()))
     }
 
     /// A `double`, or the nearest `float`, or a vector of copies of either.
     pub fn const_float(&mut self, ty: TypeId, value: f64) -> Result<ConstId> {
-        let ty = self.own(ty)?;
-        match self.scalar_type(ty) {
-            TypeId::DOUBLE => self.const_float_bits(ty, value.to_bits().into()),
-            TypeId::FLOAT => self.const_float_bits(ty, (value as f32).to_bits().into()),
-            _ => bail!(Misuse, "{} is neither float nor double; use `const_float_bits`", self.brief(ty)),
-        }
+        self.in_each_lane(ty, |module, ty| module.draft_float(ty, value))
     }
 
     /// A number of any floating-point type from its bit pattern, or a vector of copies of one.
     pub fn const_float_bits(&mut self, ty: TypeId, bits: u128) -> Result<ConstId> {
-        let ty = self.own(ty)?;
-        let scalar = self.scalar_type(ty);
-        let width = self.ty(scalar).float_bits();
-        let width = width.ok_or_else(|| error!(Misuse, "{} is not a floating-point type", self.brief(ty)))?;
-        ensure!(bits.unbounded_shr(width) == 0, Misuse, "{bits:#x} does not fit in {width} bits");
-        let words = [scalar.0, self.int_word(bits as u64), self.int_word((bits >> 64) as u64)];
-        let scalar = self.intern_constant(Kind::Float, &words);
-        self.splat_if_vector(ty, scalar)
+        self.in_each_lane(ty, |module, ty| module.draft_float_bits(ty, bits))
     }
 
     /// The zero of a type: `0`, `null`, `none` or `zeroinitializer`.
@@ -88,8 +63,7 @@ impl Module {
     }
 
     pub(crate) fn type_with_values(&mut self, ty: TypeId) -> Result<TypeId> {
-        use types::Kind::*;
-        self.part(ty, "the type of a value", |kind| !matches!(kind, Void | Label | Metadata | Function)).map(TypeId)
+        self.own(ty).and_then(|ty| self.check_has_values(ty))
     }
 
     /// An array of `i8` with exactly these bytes.
@@ -165,7 +139,9 @@ impl Module {
         self.const_shuffle_vector(first, poison, mask)
     }
 
-    fn splat_if_vector(&mut self, ty: TypeId, scalar: ConstId) -> Result<ConstId> {
+    fn in_each_lane(&mut self, ty: TypeId, lane: impl FnOnce(&Self, TypeId) -> Result<Draft>) -> Result<ConstId> {
+        let ty = self.own(ty)?;
+        let scalar = self.intern_draft(&lane(self, ty)?);
         if self.ty(ty).as_vector().is_some() { self.const_splat(ty, scalar) } else { Ok(scalar) }
     }
 
@@ -323,10 +299,6 @@ impl Module {
     pub(crate) fn type_of_constant(&mut self, constant: ConstId) -> Result<TypeId> {
         let constant = self.own(constant)?;
         Ok(self.constant(constant).ty())
-    }
-
-    fn resolved(&self, ty: TypeId) -> TypeId {
-        TypeId(self.resolve(ty.0))
     }
 
     fn checked_constant(&mut self, kind: Kind, words: &[Word]) -> Result<ConstId> {

@@ -7,7 +7,7 @@ use crate::error::{Result, ensure, error};
 use crate::ir::globals::{Kind, at};
 use crate::ir::table::Storage;
 use crate::ir::word::*;
-use crate::ir::{ComdatSelection, DefaultSpaces, Linkage, Module, Visibility, types};
+use crate::ir::{ComdatSelection, DefaultSpaces, DllStorage, Linkage, Module, Visibility, types};
 
 /// # Making globals
 ///
@@ -35,7 +35,8 @@ impl Module {
     /// Adds a variable, function, alias or ifunc, whose name must be free or empty.
     ///
     /// A variable's `value_type` is inferred from its initializer, and an alias's from a global aliasee. As in LLVM,
-    /// a global that is internal, private, hidden or protected is also `dso_local`.
+    /// a global that is internal, private, hidden or protected is also `dso_local`, and one that is internal or
+    /// private has the default visibility and no DLL storage.
     pub fn add_global(&mut self, description: impl Into<GlobalFields>) -> Result<GlobalId> {
         self.ensure_interner();
         let fields = description.into().0;
@@ -101,7 +102,11 @@ impl Module {
 
         let linkage = Linkage(self.int(words[at::Variable::linkage]) as u32);
         let is_visible = words[at::Variable::visibility] == Word::small(Visibility::DEFAULT.0);
-        if matches!(linkage, Linkage::INTERNAL | Linkage::PRIVATE) || !is_visible && linkage != Linkage::EXTERN_WEAK {
+        if linkage.is_local() {
+            words[at::Variable::visibility] = Word::small(Visibility::DEFAULT.0);
+            words[at::Variable::dll_storage] = Word::small(DllStorage::default().0);
+        }
+        if linkage.is_local() || !is_visible && linkage != Linkage::EXTERN_WEAK {
             words[at::Variable::is_dso_local] = true.into();
         }
         Ok(())
@@ -170,7 +175,7 @@ impl Module {
         self.update_any_global(id, |fields| fields.set::<&[u8]>(at::Variable::name, name))
     }
 
-    /// Sets the linkage of any global.
+    /// Sets the linkage of any global. One that becomes internal or private loses its visibility and DLL storage.
     pub fn set_linkage(&mut self, id: GlobalId, linkage: Linkage) -> Result<()> {
         self.update_any_global(id, |fields| fields.set(at::Variable::linkage, linkage))
     }

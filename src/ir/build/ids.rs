@@ -32,6 +32,11 @@ impl Module {
     /// An id as it may be stored. Every edit starts with this, since building the interner may merge entries.
     pub(crate) fn own<T: Id + Into<Word>>(&mut self, id: T) -> Result<T> {
         self.ensure_interner();
+        self.current(id)
+    }
+
+    /// What an id now means, if that exists.
+    pub(crate) fn current<T: Id + Into<Word>>(&self, id: T) -> Result<T> {
         self.existing(id.into()).map(T::wrap)
     }
 
@@ -80,6 +85,7 @@ impl Module {
 
     /// A word as a function's body may store it.
     pub(crate) fn own_in(&mut self, function: GlobalId, word: Word) -> Result<Word> {
+        self.ensure_interner();
         if word.tag() < Tag::Instruction {
             return self.existing(word);
         }
@@ -102,6 +108,7 @@ impl Module {
         position: usize,
         word: Word,
     ) -> Result<Word> {
+        self.ensure_interner();
         let place = |error: crate::Error| error.within(format_args!("{}.{}", schema.name, schema.name_at(position)));
         let sort = schema.sort_at(position).filter(|sort| sort.allows(word));
         let sort = sort.ok_or_else(|| place(error!(Misuse, "{word:?} does not belong here")))?;

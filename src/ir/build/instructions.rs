@@ -211,11 +211,20 @@ impl Builder<'_> {
         self.insert(gep.indices(indices.iter().copied()))
     }
 
+    /// `getelementptr inbounds source_type, pointer, indices`
+    pub fn inbounds_gep(
+        &mut self,
+        source_type: TypeId,
+        pointer: impl Into<Value>,
+        indices: &[Value],
+    ) -> Result<InstId> {
+        let gep = inst::GetElementPtr::new().source_type(source_type).pointer(pointer.into());
+        self.insert(gep.flags(Flags::INBOUNDS).indices(indices.iter().copied()))
+    }
+
     /// The address of one field of a struct: `getelementptr inbounds ty, pointer, i32 0, i32 field`.
     pub fn struct_gep(&mut self, ty: TypeId, pointer: impl Into<Value>, field: u32) -> Result<InstId> {
-        let indices = [0, field].map(|index| self.module.const_i32(index as i32));
-        let gep = inst::GetElementPtr::new().source_type(ty).pointer(pointer.into());
-        self.insert(gep.flags(Flags::INBOUNDS).indices(indices))
+        self.inbounds_gep(ty, pointer, &[0, field].map(|index| self.const_i32(index as i32).into()))
     }
 
     /// `fence`

@@ -12,17 +12,21 @@
 mod attributes;
 pub(crate) mod builder;
 mod constants;
+mod debug_info;
 mod debug_records;
 pub(crate) mod fields;
 mod globals;
+mod idioms;
 mod ids;
 mod instructions;
 mod nodes;
+mod scalars;
 mod types;
 
 pub use attributes::AttributePlace;
 pub use builder::Builder;
 pub use constants::AsmOptions;
+pub use debug_info::DebugInfoBuilder;
 pub use fields::{GlobalFields, InstructionFields, IntoField, NodeFields};
 
 /// Metadata nodes by field name, for [`Module::add_node`](super::Module::add_node) and its kin.

@@ -76,9 +76,18 @@ impl Module {
         self.ensure_interner();
         let kind = Kind::of(fields.kind);
         let first = Some(Word::small(default_first_field(kind))).filter(|word| !word.is_null());
-        let words = self.apply_fields(None, kind.schema(), first.as_slice(), fields)?;
+        let words = self.node_words(kind, first.as_slice(), fields)?;
         self.check_node(kind, storage, &words)?;
         Ok(self.node_of(kind, storage, &words))
+    }
+
+    fn node_words(&mut self, kind: Kind, base: &[Word], fields: &Fields) -> Result<Vec<Word>> {
+        let mut words = self.apply_fields(None, kind.schema(), base, fields)?;
+        // LLVM's text must have one, and its reader of bitcode takes none for the empty one.
+        if kind == Kind::GlobalVariableExpression && words[at::GlobalVariableExpression::expression].is_null() {
+            words[at::GlobalVariableExpression::expression] = self.intern(Tag::Node, Kind::Expression as u8, &[]);
+        }
+        Ok(words)
     }
 
     fn node_of(&mut self, kind: Kind, storage: Storage, words: &[Word]) -> NodeId {
@@ -174,7 +183,7 @@ impl Module {
         let (kind, storage, old) = (Kind::of(record.kind), record.storage, record.words.to_vec());
         let given = Kind::of(fields.kind).schema().name;
         ensure!(fields.kind == kind as u8, Misuse, "{node:?} is a {}, not a {given}", kind.schema().name);
-        let words = self.apply_fields(None, kind.schema(), &old, fields)?;
+        let words = self.node_words(kind, &old, fields)?;
         self.check_node(kind, storage, &words).map(|()| (node, words))
     }
 

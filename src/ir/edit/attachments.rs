@@ -115,7 +115,7 @@ impl Builder<'_> {
         let view = self.instruction(inst)?;
         ensure!(location.is_some() || !view.is_debug_record(), Misuse, "a debug record needs a location");
         // A record's location may be held as a distinct node, which would stand for the new one.
-        let node = view.data.kind.schema().fields.iter().position(|field| field.name == "location_node");
+        let node = view.data.kind.location_node();
         let (mut record, pairs, name) = self.module.inst_parts(self.function, inst);
         if let Some(word) = node.and_then(|position| record.get_mut(position)) {
             *word = Word::NULL;

@@ -5,10 +5,10 @@ use foldhash::{HashMap, HashSet};
 use super::erase::is_weak_use;
 use super::uses::Site;
 use crate::error::{Result, ensure};
-use crate::ir::Value;
 use crate::ir::build::Builder;
 use crate::ir::instructions::{Kind, at};
 use crate::ir::word::{BlockId, InstId, Word};
+use crate::ir::{Block, DebugLoc, Instruction, Value};
 
 /// The copies that [`Builder::clone_blocks`] made, by their originals.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +33,13 @@ impl ClonedBlocks {
 
     fn word(&self, original: Word) -> Word {
         *self.0.get(&original).unwrap_or(&original)
+    }
+}
+
+impl<'a> Block<'a> {
+    /// The exception pad that leads the block, if one does.
+    pub(super) fn pad(&self) -> Option<Instruction<'a>> {
+        self.instructions().find(|inst| inst.data.kind != Kind::Phi).filter(|inst| inst.data.kind.is_pad())
     }
 }
 
@@ -66,34 +73,49 @@ impl Builder<'_> {
     }
 
     /// Moves an instruction, its debug records and the rest of its block to a new block, which the old one then
-    /// branches to. The phis of the successors follow.
+    /// branches to. The phis of the successors follow. It takes time for the shorter of the two parts.
     pub fn split_block(&mut self, first: InstId, name: impl AsRef<[u8]>) -> Result<BlockId> {
-        let (old, view) = (self.block_of(first)?, self.instruction(first)?);
-        let is_pad = view.data.kind.is_pad();
-        ensure!(view.data.kind != Kind::Phi && !is_pad, Misuse, "a `{}` must stay in its block", view.opcode_name());
-        let (body, location) = (self.data()?, view.location());
-        let record_before = |&inst: &InstId| {
-            body.previous_inst(old, inst).filter(|previous| body.insts[previous.index()].kind.is_debug_record())
-        };
-        let start = std::iter::successors(Some(first), record_before).last();
-        let moved: Vec<InstId> = std::iter::successors(start, |&inst| body.next_inst(old, inst)).collect();
-        let (next, entries) = (body.next_block(old), self.phi_entries(old)?);
-
-        let new = self.append_block(name)?;
-        let body = self.module.body_mut(self.function);
-        body.place_block(new, next);
-        moved.into_iter().for_each(|inst| body.place_inst(inst, new, None));
-        let branch = body.push_inst(Kind::Branch, crate::ir::TypeId::VOID, &[new.0]);
-        body.place_inst(branch, old, None);
-        self.module.store_location(self.function, branch, location);
-        self.module.set_inst_word(self.function, branch, at::Branch::target, new.0);
-        for (phi, position) in entries {
-            self.module.set_inst_word(self.function, phi, position + 1, new.0);
+        let (old, location, body) = (self.block_of(first)?, self.instruction(first)?.location(), self.body()?);
+        let is_record = |inst: &InstId| body.instruction(*inst).is_debug_record();
+        let mut onward = std::iter::successors(Some(first), |&inst| body.data.next_inst(old, inst));
+        if let Some(view) = onward.find(|inst| !is_record(inst)).map(|inst| body.instruction(inst)) {
+            let is_pad = view.data.kind.is_pad();
+            ensure!(
+                view.data.kind != Kind::Phi && !is_pad,
+                Misuse,
+                "a `{}` must stay in its block",
+                view.opcode_name()
+            );
         }
+        let start = std::iter::successors(Some(first), |&inst| body.data.previous_inst(old, inst).filter(is_record));
+        let new = self.split_before(start.last().unwrap_or(first), name.as_ref())?;
+        self.branch_at_end(old, new, location);
         if self.position == Some((old, None)) {
             self.position = Some((new, None));
         }
         Ok(new)
+    }
+
+    /// Moves the rest of a block to a new one, and leaves the old one without a terminator.
+    pub(super) fn split_before(&mut self, first: InstId, name: &[u8]) -> Result<BlockId> {
+        let old = self.block_of(first)?;
+        let (next, entries) = (self.data()?.next_block(old), self.phi_entries(old)?);
+        let new = self.append_block(name)?;
+        let body = self.module.body_mut(self.function);
+        body.place_block(new, next);
+        body.move_rest(first, old, new);
+        for (phi, position) in entries {
+            self.module.set_inst_word(self.function, phi, position + 1, new.0);
+        }
+        Ok(new)
+    }
+
+    pub(super) fn branch_at_end(&mut self, block: BlockId, target: BlockId, location: Option<DebugLoc>) {
+        let body = self.module.body_mut(self.function);
+        let branch = body.push_inst(Kind::Branch, crate::ir::TypeId::VOID, &[target.0]);
+        body.place_inst(branch, block, None);
+        self.module.store_location(self.function, branch, location);
+        self.module.set_inst_word(self.function, branch, at::Branch::target, target.0);
     }
 
     /// Copies blocks to the end of the function. The copies use each other where the originals do, and the phis of

@@ -65,6 +65,12 @@ impl Module {
             || self.has(Feature::OpaquePointersOnRequest) && self.live(Tag::Global).next().is_some_and(is_opaque)
     }
 
+    /// The constants that are the address of any block of a function.
+    pub(super) fn block_addresses(&mut self, function: GlobalId) -> Vec<Word> {
+        let blocks: Vec<BlockId> = self.body_data(function).into_iter().flat_map(|body| body.block_order()).collect();
+        blocks.into_iter().flat_map(|block| self.addresses_of(function, block)).collect()
+    }
+
     pub(crate) fn has_typed_pointers(&mut self) -> bool {
         !self.may_have_opaque_pointers()
             || self.has(Feature::TypedPointers) && self.catalog(Tag::Type).has_typed_pointers

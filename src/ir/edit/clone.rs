@@ -23,6 +23,17 @@ impl Original {
     }
 }
 
+/// What cloning does with a node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Treatment {
+    /// It is neither copied nor looked into.
+    Share,
+    /// It is copied if it is distinct, or reaches what is copied.
+    Follow,
+    /// It gets a distinct copy.
+    Renew,
+}
+
 /// The copies that [`Module::clone_nodes`] made, by their originals.
 #[derive(Clone, Debug, Default)]
 pub struct ClonedNodes(HashMap<Word, Word>);
@@ -98,15 +109,38 @@ impl Module {
         roots: &[NodeId],
         mut is_shared: impl FnMut(Node<'_>) -> bool,
     ) -> Result<ClonedNodes> {
-        let mut pending = self.own_all(roots)?;
-        let (mut seen, mut changing) = (HashSet::default(), Vec::new());
+        let (own, mut copies) = (self.own_all(roots)?, ClonedNodes::default());
+        let treat = |_: &Self, node: Node<'_>| if is_shared(node) { Treatment::Share } else { Treatment::Follow };
+        self.clone_graph(own, treat, &mut copies.0);
+        // An id held from before a replacement finds the copy too.
+        let held = roots.iter().filter_map(|root| Some((root.0, *copies.0.get(&self.resolve(root.0))?)));
+        copies.0.extend(held.collect::<Vec<_>>());
+        Ok(copies)
+    }
+
+    /// Clones what `pending` reaches. A node that is in `copies` already is not looked into, and counts as copied.
+    pub(super) fn clone_graph(
+        &mut self,
+        mut pending: Vec<Word>,
+        mut treat: impl FnMut(&Self, Node<'_>) -> Treatment,
+        copies: &mut HashMap<Word, Word>,
+    ) {
+        let (mut seen, mut renewed, mut changing) = (HashSet::default(), HashSet::default(), Vec::new());
         let mut parents: HashMap<Word, Vec<Word>> = HashMap::default();
         while let Some(word) = pending.pop() {
             let node = self.node(NodeId(word));
-            if !seen.insert(word) || node.is_temporary() || is_shared(node) {
+            if !seen.insert(word) || node.is_temporary() {
                 continue;
             }
-            changing.extend(node.is_distinct().then_some(word));
+            if let Some(&copy) = copies.get(&word) {
+                changing.extend((copy != word).then_some(word));
+                continue;
+            }
+            match treat(self, node) {
+                Treatment::Share => continue,
+                Treatment::Follow => changing.extend(node.is_distinct().then_some(word)),
+                Treatment::Renew => changing.extend(renewed.insert(word).then_some(word)),
+            }
             for &operand in node.record.words.iter().filter(|operand| operand.is(Tag::Node)) {
                 parents.entry(operand).or_default().push(word);
                 pending.push(operand);
@@ -115,16 +149,13 @@ impl Module {
         let mut originals = Vec::new();
         while let Some(word) = changing.pop() {
             if seen.remove(&word) {
-                originals.push(Original::of(self, word));
+                let original = Original::of(self, word);
+                let storage = if renewed.contains(&word) { Storage::Distinct } else { original.storage };
+                originals.extend((!copies.contains_key(&word)).then_some(Original { storage, ..original }));
                 changing.extend(parents.remove(&word).unwrap_or_default());
             }
         }
-        let mut copies = ClonedNodes::default();
-        self.copy_records(&originals, &mut copies.0);
-        // An id held from before a replacement finds the copy too.
-        let held = roots.iter().filter_map(|root| Some((root.0, *copies.0.get(&self.resolve(root.0))?)));
-        copies.0.extend(held.collect::<Vec<_>>());
-        Ok(copies)
+        self.copy_records(&originals, copies);
     }
 }
 

@@ -3,6 +3,7 @@
 use super::erase::is_weak_use;
 use super::uses::Site;
 use crate::error::{Result, bail, ensure, error};
+use crate::ir::build::fields::Fields;
 use crate::ir::build::{Builder, InstructionFields};
 use crate::ir::instructions::{Kind, at};
 use crate::ir::word::*;
@@ -12,13 +13,17 @@ use crate::ir::{Instruction, Value, constants, groups};
 impl Builder<'_> {
     /// Sets the fields that a description of the instruction's own kind names.
     ///
-    /// The type of the result can change only while nothing uses it.
+    /// The type of the result can change only while nothing uses it. A call's new callee brings its signature and
+    /// calling convention, unless they are set too.
     pub fn update(&mut self, inst: InstId, description: impl Into<InstructionFields>) -> Result<()> {
         let (fields, kind) = (description.into().0, self.instruction(inst)?.data.kind);
         let given = Kind::of(fields.kind).schema().name;
         ensure!(fields.kind == kind as u8, Misuse, "{inst:?} is a {}, not a {given}", kind.schema().name);
         let old = self.module.inst_parts(self.function, inst).0;
-        let words = self.module.apply_fields(Some(self.function), kind.schema(), &old, &fields)?;
+        let mut words = self.module.apply_fields(Some(self.function), kind.schema(), &old, &fields)?;
+        if kind.is_call() && words[at::Call::callee] != old[at::Call::callee] {
+            self.follow_callee(&mut words, &fields);
+        }
         self.set_record(inst, words, fields.result_type)
     }
 
@@ -37,7 +42,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Sets one operand, counted as by [`Instruction::operands`].
+    /// Sets one operand, counted as by [`Instruction::operands`]. A new callee is set as by [`update`](Self::update).
     pub fn set_operand(&mut self, inst: InstId, index: usize, value: impl Into<Value>) -> Result<()> {
         let (word, view) = (self.own(value)?, self.instruction(inst)?);
         let (schema, words) = (view.data.kind.schema(), view.record().words);
@@ -48,10 +53,14 @@ impl Builder<'_> {
         }
         let is_value = |at: usize| schema.sort_at(at).is_some_and(|sort| sort.tags() & Tag::Constant.bit() != 0);
         let positions: Vec<usize> = (0..words.len()).filter(|&at| is_value(at) && !words[at].is_null()).collect();
-        let mut words = words.to_vec();
+        let (mut words, is_new_callee) =
+            (words.to_vec(), view.data.kind.is_call() && index == 0 && words[at::Call::callee] != word);
         match positions.get(index) {
             Some(&position) => words[position] = self.module.own_field(Some(self.function), schema, position, word)?,
             None => words[at::Call::bundles] = self.bundles_with(inst, index - positions.len(), word)?,
+        }
+        if is_new_callee {
+            self.follow_callee(&mut words, &Fields::default());
         }
         self.set_record(inst, words, None)
     }
@@ -213,6 +222,13 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// Replaces all uses of a local value, unchecked.
+    pub(super) fn replace_local(&mut self, old: Word, new: Word) {
+        for (inst, position) in self.module.local_sites(self.function, old) {
+            self.replace_at(inst, position, old, new);
+        }
+    }
+
     fn replace_at(&mut self, inst: InstId, position: usize, old: Word, new: Word) {
         let change = |_: &_, word| if word == old { new } else { word };
         self.module.change_inst_site((self.function, inst, position as u32), &change);
@@ -259,8 +275,7 @@ impl Builder<'_> {
 
     /// Moves an instruction or debug record to the builder's position. It keeps its location and attachments.
     pub fn move_here(&mut self, inst: InstId) -> Result<()> {
-        self.instruction(inst)?;
-        self.insertion_point()?;
+        self.insertion_point_for(self.instruction(inst)?.data.kind)?;
         self.step_past(inst);
         let (block, before) = self.insertion_point()?;
         self.module.body_mut(self.function).place_inst(inst, block, before);
@@ -273,8 +288,7 @@ impl Builder<'_> {
     /// scope, for one. It is always safe to drop, with [`drop_attachments_except`](Self::drop_attachments_except);
     /// [`Module::clone_nodes`](crate::Module::clone_nodes) gives the copy fresh scopes instead.
     pub fn clone_instruction(&mut self, inst: InstId) -> Result<InstId> {
-        self.instruction(inst)?;
-        let (block, before) = self.insertion_point()?;
+        let (block, before) = self.insertion_point_for(self.instruction(inst)?.data.kind)?;
         Ok(self.duplicate(inst, block, before))
     }
 

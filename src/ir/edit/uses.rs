@@ -274,7 +274,11 @@ impl Module {
             },
             Site::Named { .. } => None,
         };
-        let mut users: Vec<User> = self.sites(self.existing(constant.into().0)?).into_iter().filter_map(user).collect();
+        let constant = constant.into();
+        if self.reserved_record(constant.0).is_some() {
+            return Ok(Vec::new());
+        }
+        let mut users: Vec<User> = self.sites(self.current(constant)?.0).into_iter().filter_map(user).collect();
         users.dedup();
         users.retain(|&user| !matches!(user, User::Constant(constant) if !self.is_in_use(constant.0)));
         Ok(users)

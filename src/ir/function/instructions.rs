@@ -245,6 +245,13 @@ impl Kind {
         self.is::<{ traits::DEBUG_RECORD }>()
     }
 
+    /// For a debug record, the position of the field that holds its location where that is a distinct node.
+    pub(crate) fn location_node(self) -> Option<usize> {
+        let position =
+            if self == Self::DebugLabel { at::DebugLabel::location_node } else { at::DebugValue::location_node };
+        self.is_debug_record().then_some(position)
+    }
+
     #[inline]
     pub(crate) fn is_call(self) -> bool {
         self.is::<{ traits::CALL }>()

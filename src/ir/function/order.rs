@@ -16,7 +16,7 @@ fn some(index: u32) -> Option<usize> {
 struct Link {
     previous: u32,
     next: u32,
-    /// The list that the item is in: an instruction's block, or zero for a block.
+    /// The list that the item is in: for an instruction that of its block, and zero for a block.
     owner: u32,
 }
 
@@ -64,9 +64,17 @@ impl Lists {
 pub(crate) struct Links {
     insts: Lists,
     blocks: Lists,
+    /// The list of instructions that each block has, and the reverse. Splitting a block may swap two.
+    list_of_block: Vec<u32>,
+    block_of_list: Vec<u32>,
 }
 
 impl Links {
+    #[inline]
+    fn list(&self, block: BlockId) -> usize {
+        self.list_of_block[block.index()] as usize
+    }
+
     pub(crate) fn add_inst(&mut self) {
         self.insts.items.push(DETACHED);
     }
@@ -102,7 +110,7 @@ impl BodyData {
     #[inline]
     pub(crate) fn first_inst(&self, block: BlockId) -> Option<InstId> {
         match &self.links {
-            Some(links) => some(links.insts.ends[block.index()].first),
+            Some(links) => some(links.insts.ends[links.list(block)].first),
             None => self.packed_range(block.index()).next(),
         }
         .map(InstId::at)
@@ -111,7 +119,7 @@ impl BodyData {
     #[inline]
     pub(crate) fn last_inst(&self, block: BlockId) -> Option<InstId> {
         match &self.links {
-            Some(links) => some(links.insts.ends[block.index()].last),
+            Some(links) => some(links.insts.ends[links.list(block)].last),
             None => self.packed_range(block.index()).next_back(),
         }
         .map(InstId::at)
@@ -138,7 +146,7 @@ impl BodyData {
 
     pub(crate) fn block_of(&self, inst: InstId) -> Option<BlockId> {
         match &self.links {
-            Some(links) => some(links.insts.items[inst.index()].owner),
+            Some(links) => some(links.insts.items[inst.index()].owner).map(|list| links.block_of_list[list] as usize),
             None => Some(self.blocks.partition_point(|block| block.end as usize <= inst.index())),
         }
         .map(BlockId::at)
@@ -162,7 +170,8 @@ impl BodyData {
                 blocks.insert(block, 0, None);
                 self.packed_range(block).for_each(|inst| insts.insert(inst, block, None));
             }
-            Box::new(Links { insts, blocks })
+            let list_of_block: Vec<u32> = (0..block_count as u32).collect();
+            Box::new(Links { insts, blocks, block_of_list: list_of_block.clone(), list_of_block })
         });
         self.links.insert(links)
     }
@@ -173,6 +182,8 @@ impl BodyData {
         let links = self.unpack();
         links.blocks.items.push(DETACHED);
         links.insts.ends.push(EMPTY);
+        links.list_of_block.push(id.index() as u32);
+        links.block_of_list.push(id.index() as u32);
         self.blocks.push(BlockData { name, end: 0 });
         id
     }
@@ -191,7 +202,26 @@ impl BodyData {
     /// Puts an instruction into a block, before one that is in it, or last.
     pub(crate) fn place_inst(&mut self, inst: InstId, block: BlockId, before: Option<InstId>) {
         if before != Some(inst) {
-            self.unpack().insts.insert(inst.index(), block.index(), before.map(InstId::index));
+            let links = self.unpack();
+            links.insts.insert(inst.index(), links.list(block), before.map(InstId::index));
+        }
+    }
+
+    /// Moves `first` and all after it from its block to an empty one, in time for the shorter part.
+    pub(crate) fn move_rest(&mut self, first: InstId, from: BlockId, to: BlockId) {
+        let rest = || std::iter::successors(Some(first), |&inst| self.next_inst(from, inst));
+        let is_head_shorter = self.inst_order(from).zip(rest()).any(|(head, _)| head == first);
+        let moved: Vec<InstId> = if is_head_shorter {
+            self.inst_order(from).take_while(|&inst| inst != first).collect()
+        } else {
+            rest().collect()
+        };
+        moved.into_iter().for_each(|inst| self.place_inst(inst, to, None));
+        if is_head_shorter {
+            let links = self.unpack();
+            let lists = (links.list(from), links.list(to));
+            links.block_of_list.swap(lists.0, lists.1);
+            links.list_of_block.swap(from.index(), to.index());
         }
     }
 

@@ -215,7 +215,9 @@ impl Module {
     #[inline]
     pub fn constant(&self, id: ConstId) -> Constant<'_> {
         let word = self.resolve(id.0);
-        Constant { id: ConstId(word), record: self.record(word) }
+        let is_settled = word.index() < self.tables[word.table()].len();
+        let reserved = if is_settled { None } else { self.reserved_record(word) };
+        Constant { id: ConstId(word), record: reserved.unwrap_or_else(|| self.record(word)) }
     }
 
     /// A view of a metadata node, or of what has replaced it.

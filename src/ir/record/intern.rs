@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::OnceLock;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
+use super::reserve::Reserved;
 use crate::ir::field::zigzag;
 use crate::ir::module::Module;
 use crate::ir::schema::schemas;
@@ -31,6 +33,7 @@ pub(crate) struct Interner {
     hasher: RandomState,
     strings: HashTable<Slot>,
     tables: [HashTable<Slot>; 8],
+    pub(super) reserved: OnceLock<Box<Reserved>>,
 }
 
 impl Interner {
@@ -40,6 +43,15 @@ impl Interner {
         hasher.write_u8(kind);
         words.iter().for_each(|word| word.hash(&mut hasher));
         hasher.finish() as u32
+    }
+
+    pub(super) fn find_string(&self, strings: &Strings, string: &[u8]) -> Option<usize> {
+        find(&self.strings, self.hasher.hash_one(string) as u32, |other| strings.get(other) == string)
+    }
+
+    pub(super) fn find_record(&self, table: &Table, tag: Tag, kind: u8, words: &[Word]) -> Option<usize> {
+        let is_equal = |other: usize| table.entries[other].kind == kind && table.words_of(other) == words;
+        find(&self.tables[tag.table()], self.hash_record(kind, words), is_equal)
     }
 
     /// The index of an equal string, or `None` after entering this one as `index`.
@@ -58,6 +70,10 @@ impl Interner {
     }
 }
 
+fn find(slots: &HashTable<Slot>, hash: u32, is_equal: impl Fn(usize) -> bool) -> Option<usize> {
+    slots.find(spread(hash), |slot| slot.hash == hash && is_equal(slot.index as usize)).map(|slot| slot.index as usize)
+}
+
 #[inline]
 fn enter(slots: &mut HashTable<Slot>, hash: u32, index: usize, is_equal: impl Fn(usize) -> bool) -> Option<usize> {
     let matches = |slot: &Slot| slot.hash == hash && is_equal(slot.index as usize);
@@ -73,17 +89,24 @@ fn enter(slots: &mut HashTable<Slot>, hash: u32, index: usize, is_equal: impl Fn
 impl Module {
     /// Builds the interner if there is none, which merges any duplicates that a foreign writer left.
     ///
-    /// That rewrites stored words, so an edit calls this before it reads any.
+    /// That rewrites stored words, so an edit calls this before it reads any. It also settles the constants that were
+    /// reserved, which must come before any other is added.
     #[inline]
     pub(crate) fn ensure_interner(&mut self) {
-        if self.interner.is_none() {
-            self.merge_duplicates();
+        match &mut self.interner {
+            None => self.merge_duplicates(),
+            Some(interner) => {
+                if interner.reserved.get_mut().is_some() {
+                    self.settle_reserved();
+                }
+            }
         }
     }
 
     /// Builds the interner anew. Of equal strings or uniqued records the first stays, and replaces the others.
     #[cold]
     pub(crate) fn merge_duplicates(&mut self) {
+        self.settle_reserved();
         let mut interner = Box::<Interner>::default();
         interner.strings.reserve(self.strings.len(), |slot| spread(slot.hash));
         let first_equal: Vec<usize> = (0..self.strings.len())
@@ -261,15 +284,18 @@ impl Module {
 
     /// The zero of any type, in its one form.
     pub(crate) fn intern_zero(&mut self, ty: TypeId) -> ConstId {
+        self.intern_constant(self.zero_kind(ty), &[ty.0])
+    }
+
+    pub(crate) fn zero_kind(&self, ty: TypeId) -> constants::Kind {
         let view = self.ty(ty);
-        let kind = match view.kind() {
+        match view.kind() {
             types::TypeKind::Integer(integer) if integer.bits() > 64 => constants::Kind::WideInteger,
             types::TypeKind::Byte(byte) if byte.bits() > 64 => constants::Kind::WideInteger,
             types::TypeKind::Integer(_) | types::TypeKind::Byte(_) => constants::Kind::Integer,
             _ if view.float_bits().is_some() => constants::Kind::Float,
             _ => constants::Kind::Null,
-        };
-        self.intern_constant(kind, &[ty.0])
+        }
     }
 
     /// The set of these attributes, or null for none. Of two with one name or key, the later one stays.

@@ -150,6 +150,15 @@ impl<'a> Global<'a> {
         self.as_function().map_or_else(|| self.as_variable()?.comdat(), |function| function.comdat())
     }
 
+    /// Whether the linker or loader may put another definition in its place, given the module's flag
+    /// `SemanticInterposition`.
+    pub(crate) fn is_interposable(&self, has_semantic_interposition: bool) -> bool {
+        match self.linkage() {
+            Linkage::WEAK | Linkage::LINKONCE | Linkage::COMMON | Linkage::EXTERN_WEAK => true,
+            linkage => has_semantic_interposition && !linkage.is_local() && !self.is_dso_local(),
+        }
+    }
+
     /// Three words for each attachment: zero or an argument's position plus one, the kind, the node. They are
     /// sorted by the first.
     #[inline]
@@ -175,6 +184,13 @@ impl<'a> Global<'a> {
     /// The kind and node of each attachment on one argument of a function.
     pub fn argument_attachments(&self, position: u32) -> impl Iterator<Item = (&'a [u8], NodeId)> + use<'a> {
         self.attachments_on(Some(position))
+    }
+}
+
+impl Linkage {
+    /// Whether it is `internal` or `private`.
+    pub(crate) fn is_local(self) -> bool {
+        matches!(self, Self::INTERNAL | Self::PRIVATE)
     }
 }
 
