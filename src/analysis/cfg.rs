@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::graph::{Adjacency, NONE, Search};
 use crate::ir::instructions::Phi;
-use crate::ir::{Block, BlockId, Body, InstId, InstructionKind};
+use crate::ir::{Block, BlockId, Body, InstId, Instruction, InstructionKind};
 
 #[inline]
 pub(crate) fn node_of(block: BlockId) -> u32 {
@@ -36,10 +36,22 @@ pub struct Cfg {
 impl Cfg {
     /// The graph of a body, from a [`Module`](crate::Module) or a [`Reader`](crate::Reader).
     pub fn new(body: Body<'_>) -> Self {
+        Self::of_terminators(body, |block| block.terminator())
+    }
+
+    /// It also has the edges of a terminator in the middle of a block, which the text of such invalid IR lists.
+    pub(crate) fn with_stray_terminators(body: Body<'_>) -> Self {
+        Self::of_terminators(body, |block| block.entries().filter(Instruction::is_terminator))
+    }
+
+    fn of_terminators<'a, I>(body: Body<'a>, terminators: impl Fn(Block<'a>) -> I) -> Self
+    where
+        I: IntoIterator<Item = Instruction<'a>>,
+    {
         let mut edges = Vec::with_capacity(2 * body.data.blocks.len());
         for block in body.blocks() {
-            if let Some(last) = block.terminator() {
-                edges.extend(last.successors().map(|to| (node_of(block.id()), node_of(to))));
+            for terminator in terminators(block) {
+                edges.extend(terminator.successors().map(|to| (node_of(block.id()), node_of(to))));
             }
         }
         Self::of_edges(body.data.blocks.len(), body.data.first_block().map_or(NONE, node_of), &edges)

@@ -74,6 +74,6 @@ impl Locals {
 
     /// The source of each edge into a block, the latest first, as LLVM's use lists have them.
     pub(super) fn predecessors(&self, block: Block<'_>) -> impl Iterator<Item = BlockId> + use<'_> {
-        self.cfg.get_or_init(|| Cfg::new(block.body)).predecessors(block.id).rev()
+        self.cfg.get_or_init(|| Cfg::with_stray_terminators(block.body)).predecessors(block.id).rev()
     }
 }
