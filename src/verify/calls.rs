@@ -114,14 +114,13 @@ impl<'a> BodyVerifier<'_, 'a> {
 
     /// The function attributes of a call and of what it calls.
     pub(super) fn call_names(&self, call: Call<'a>) -> Names {
-        let callee = self.as_global(call.callee).and_then(|global| global.as_function()?.attributes());
-        self.function_names(call.attributes) | self.function_names(callee)
+        self.function_names(call.attributes) | self.callee_names(call.callee)
     }
 
     /// The attributes of an argument, on the call and on what it calls.
     pub(super) fn argument_names(&self, call: Call<'a>, position: usize) -> Names {
-        let callee = self.called_function(call).and_then(|function| function.attributes());
-        self.parameter_names(call.attributes, position) | self.parameter_names(callee, position)
+        let callee = self.called_function(call).map(|_| self.callee_parameter_names(call.callee, position));
+        self.parameter_names(call.attributes, position) | callee.unwrap_or_default()
     }
 
     pub(super) fn check_call(&self, call: Call<'a>) {
@@ -220,9 +219,9 @@ impl<'a> BodyVerifier<'_, 'a> {
 
     fn check_call_attributes(&self, call: Call<'a>, intrinsic: Option<&str>) -> Checked {
         let own = self.function_names(call.attributes);
-        let callee =
-            self.as_global(self.strip_casts(call.callee)).and_then(|global| global.as_function()?.attributes());
-        let is_backed = self.function_names(callee).has(Name::SPECULATABLE) || intrinsic.is_some() && callee.is_none();
+        let callee = self.strip_casts(call.callee);
+        let is_undefined = || self.definition(callee).is_none() && self.kept_attributes(callee).is_none();
+        let is_backed = self.callee_names(callee).has(Name::SPECULATABLE) || intrinsic.is_some() && is_undefined();
         require!(!own.has(Name::SPECULATABLE) || is_backed, "a call can be `speculatable` only if its callee is");
         require!(
             !own.has(Name::PREALLOCATED) || intrinsic == Some(SLOT),
@@ -256,11 +255,13 @@ impl<'a> BodyVerifier<'_, 'a> {
             require!(fits, "is `swifterror`, but is not a `swifterror` `alloca` or parameter");
         }
         if names.has(Name::IMMARG) && intrinsic.is_some() {
-            let declared = self.called_function(call).and_then(|function| function.attributes());
-            let is_declared = declared.is_none() || self.parameter_names(declared, position).has(Name::IMMARG);
+            let is_declared = self.may_be_immediate(call.callee, position);
             require!(is_declared, "is `immarg` on the call, but not on the intrinsic");
             self.check_immediate(argument)?;
-            let range = [call.attributes, declared]
+            let is_outside =
+                self.has(Rule::ImmediateInRange) && self.is_outside_defined_range(call.callee, position, argument);
+            require!(!is_outside, "is outside its `range`");
+            let range = [call.attributes, self.kept_attributes(call.callee)]
                 .into_iter()
                 .find_map(|list| self.parameter_attribute(list, position, Name::RANGE));
             if let Some(AttributeKind::Range(range)) = range.filter(|_| self.has(Rule::ImmediateInRange)) {
@@ -283,7 +284,7 @@ impl<'a> BodyVerifier<'_, 'a> {
         Ok(())
     }
 
-    pub(super) fn check_immediate(&self, argument: Word) -> Checked {
+    fn check_immediate(&self, argument: Word) -> Checked {
         let kind = self.constant_kind(argument);
         let is_number =
             matches!(kind, Some(ConstantKind::Integer(_) | ConstantKind::WideInteger(_) | ConstantKind::Float(_)));

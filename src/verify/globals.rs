@@ -201,6 +201,7 @@ impl<'a> Verifier<'a> {
     fn check_function(&self, global: Global<'a>, function: Function<'a>) {
         let signature = types::Function(self.module.record(function.value_type().0));
         let (intrinsic, body) = (self.intrinsic(global.id().0), self.module.body(global.id()));
+        self.check_intrinsic_declaration(global);
         // The reader gives an intrinsic LLVM's own attributes, whatever it is declared with.
         if intrinsic.is_none() {
             let type_at = |position: usize| signature.parameters().get(position);

@@ -13,7 +13,7 @@ use crate::ir::{AttributeName, ConstantKind, GlobalId, ThreadLocal, TypeId, Type
 impl<'a> BodyVerifier<'_, 'a> {
     /// Checks a call of an intrinsic that has the type it is declared with.
     pub(super) fn check_intrinsic_call(&self, call: Call<'a>, name: &str) {
-        if !self.check(self.check_signature(call)) {
+        if !self.check(self.check_signature(call.callee, call.function_type)) {
             return;
         }
         if let Some(name) = name.strip_prefix("dbg.") {
@@ -34,31 +34,10 @@ impl<'a> BodyVerifier<'_, 'a> {
         });
     }
 
-    fn check_signature(&self, call: Call<'a>) -> Checked {
-        let Some(signature) = self.globals[call.callee.index()].signature else { return Ok(()) };
-        let mut matched = self.immediates.borrow_mut();
-        let immediates = matched
-            .entry(call.callee)
-            .or_insert_with(|| self.match_signature(signature, call.function_type))
-            .clone()?;
-        for (position, &argument) in call.arguments.iter().enumerate().take(32).filter(|it| immediates >> it.0 & 1 == 1)
-        {
-            // Where the attribute is there, the rules of calls have spoken.
-            if !self.argument_names(call, position).has(AttributeName::IMMARG) {
-                self.check_immediate(argument).map_err(|fault| format!("argument {position} {fault}"))?;
-            }
-        }
-        Ok(())
-    }
-
     fn check_surroundings(&self, call: Call<'a>, name: &str) -> Checked {
         let block = self.block_of(call.inst);
         match name {
-            // Before LLVM 19 it is not overloaded, so a name with a type in it is some other function.
-            "va_start"
-                if self.has(Rule::OverloadedVaStart)
-                    || self.module.global(GlobalId(call.callee)).name() == b"llvm.va_start" =>
-            {
+            "va_start" => {
                 require!(self.signature.is_variadic(), "`va_start` needs a variadic function")
             }
             SETUP => require!(

@@ -1,7 +1,8 @@
 //! Small questions about constants, globals and nodes that many rules ask.
 
 use super::Verifier;
-use super::signatures::{self, Signature};
+use super::definitions::Definition;
+use crate::ir::intrinsics::{Intrinsic, PREFIX};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{CastOp, ConstId, ConstantKind, Global, GlobalId, GlobalKind, Linkage, Module, NodeId, TypeId, nodes};
 
@@ -10,11 +11,12 @@ pub(super) const CONSTRUCTOR_LISTS: [&[u8]; 2] = [b"llvm.global_ctors", b"llvm.g
 pub(super) const USED_LISTS: [&[u8]; 2] = [b"llvm.used", b"llvm.compiler.used"];
 
 /// What is asked about a global at each of its uses.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(super) struct GlobalFacts<'a> {
-    /// For a function named `llvm.*`: the rest of the name, without the types that it is overloaded on.
+    /// For a function named `llvm.*`: the rest of the name, without the types that it is overloaded on. It is empty
+    /// if neither the release nor an earlier one has such an intrinsic.
     pub(super) intrinsic: Option<&'a str>,
-    pub(super) signature: Option<Signature>,
+    pub(super) definition: Option<Box<Definition<'a>>>,
     /// A function's first `!dbg` attachment.
     pub(super) subprogram: Option<NodeId>,
 }
@@ -22,10 +24,14 @@ pub(super) struct GlobalFacts<'a> {
 pub(super) fn facts_of_all(module: &Module) -> Vec<GlobalFacts<'_>> {
     let mut facts = vec![GlobalFacts::default(); module.table(Tag::Global).len()];
     for function in module.functions() {
-        let intrinsic = function.name().strip_prefix(b"llvm.").map(signatures::base_name);
+        let definition = Definition::of(module, function);
+        let earlier = || Intrinsic::before(module.release, function.name()).next().map_or("", |it| it.short_name());
+        let intrinsic = function
+            .name()
+            .starts_with(PREFIX.as_bytes())
+            .then(|| definition.as_ref().map_or_else(earlier, |it| it.short_name()));
         let subprogram = function.attachment("dbg").filter(|&node| module.node(node).code() == nodes::Kind::Subprogram);
-        facts[function.id().index()] =
-            GlobalFacts { intrinsic, signature: intrinsic.and_then(signatures::find), subprogram };
+        facts[function.id().index()] = GlobalFacts { intrinsic, definition, subprogram };
     }
     facts
 }

@@ -18,6 +18,7 @@ mod debug_nodes;
 mod debug_shapes;
 mod debug_units;
 mod debug_uses;
+mod definitions;
 mod encodable;
 mod exceptions;
 mod fault;
@@ -30,7 +31,6 @@ mod intrinsics;
 mod lookup;
 mod named_metadata;
 mod reach;
-mod signatures;
 mod string_attributes;
 mod tbaa;
 #[cfg(test)]
@@ -111,8 +111,6 @@ struct Verifier<'a> {
     /// Where each chain that was followed ends, by the kind of chain and a link in it.
     chain_ends: RefCell<HashMap<(lookup::Chain, Word), Option<Word>>>,
     expressions: RefCell<HashMap<Word, Option<ExpressionFacts>>>,
-    /// For each intrinsic that is called: which arguments must be plain numbers, or why its type is wrong.
-    immediates: RefCell<HashMap<Word, Result<u32, String>>>,
     across_functions: RefCell<AcrossFunctions>,
 }
 
@@ -148,7 +146,6 @@ impl<'a> Verifier<'a> {
             applied: RefCell::default(),
             chain_ends: RefCell::default(),
             expressions: RefCell::default(),
-            immediates: RefCell::default(),
             across_functions: RefCell::default(),
         };
         verifier.has_semantic_interposition = verifier.integer_flag(b"SemanticInterposition").is_some_and(|on| on != 0);

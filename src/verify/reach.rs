@@ -142,7 +142,7 @@ impl<'a> Verifier<'a> {
         let is_list =
             global.code() == globals::Kind::Variable && [CONSTRUCTOR_LISTS, USED_LISTS].as_flattened().contains(&name);
         require!(!is_list || !self.has(Rule::ListsAreNotValues), "@{} cannot be used as a value", Abridged(name));
-        require!(self.globals[word.index()].signature.is_none(), "the intrinsic @{} has no address", Abridged(name));
+        require!(self.definition(word).is_none(), "the intrinsic @{} has no address", Abridged(name));
         Ok(())
     }
 

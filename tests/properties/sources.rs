@@ -63,7 +63,8 @@ fn imports_point_down() {
     assert_none("a folder may name only those of lower rows", |path, line| {
         let own = path.iter().next().unwrap().to_str().unwrap().trim_end_matches(".rs");
         let named = line.split("crate::").skip(1).filter_map(|rest| rest.split([':', ';']).next());
-        let mut others = named.filter(|&folder| folder != own && !["error", "limits"].contains(&folder)).filter_map(row);
+        let mut others =
+            named.filter(|&folder| folder != own && !["error", "limits"].contains(&folder)).filter_map(row);
         !["bin", "lib"].contains(&own) && others.any(|other| Some(other) >= row(own))
     });
 }

@@ -2,6 +2,7 @@
 
 mod diff;
 mod printing;
+mod releases;
 mod robustness;
 
 use irpack::ir::{Builder, GlobalId, TypeId};

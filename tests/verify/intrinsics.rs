@@ -5,7 +5,7 @@ use irpack::{Module, Release};
 
 /// A module that calls `name`. An argument is an integer of its type, or else an `alloca` or a parameter.
 fn calling(release: u32, name: &str, result: TypeId, arguments: &[(TypeId, Option<i64>)]) -> Module {
-    let build = || {
+    let build = || -> irpack::Result<Module> {
         let mut module = Module::new(Release::new(release)?);
         let types: Vec<TypeId> = arguments.iter().map(|argument| argument.0).collect();
         let (signature, own) = (module.function_type(result, &types)?, module.function_type(TypeId::VOID, &types)?);
@@ -22,7 +22,7 @@ fn calling(release: u32, name: &str, result: TypeId, arguments: &[(TypeId, Optio
         }
         builder.call(callee, &values)?;
         builder.ret_void()?;
-        irpack::Result::Ok(module)
+        Ok(module)
     };
     build().unwrap()
 }

@@ -5,6 +5,7 @@
 mod exportable;
 #[cfg(feature = "generator")]
 mod generated;
+mod intrinsics;
 mod reports;
 mod scale;
 

@@ -71,7 +71,7 @@ release_table! {
         TokensOnlyIfConvergent = until(20), "only a convergent call has a convergence token";
 
         // Intrinsics.
-        OverloadedVaStart = since(19), "`va_start` has a type in its name";
+        SignaturesOfUnusedIntrinsics = since(23), "an intrinsic has its signature even if nothing calls it";
         UnconditionalAssumptions = since(22), "an `assume` with bundles has the condition `true`";
         AssumedSizeIsAnyInteger = since(21), "the size in a `dereferenceable` assumption need not be a constant";
         AssumptionsLikeAttributes = until(22), "an assumption has the operands of the attribute that it is named for";

@@ -11,7 +11,7 @@ use crate::ir::release::Spelling;
 use crate::ir::schema::Record;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{ConstId, ConstantKind, DebugLoc, NodeKind};
+use crate::ir::{ConstId, ConstantKind, DebugLoc, NodeKind, Release};
 use crate::text::syntax::node_layout::{FieldLayout, Layout, Rule};
 
 pub(crate) fn has_unsigned_ratio(ty: nodes::FixedPointType<'_>) -> bool {
@@ -133,7 +133,7 @@ impl<'m> Printer<'m, '_> {
             Rule::Always
                 if word.is_null() && (fields.node.kind, field.position) == (Kind::Label as u8, at::Label::line) =>
             {
-                self.module.has(Spelling::LabelsOnLineZero)
+                self.dialect_of(fields.node).has(Spelling::LabelsOnLineZero)
             }
             Rule::Always => true,
             Rule::Default(_) if field.sort == Sort::Text => !self.module.bytes(word).is_empty(),
@@ -153,11 +153,27 @@ impl<'m> Printer<'m, '_> {
                     None => self.metadata(word),
                 }
             }
-            _ => self.field_value(field.sort, word),
+            _ => self.field_value(fields.node, field.sort, word),
         }
     }
 
-    fn field_value(&mut self, sort: Sort, word: Word) {
+    /// The release whose words a node is printed in. No `llvm-dis` prints one that has more than its release can
+    /// hold, so that gets the newest.
+    #[cold]
+    fn dialect_of(&self, node: Record<'_>) -> Release {
+        let (release, schema) = (self.module.release, Kind::of(node.kind).schema());
+        let mut fields = schema.fields.iter().zip(node.words);
+        let fits =
+            release.has(schema.releases) && fields.all(|(field, word)| word.is_null() || release.has(field.releases));
+        if fits { release } else { Release::NEWEST }
+    }
+
+    #[inline]
+    fn name_within(&self, node: Record<'_>, names: &Names, value: u32) -> Option<&'static str> {
+        names.name_in(self.module.release, value).or_else(|| names.name_in(self.dialect_of(node), value))
+    }
+
+    fn field_value(&mut self, node: Record<'_>, sort: Sort, word: Word) {
         match sort {
             Sort::Reference { .. } => self.metadata(word),
             Sort::Bytes | Sort::Text => _ = self.out.quoted(self.module.bytes(word)),
@@ -168,15 +184,15 @@ impl<'m> Printer<'m, '_> {
             Sort::Named(names) => {
                 let value = self.module.int(word) as u32;
                 if names.is_flags {
-                    self.node_flags(names, value);
+                    self.node_flags(node, names, value);
                 } else {
-                    self.name_or_value(names.name_in(self.module.release, value), value.into());
+                    self.name_or_value(self.name_within(node, names, value), value.into());
                 }
             }
         }
     }
 
-    fn node_flags(&mut self, names: &Names, value: u32) {
+    fn node_flags(&mut self, node: Record<'_>, names: &Names, value: u32) {
         let mut wide = [0; 3];
         if names.type_name == DebugFlags::NAMES.type_name {
             let base = DebugFlags::INDIRECT_VIRTUAL_BASE.0;
@@ -186,7 +202,7 @@ impl<'m> Printer<'m, '_> {
         let mut rest = value;
         for flag in wide.into_iter().chain((0..32).map(|bit| 1 << bit)) {
             if rest & flag != 0
-                && let Some(name) = names.name_in(self.module.release, flag)
+                && let Some(name) = self.name_within(node, names, flag)
             {
                 self.out.text_if(rest != value, " | ").text(name);
                 rest &= !flag;
@@ -231,7 +247,7 @@ impl<'m> Printer<'m, '_> {
             if self.is_integer(word) {
                 self.bare_integer(word, is_unsigned)
             } else {
-                self.field_value(field.sort, word)
+                self.field_value(fields.node, field.sort, word)
             }
         }
     }
