@@ -9,6 +9,7 @@ mod front_end;
 mod globals;
 mod identity;
 mod inlining;
+mod intrinsics;
 mod metadata;
 mod misuse;
 mod reference;

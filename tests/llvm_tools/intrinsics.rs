@@ -3,7 +3,8 @@
 use irpack::ir::{GlobalId, TypeId};
 use irpack::{Module, Release};
 
-use crate::tools::{disassemble, run};
+use crate::text::clang_23;
+use crate::tools::disassemble;
 
 /// Every name of one of the tables, whose lines `src/ir/intrinsics/table.rs` describes.
 fn names(table: &str) -> impl Iterator<Item = String> {
@@ -33,8 +34,7 @@ fn text_of(release: Release, module: &Module) -> String {
     if release < Release::LLVM_23 {
         return disassemble(release.number(), &bitcode);
     }
-    let arguments = ["-w", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-x", "ir", "-", "-o", "-"];
-    String::from_utf8(run("clang-23", &arguments, &bitcode)).unwrap()
+    String::from_utf8(clang_23("-S", &bitcode)).unwrap()
 }
 
 fn declarations(text: &str) -> Vec<&str> {
@@ -43,9 +43,8 @@ fn declarations(text: &str) -> Vec<&str> {
 
 /// LLVM's reader renames a declaration whose name misspells its types and gives each its own attributes. From LLVM 21
 /// it does neither for a wrong signature.
-#[test]
-fn llvm_has_nothing_to_change_in_a_declared_intrinsic() {
-    for release in (14..).map_while(|number| Release::new(number).ok()) {
+fn assert_llvm_changes_nothing(releases: impl IntoIterator<Item = u32>) {
+    for release in releases.into_iter().map(|number| Release::new(number).unwrap()) {
         let mut module = Module::new(release);
         let common = names(include_str!("../../src/ir/intrinsics/tables/common/names.txt"));
         let of_targets = names(include_str!("../../src/ir/intrinsics/tables/targets/names.txt"));
@@ -72,4 +71,15 @@ fn llvm_has_nothing_to_change_in_a_declared_intrinsic() {
             assert_eq!(actual.len(), expected.len(), "{release}");
         }
     }
+}
+
+#[test]
+fn declared_intrinsics_are_llvm_s() {
+    assert_llvm_changes_nothing(14..=22);
+}
+
+#[test]
+#[ignore = "needs clang-23, which conda-forge has and Debian 12 does not"]
+fn declared_intrinsics_are_llvm_23_s() {
+    assert_llvm_changes_nothing([23]);
 }

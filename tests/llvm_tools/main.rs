@@ -5,6 +5,7 @@ mod carried;
 mod containers;
 mod edits;
 mod extract;
+mod intrinsics;
 mod releases;
 mod rewriting;
 mod roundtrip;

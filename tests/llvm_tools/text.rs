@@ -18,6 +18,17 @@ fn assert_prints_as_llvm(release: u32, source: &str) {
     assert_same_text(&disassemble(release, &bitcode), &Module::from_bitcode(&bitcode).unwrap().to_string());
 }
 
+/// Of LLVM 23, only clang is packaged. `mode` is `-c` for bitcode, or `-S` for text.
+pub fn clang_23(mode: &str, input: &[u8]) -> Vec<u8> {
+    run("clang-23", &["-w", mode, "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-x", "ir", "-", "-o", "-"], input)
+}
+
+fn assert_prints_as_llvm_23(source: &str) {
+    let bitcode = clang_23("-c", source.as_bytes());
+    let expected = String::from_utf8(clang_23("-S", &bitcode)).unwrap();
+    assert_same_text(&expected, &Module::from_bitcode(&bitcode).unwrap().to_string());
+}
+
 fn globals(ty: &str, values: impl IntoIterator<Item = String>) -> String {
     values.into_iter().fold(String::new(), |text, value| text + &format!("@{ty}.{value} = global {ty} {value}\n"))
 }
@@ -67,10 +78,8 @@ fn expressions_have_names_exactly_where_llvm_s_do() {
     let tails_of = |op: u32| if (0x50..0x90).contains(&op) { &tails[1..3] } else { &tails[..] };
     let lines = ops.flat_map(|op| tails_of(op).iter().map(move |tail| format!("!DIExpression({op}{tail})")));
     let lines = lines.chain(["!DIExpression(4097, 8, 5)".into()]);
-    assert_prints_as_llvm(
-        22,
-        &lines.enumerate().fold(String::new(), |text, (at, line)| text + &format!("!e{at} = !{{{line}}}\n")),
-    );
+    let source = lines.enumerate().fold(String::new(), |text, (at, line)| text + &format!("!e{at} = !{{{line}}}\n"));
+    (14..=22).for_each(|release| assert_prints_as_llvm(release, &source));
 }
 
 #[test]
@@ -171,18 +180,55 @@ fn llvm_23_gets_its_own_syntax() {
         !0 = !DIBasicType(name: "t", scope: !1, file: !2, line: 3, size: 8)
         !1 = !DINamespace(scope: null)
         !2 = !DIFile(filename: "a", directory: "")"#;
-    let clang = |mode: &str, input: &[u8]| {
-        run(
-            "clang-23",
-            &["-w", mode, "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-x", "ir", "-", "-o", "-"],
-            input,
-        )
-    };
-    let bitcode = clang("-c", source.as_bytes());
-    assert_same_text(
-        str::from_utf8(&clang("-S", &bitcode)).unwrap(),
-        &Module::from_bitcode(&bitcode).unwrap().to_string(),
-    );
+    assert_prints_as_llvm_23(source);
+}
+
+#[test]
+#[ignore = "needs clang-23, which conda-forge has and Debian 12 does not"]
+fn floats_are_decimal_exactly_where_llvm_23_s_are() {
+    let ranges = [("half", 4), ("bfloat", 37), ("float", 37), ("double", 300), ("ppc_fp128", 300)];
+    let mut source = String::new();
+    for (ty, most) in ranges.into_iter().chain([("x86_fp80", 4900), ("fp128", 4900)]) {
+        for power in (-most..most).step_by(most as usize / 40 + 1).chain(-4..4) {
+            for digits in ["1.0", "-3.0", "7.0", "5.24289", "9.99999", "1.234565"] {
+                writeln!(source, "@g{} = global {ty} {digits}e{power}", source.len()).unwrap();
+            }
+        }
+    }
+    assert_prints_as_llvm_23(&source);
+}
+
+#[test]
+fn each_release_has_its_own_dwarf_names() {
+    let vendors = [0x4081, 0x4100, 0x4200, 0x42f0, 0x4300, 0x5100, 0x6000, 0x8000, 0x8760, 0x8e50, 0xa000, 0xb000];
+    let numbers = || (1..256).chain(vendors.into_iter().flat_map(|first| first..first + 0x30));
+    let mut nodes: Vec<String> = numbers().map(|tag| format!("!GenericDINode(tag: {tag})")).collect();
+    nodes.extend(numbers().map(|number| format!("distinct !DICompileUnit(language: {number}, file: !0)")));
+    nodes.extend((1..256).map(|number| format!("!DIBasicType(encoding: {number})")));
+    nodes.extend((1..256).map(|number| format!("!DISubroutineType(cc: {number}, types: null)")));
+    nodes.extend((0..31).map(|bit| format!("!DIBasicType(flags: {})", 1 << bit)));
+    let mut source = "!0 = !DIFile(filename: \"a\", directory: \"\")\n".to_owned();
+    for (number, node) in (1..).zip(nodes) {
+        writeln!(source, "!n{number} = !{{!{number}}}\n!{number} = {node}").unwrap();
+    }
+    (1..140).for_each(|number| writeln!(source, "declare cc {number} void @f{number}()").unwrap());
+    (14..=22).for_each(|release| assert_prints_as_llvm(release, &source));
+}
+
+#[test]
+fn constant_arguments_have_llvm_s_comments() {
+    let fields =
+        [("elemtype", 16), ("fill.mode", 2), ("interleave.layout", 3), ("swizzle.atomicity", 4), ("swizzle.mode", 5)];
+    let mut source = "define void @f(ptr %p, ptr addrspace(6) %t) {\n".to_owned();
+    for (field, value) in fields.into_iter().flat_map(|(field, count)| (0..count).map(move |value| (field, value))) {
+        writeln!(source, "call void @llvm.nvvm.tensormap.replace.{field}.p0(ptr %p, i32 {value})").unwrap();
+    }
+    for value in 0..4 {
+        let start =
+            "call void @llvm.nvvm.tcgen05.mma.tensor(ptr addrspace(6) %t, ptr addrspace(6) %t, i64 0, i32 0, i1 0";
+        writeln!(source, "{start}, i32 {value}, i32 1, i32 {value})").unwrap();
+    }
+    assert_prints_as_llvm(22, &(source + "ret void\n}"));
 }
 
 #[test]

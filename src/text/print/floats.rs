@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::numbers::Natural;
 use super::output::Output;
 use crate::ir::types::Kind;
+use crate::text::syntax::natural::Natural;
 
 /// How a type lays out its bits: a sign, an exponent, perhaps the integer bit, and a fraction.
 #[derive(Clone, Copy)]

@@ -2,7 +2,6 @@
 
 #[cfg(feature = "parse")]
 pub(crate) mod accepted;
-#[cfg(feature = "parse")]
 pub(crate) mod natural;
 pub(crate) mod node_layout;
 #[cfg(feature = "parse")]

@@ -16,6 +16,10 @@ fn factors(base: u64, exponent: u32) -> impl Iterator<Item = u64> {
 }
 
 impl Natural {
+    pub(crate) fn new(value: u128) -> Self {
+        Self(vec![value as u64, (value >> 64) as u64])
+    }
+
     pub(crate) fn of_decimal(digits: &[u8]) -> Self {
         let mut number = Self(Vec::new());
         digits.chunks(19).for_each(|group| number.multiply_add(10u64.pow(group.len() as u32), limb_of(group, 10)));
@@ -59,6 +63,11 @@ impl Natural {
     pub(crate) fn bits(&self) -> usize {
         let top = self.0.iter().rposition(|&limb| limb != 0);
         top.map_or(0, |top| 64 * (top + 1) - self.0[top].leading_zeros() as usize)
+    }
+
+    pub(crate) fn compare(&self, other: &Self) -> std::cmp::Ordering {
+        let used = self.bits().div_ceil(64);
+        self.bits().cmp(&other.bits()).then_with(|| self.0[..used].iter().rev().cmp(other.0[..used].iter().rev()))
     }
 
     /// Little-endian, with a zero on top.
