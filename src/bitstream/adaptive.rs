@@ -5,12 +5,16 @@
 
 use std::hint::select_unpredictable;
 
+use super::{BitCursor, BitWriter};
+
 const CHANCE_BITS: u32 = 12;
 const EVEN: u16 = 1 << (CHANCE_BITS - 1);
 /// A chance moves by this power of two's part of the way towards each outcome.
 const INERTIA: u32 = 4;
 /// Contexts are taken modulo this.
 const CONTEXTS: usize = 512;
+/// That of the Golomb code for the length of the arithmetic part.
+const LEN_ORDER: u32 = 7;
 const FLAGS: usize = 2;
 const LENGTHS: usize = 30;
 
@@ -21,9 +25,19 @@ pub(crate) trait Channel {
 
     /// Moves on by a byte that is settled.
     fn shift(&mut self, byte: u8);
+
+    /// Passes up to 32 bits around the arithmetic.
+    fn plain(&mut self, wanted: u64, width: u32) -> u64;
 }
 
-impl Channel for Vec<u8> {
+/// The bytes that an encoder writes.
+#[derive(Default)]
+pub(crate) struct Coding {
+    bytes: Vec<u8>,
+    plain: BitWriter,
+}
+
+impl Channel for Coding {
     #[inline(always)]
     fn decide(&self, _: u32, wanted: bool) -> bool {
         wanted
@@ -31,7 +45,14 @@ impl Channel for Vec<u8> {
 
     #[inline(always)]
     fn shift(&mut self, byte: u8) {
-        self.push(byte);
+        self.bytes.push(byte);
+    }
+
+    #[inline(always)]
+    fn plain(&mut self, wanted: u64, width: u32) -> u64 {
+        let bits = wanted & ((1 << width) - 1);
+        self.plain.write(bits, width);
+        bits
     }
 }
 
@@ -40,6 +61,7 @@ pub(crate) struct Coded<'a> {
     bytes: &'a [u8],
     next: usize,
     window: u32,
+    plain: BitCursor<'a>,
 }
 
 impl Channel for Coded<'_> {
@@ -53,6 +75,11 @@ impl Channel for Coded<'_> {
         self.window = self.window << 8 | u32::from(self.bytes.get(self.next).copied().unwrap_or(0));
         self.next += 1;
     }
+
+    #[inline(always)]
+    fn plain(&mut self, _: u64, width: u32) -> u64 {
+        self.plain.read_short(width)
+    }
 }
 
 pub(crate) struct Adaptive<C> {
@@ -60,49 +87,56 @@ pub(crate) struct Adaptive<C> {
     low: u32,
     high: u32,
     /// For each context, the chance that each of its flags is true, and that a number is longer than each length.
-    chances: Box<[[u16; FLAGS + LENGTHS]]>,
+    chances: Box<[[u16; FLAGS + LENGTHS]; CONTEXTS]>,
 }
 
-pub(crate) type Encoder = Adaptive<Vec<u8>>;
+pub(crate) type Encoder = Adaptive<Coding>;
 pub(crate) type Decoder<'a> = Adaptive<Coded<'a>>;
 
 impl Encoder {
     pub(crate) fn new() -> Self {
-        Self::over(Vec::new())
+        Self::over(Coding::default())
     }
 
-    pub(crate) fn finish(mut self) -> Vec<u8> {
-        self.channel.extend(self.low.to_be_bytes());
-        self.channel
+    pub(crate) fn finish(self) -> Vec<u8> {
+        let (Coding { bytes, plain }, mut all) = (self.channel, BitWriter::new());
+        all.write_golomb(bytes.len() as u32, LEN_ORDER);
+        [&bytes[..], &self.low.to_be_bytes(), &plain.into_bytes()].into_iter().for_each(|part| all.write_bytes(part));
+        all.into_bytes()
     }
 
     /// About the bytes written so far.
     pub(crate) fn len(&self) -> usize {
-        self.channel.len()
+        self.channel.bytes.len() + (self.channel.plain.bit_len() / 8) as usize
     }
 }
 
 impl<'a> Decoder<'a> {
     pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        let mut coded = Coded { bytes, next: 0, window: 0 };
+        let mut plain = BitCursor::new(bytes);
+        let len = u64::from(plain.read_golomb(LEN_ORDER)) + 4;
+        plain.seek(plain.position().next_multiple_of(8));
+        let bytes = plain.read_bytes(len).unwrap_or_default();
+        let mut coded = Coded { bytes, next: 0, window: 0, plain };
         (0..4).for_each(|_| coded.shift(0));
         Self::over(coded)
     }
 
     /// Whether anything was read from past the end.
     pub(crate) fn overran(&self) -> bool {
-        self.channel.next > self.channel.bytes.len()
+        self.channel.next > self.channel.bytes.len() || self.channel.plain.overran()
     }
 
     /// Whether just as much was read as an encoder wrote.
     pub(crate) fn is_at_end(&self) -> bool {
-        self.channel.next == self.channel.bytes.len()
+        let Coded { bytes, next, plain, .. } = self.channel;
+        next == bytes.len() && !plain.overran() && plain.bits_left() < 8
     }
 }
 
 impl<C: Channel> Adaptive<C> {
     fn over(channel: C) -> Self {
-        Self { channel, low: 0, high: u32::MAX, chances: vec![[EVEN; FLAGS + LENGTHS]; CONTEXTS].into() }
+        Self { channel, low: 0, high: u32::MAX, chances: Box::new([[EVEN; FLAGS + LENGTHS]; CONTEXTS]) }
     }
 
     #[inline(always)]
@@ -121,8 +155,8 @@ impl<C: Channel> Adaptive<C> {
     fn learned(&mut self, context: usize, slot: usize, wanted: bool) -> bool {
         let chance = self.chances[context % CONTEXTS][slot];
         let outcome = self.decide(chance, wanted);
-        self.chances[context % CONTEXTS][slot] =
-            if outcome { chance + (((1 << CHANCE_BITS) - chance) >> INERTIA) } else { chance - (chance >> INERTIA) };
+        let (raised, lowered) = (chance + (((1 << CHANCE_BITS) - chance) >> INERTIA), chance - (chance >> INERTIA));
+        self.chances[context % CONTEXTS][slot] = select_unpredictable(outcome, raised, lowered);
         outcome
     }
 
@@ -135,7 +169,8 @@ impl<C: Channel> Adaptive<C> {
     /// Codes the low `width` bits of a value, with nothing learned.
     #[inline]
     pub(crate) fn bits(&mut self, value: u64, width: u32) -> u64 {
-        (0..width).rev().fold(0, |bits, bit| bits << 1 | u64::from(self.decide(EVEN, value >> bit & 1 == 1)))
+        let low = self.channel.plain(value, width.min(32));
+        if width > 32 { low | self.channel.plain(value >> 32, width - 32) << 32 } else { low }
     }
 
     /// Codes a small number, by whether it is above each lower one.

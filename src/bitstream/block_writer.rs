@@ -222,9 +222,7 @@ impl<'a> BlockWriter<'a> {
         let (format, id_width) = (self.format, self.id_width);
         let mut candidates = format.by_code.get(code as usize).cloned().unwrap_or_default();
         let Some(position) = candidates.find(|&position| format.abbreviations[position].fits(operands)) else {
-            self.bits.write(UNABBREVIATED, id_width);
-            self.bits.write_vbr(code.into(), 6);
-            return self.array(operands, |bits, value| bits.write_vbr(value, 6));
+            return self.bits.write_unabbreviated(id_width, code, operands);
         };
         let abbreviation = &format.abbreviations[position];
         let (fields, rest) = operands.split_at(abbreviation.fields.len());
@@ -243,7 +241,7 @@ impl<'a> BlockWriter<'a> {
             Rest::None | Rest::Blob => {}
             Rest::Fixed(width) => self.array(rest, |bits, value| bits.write(value, width)),
             Rest::Char6 => self.array(rest, |bits, value| bits.write(CHAR6_CODES[value as usize].into(), 6)),
-            Rest::Vbr6 => self.array(rest, |bits, value| bits.write_vbr(value, 6)),
+            Rest::Vbr6 => self.bits.write_vbr6_array((0, 0), rest),
         }
     }
 

@@ -7,11 +7,12 @@ mod block_writer;
 mod cursor;
 mod golomb;
 mod item;
+mod packing;
 mod prefix_code;
 mod verbatim;
 mod writer;
 
-pub(crate) use adaptive::{Adaptive, Channel, Coded, Decoder, Encoder};
+pub(crate) use adaptive::{Adaptive, Channel, Coded, Coding, Decoder, Encoder};
 pub(crate) use block_reader::{BlockReader, Bookmark, Entry};
 pub(crate) use block_writer::{BlockFormat, BlockWriter, Operand, Rest};
 pub(crate) use cursor::BitCursor;

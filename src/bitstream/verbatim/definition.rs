@@ -2,6 +2,7 @@
 
 use crate::bitstream::abbreviation::{Abbreviation, Scalar, Tail};
 use crate::bitstream::block_writer::{CHAR6_CODES, NOT_CHAR6};
+use crate::bitstream::packing::Packing;
 use crate::bitstream::writer::Burst;
 use crate::bitstream::{BitCursor, BitWriter, Fields};
 use crate::error::{Result, ensure};
@@ -13,10 +14,8 @@ pub(super) struct Definition {
     pub(super) bytes: Vec<u8>,
     pub(super) len: u64,
     pub(super) layout: Abbreviation,
-    /// For each scalar, the bits that it cannot choose and their values.
-    forced: Box<[(u64, u64)]>,
-    /// Whether it has a scalar of six-bit characters, or its code is not a literal.
-    is_unusual: bool,
+    /// One for each scalar, if all have one and the code is a literal.
+    packings: Option<Vec<Packing>>,
     /// Whether the writer passed it over when it last fitted.
     pub(super) is_shunned: bool,
 }
@@ -37,7 +36,6 @@ fn put(bits: &mut Burst<'_>, scalar: Scalar, value: u64) {
         Scalar::Literal(_) => {}
         Scalar::Fixed(width) => bits.write(value, width),
         Scalar::Vbr6 => bits.write_vbr(value, 6),
-        Scalar::Vbr(8) => bits.write_vbr(value, 8),
         Scalar::Vbr(width) => bits.write_vbr(value, width),
         Scalar::Char6 => bits.write(CHAR6_CODES[value as usize].into(), 6),
     }
@@ -45,9 +43,18 @@ fn put(bits: &mut Burst<'_>, scalar: Scalar, value: u64) {
 
 /// Writes values in runs, with room for 64 bits in chunks of two for each.
 #[inline(always)]
-pub(super) fn put_all(bits: &mut BitWriter, scalar: Scalar, values: &[u64]) {
-    for run in values.chunks(1024) {
-        bits.burst(2 * run.len(), |bits| run.iter().for_each(|&value| put(bits, scalar, value)));
+fn put_array(bits: &mut BitWriter, scalar: Scalar, values: &[u64]) {
+    bits.write_vbr(values.len() as u64, 6);
+    for run in values.chunks(512) {
+        bits.burst(
+            2 * run.len(),
+            #[inline(always)]
+            |bits| {
+                for &value in run {
+                    put(bits, scalar, value);
+                }
+            },
+        );
     }
 }
 
@@ -56,14 +63,18 @@ impl Definition {
         let mut cursor = BitCursor::new(&bytes);
         let layout = Abbreviation::define(&mut cursor, len)?;
         ensure!(cursor.position() == len, Malformed, "an abbreviation is not as long as it says");
-        let forced = layout.scalars.iter().map(|scalar| match *scalar {
-            Scalar::Literal(value) => (u64::MAX, value),
-            Scalar::Fixed(width) => (u64::MAX << width, 0),
-            Scalar::Vbr6 | Scalar::Vbr(_) | Scalar::Char6 => (0, 0),
-        });
-        let is_unusual = !matches!(layout.code, Scalar::Literal(_))
-            || layout.scalars.iter().any(|scalar| matches!(scalar, Scalar::Char6));
-        Ok(Self { bytes, len, forced: forced.collect(), layout, is_unusual, is_shunned: false })
+        let packing = |scalar: &Scalar| match *scalar {
+            Scalar::Literal(value) => Some(Packing::literal(value)),
+            Scalar::Fixed(width) => Packing::fixed(width),
+            Scalar::Vbr6 => Packing::vbr(6),
+            Scalar::Vbr(width) => Packing::vbr(width),
+            Scalar::Char6 => None,
+        };
+        let mut packings = Vec::with_capacity(layout.scalars.len());
+        packings.extend(layout.scalars.iter().map_while(packing));
+        let is_packed = packings.len() == layout.scalars.len()
+            && matches!((layout.code, layout.tail), (Scalar::Literal(_), Tail::None | Tail::Array(Scalar::Vbr6)));
+        Ok(Self { bytes, len, layout, packings: is_packed.then_some(packings), is_shunned: false })
     }
 
     /// The code of its records, if they all have the same.
@@ -71,39 +82,52 @@ impl Definition {
         if let Scalar::Literal(code) = self.layout.code { Some(code) } else { None }
     }
 
+    /// Whether a record with this many operands could fit.
     #[inline(always)]
+    pub(super) fn has_room_for(&self, operands: usize) -> bool {
+        let scalars = self.layout.scalars.len();
+        operands == scalars || operands > scalars && matches!(self.layout.tail, Tail::Array(_))
+    }
+
     pub(super) fn fits(&self, fields: Fields<'_>) -> bool {
-        let Some((scalars, rest)) = fields.operands.split_at_checked(self.forced.len()) else { return false };
-        let misfit = scalars.iter().zip(&self.forced).fold(0, |all, (value, (mask, bits))| all | value & mask ^ bits);
-        misfit == 0
-            && holds(self.layout.code, fields.code.into())
-            && (!self.is_unusual || self.layout.scalars.iter().zip(scalars).all(|(&how, &value)| holds(how, value)))
+        let Some((scalars, rest)) = fields.operands.split_at_checked(self.layout.scalars.len()) else { return false };
+        holds(self.layout.code, fields.code.into())
+            && self.layout.scalars.iter().zip(scalars).all(|(&scalar, &value)| holds(scalar, value))
             && match (self.layout.tail, fields.blob) {
                 (Tail::None, None) | (Tail::Blob, Some(_)) => rest.is_empty(),
-                (Tail::Array(Scalar::Vbr6), None) => true,
-                (Tail::Array(element), None) => rest.iter().all(|&value| holds(element, value)),
+                (Tail::Array(Scalar::Char6), None) => rest.iter().all(|&value| holds(Scalar::Char6, value)),
+                // The elements of an array are never literals.
+                (Tail::Array(element), None) => holds(element, rest.iter().fold(0, |all, value| all | value)),
                 _ => false,
             }
     }
 
-    /// Writes an abbreviation id and then a record that fits, up to any blob.
+    /// Does as `write` for operands that it has room for, if they fit and are short. Their code must be its own.
     #[inline(always)]
+    pub(super) fn try_write(&self, bits: &mut BitWriter, id: (u32, u32), operands: &[u64]) -> bool {
+        let Some(packings) = &self.packings else { return false };
+        let (scalars, rest) = operands.split_at(packings.len());
+        let is_written = bits.try_write_packed(id, packings, scalars);
+        if is_written && matches!(self.layout.tail, Tail::Array(_)) {
+            bits.write_vbr6_array((0, 0), rest);
+        }
+        is_written
+    }
+
+    /// Writes an abbreviation id of some width and then a record that fits, up to any blob.
     pub(super) fn write(&self, bits: &mut BitWriter, (id, width): (u32, u32), fields: Fields<'_>) {
         let (scalars, rest) = fields.operands.split_at(self.layout.scalars.len());
         bits.burst(2 * scalars.len() + 3, |bits| {
             bits.write(id.into(), width);
-            if self.is_unusual {
-                put(bits, self.layout.code, fields.code.into());
-            }
+            put(bits, self.layout.code, fields.code.into());
             self.layout.scalars.iter().zip(scalars).for_each(|(&scalar, &value)| put(bits, scalar, value));
         });
-        if let Tail::Array(element) = self.layout.tail {
-            bits.write_vbr(rest.len() as u64, 6);
-            match element {
-                Scalar::Vbr6 => put_all(bits, Scalar::Vbr6, rest),
-                Scalar::Char6 => put_all(bits, Scalar::Char6, rest),
-                other => put_all(bits, other, rest),
-            }
+        match self.layout.tail {
+            Tail::Array(Scalar::Vbr6) => bits.write_vbr6_array((0, 0), rest),
+            Tail::Array(Scalar::Char6) => put_array(bits, Scalar::Char6, rest),
+            Tail::Array(Scalar::Fixed(width)) => put_array(bits, Scalar::Fixed(width), rest),
+            Tail::Array(element) => put_array(bits, element, rest),
+            Tail::None | Tail::Blob | Tail::Unusable => {}
         }
     }
 }

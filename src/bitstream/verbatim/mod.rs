@@ -95,7 +95,7 @@ impl Form {
             definitions: Vec::new(),
             frame: Frame { block: u32::MAX, width: 2, start: 0, scope: Scope::EMPTY },
             outer: Vec::new(),
-            shared: vec![Scope::EMPTY; BLOCKS],
+            shared: Vec::new(),
             target: u64::MAX,
             widths: WIDTHS,
             habits: vec![[None; CODES]; BLOCKS],
@@ -116,7 +116,11 @@ impl Form {
 
     fn define(&mut self, number: u16) -> Result<()> {
         let scope = match self.frame.block {
-            BLOCK_INFO => self.shared.get_mut(self.target.min(BLOCKS as u64) as usize),
+            BLOCK_INFO if self.target >= BLOCKS as u64 => None,
+            BLOCK_INFO => {
+                self.shared.resize(self.shared.len().max(self.target as usize + 1), Scope::EMPTY);
+                self.shared.get_mut(self.target as usize)
+            }
             _ => Some(&mut self.frame.scope),
         };
         scope.map_or(Ok(()), |scope| scope.add(number, &self.definitions[usize::from(number)]))
@@ -164,7 +168,7 @@ impl Form {
         ensure!(self.outer.len() < MOST_DEPTH, Malformed, "blocks nest too deeply");
         ensure!((2..=32).contains(&width), Malformed, "abbreviation ids have {width} bits");
         if block == BLOCK_INFO {
-            self.shared.fill(Scope::EMPTY);
+            self.shared.clear();
             self.target = u64::MAX;
         }
         let scope = self.shared.get(block as usize).copied().unwrap_or(Scope::EMPTY);

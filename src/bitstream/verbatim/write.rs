@@ -1,9 +1,10 @@
 //! Writing items in the form that a file had.
 
-use super::definition::{Definition, MOST_BITS, put_all};
-use super::{Form, MOST_DEFINITIONS, MOST_IN_SCOPE, context};
-use crate::bitstream::abbreviation::Scalar;
-use crate::bitstream::block_writer::{DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, UNABBREVIATED};
+use super::definition::{Definition, MOST_BITS};
+use super::{CODES, Form, MOST_DEFINITIONS, MOST_IN_SCOPE, context};
+use crate::bitstream::block_writer::{
+    BLOCK_INFO, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, UNABBREVIATED,
+};
 use crate::bitstream::{BitWriter, Decoder, Fields, Item};
 use crate::error::{Result, bail, ensure};
 
@@ -44,6 +45,38 @@ impl<'a> Composer<'a> {
 
     #[inline(always)]
     pub(crate) fn write(&mut self, item: Item<'_>) -> Result<()> {
+        match item {
+            Item::Record(Fields { code, operands, blob: None }) if self.calm > 0 && self.try_write(code, operands) => {
+                self.calm -= 1;
+                Ok(())
+            }
+            _ => self.write_any(item),
+        }
+    }
+
+    /// Writes most records as `write_any` would, only faster. False if nothing was written.
+    #[inline(always)]
+    fn try_write(&mut self, code: u32, operands: &[u64]) -> bool {
+        let (form, scope) = (&self.form, &self.form.frame.scope);
+        let Some(&(mut at)) = scope.last[..CODES].get(code as usize) else { return false };
+        while at != 0 {
+            let definition = &form.definitions[usize::from(scope.definitions[usize::from(at)])];
+            if !definition.is_shunned && definition.has_room_for(operands.len()) {
+                let (id, width) = (FIRST_ABBREVIATION as u32 + u32::from(at) - 1, form.frame.width);
+                return u64::from(id) >> width == 0 && definition.try_write(&mut self.bits, (id, width), operands);
+            }
+            at = scope.previous[usize::from(at)];
+        }
+        let item = Item::Record(Fields { code, operands, blob: None });
+        let is_plain = scope.last[CODES] == 0 && form.frame.block != BLOCK_INFO && form.habit(item).is_none();
+        if is_plain {
+            self.bits.write_unabbreviated(form.frame.width, code, operands);
+        }
+        is_plain
+    }
+
+    #[inline(never)]
+    fn write_any(&mut self, item: Item<'_>) -> Result<()> {
         let choice = if self.calm == 0 {
             self.surprise(item)?
         } else {
@@ -93,7 +126,8 @@ impl<'a> Composer<'a> {
         if age == 0 {
             let len = self.surprises.number(context::DEFINITION_LEN, 0);
             ensure!(len <= MOST_BITS && known < MOST_DEFINITIONS, Malformed, "abbreviations are too long or too many");
-            let bytes = (0..len).step_by(8).map(|at| self.surprises.bits(0, (len - at).min(8) as u32) as u8).collect();
+            let bytes =
+                (0..len as u32).step_by(8).map(|at| self.surprises.bits(0, (len as u32 - at).min(8)) as u8).collect();
             self.form.definitions.push(Definition::new(bytes, len)?);
         }
         Ok((known - age as usize) as u16)
@@ -139,14 +173,7 @@ impl<'a> Composer<'a> {
             Some(number) if u64::from(id) >> width == 0 => {
                 self.form.definitions[number].write(&mut self.bits, (id, width), fields);
             }
-            None if fields.blob.is_none() => {
-                self.bits.burst(3, |bits| {
-                    bits.write(UNABBREVIATED, width);
-                    bits.write_vbr(fields.code.into(), 6);
-                    bits.write_vbr(fields.operands.len() as u64, 6);
-                });
-                put_all(&mut self.bits, Scalar::Vbr6, fields.operands);
-            }
+            None if fields.blob.is_none() => self.bits.write_unabbreviated(width, fields.code, fields.operands),
             _ => bail!(Malformed, "a record cannot be written with abbreviation {id}"),
         }
         if let Some(blob) = fields.blob {

@@ -9,7 +9,7 @@ use foldhash::fast::FixedState;
 use super::differences::{Corrected, Differences, Edit};
 use super::replay::NO_BLOCK;
 use super::tape::Tape;
-use crate::bitstream::Item;
+use crate::bitstream::{Coding, Item};
 use crate::error::Result;
 
 /// How far ahead a match is looked for, short of a unique one.
@@ -105,12 +105,12 @@ fn skips<'t>(predicted: &mut Side<'t>, actual: &mut Side<'t>, [guess, wanted]: [
 struct Aligner<'a, 'd> {
     predicted: &'a Tape,
     actual: &'a Tape,
-    differences: &'a mut Differences<'d, Vec<u8>>,
+    differences: &'a mut Differences<'d, Coding>,
     scratch: Corrected,
     run: u64,
 }
 
-pub(super) fn encode_edits(predicted: &Tape, actual: &Tape, differences: &mut Differences<'_, Vec<u8>>) -> Result<()> {
+pub(super) fn encode_edits(predicted: &Tape, actual: &Tape, differences: &mut Differences<'_, Coding>) -> Result<()> {
     let mut aligner = Aligner { predicted, actual, differences, scratch: Corrected::default(), run: 0 };
     aligner.block(NO_BLOCK, 0..predicted.len(), 0..actual.len())?;
     aligner.edit(Edit::End);
