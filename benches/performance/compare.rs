@@ -60,7 +60,7 @@ fn measure(subject: &mut Subject, llvm_side: &Path) -> Result<()> {
     llvm(subject, "read", RUNS)?;
     ["import", "scan", "save"].into_iter().try_for_each(|operation| subject.measure(operation, RUNS))?;
     llvm(subject, "write", RUNS)?;
-    subject.measure("export", RUNS)?;
+    ["export", "exact"].into_iter().try_for_each(|operation| subject.measure(operation, RUNS))?;
     llvm(subject, "function", FUNCTION_RUNS)?;
     subject.measure("function", FUNCTION_RUNS)
 }

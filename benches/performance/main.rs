@@ -2,6 +2,7 @@
 
 mod chart;
 mod compare;
+mod exact;
 mod figures;
 mod heap;
 mod linking;
@@ -23,6 +24,7 @@ const USAGE: &str = "\
 usage: cargo bench --bench performance -- COMMAND
 
   compare DIR [--rounds N] [--chart FILE.svg]   every .bc file of a folder, beside LLVM 22
+  exact DIR... [--rounds N]                     exact bytes of every .bc and .o file under the folders, beside LLVM 22
   sizes DIR                                     the total size of a folder of .bc files, as .irp
   scale [FILE.bc] [--rounds N] [--count N]      growth with ten copies of a module, and from N to 10 N of one thing";
 
@@ -55,6 +57,7 @@ fn run(words: &[&str]) -> Result<bool> {
     let chart = take_option(&mut words, "--chart");
     match (&words[..], rounds, count, chart) {
         (["compare", folder], _, None, _) => compare::run(Path::new(folder), rounds, chart.map(Path::new))?,
+        (["exact", folders @ ..], _, None, None) if !folders.is_empty() => exact::run(folders, rounds)?,
         (["sizes", folder], None, None, None) => sizes::run(Path::new(folder))?,
         (["scale", file], _, _, None) => scale::run(Some(Path::new(file)), rounds, count)?,
         (["scale"], _, _, None) if std::env::args().any(|word| word == "--bench") => scale::run(None, rounds, count)?,

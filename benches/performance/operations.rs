@@ -12,6 +12,7 @@ use llvm_bitcode::bitcode::Signature;
 use llvm_bitcode::read::{BlockItem, BlockIter};
 
 use crate::figures::Figures;
+use crate::subject::exact_path;
 use crate::{Result, heap, tools};
 
 /// The entries by which the large annotation map exceeds the small one.
@@ -33,6 +34,7 @@ pub fn serve(request: &[&str]) -> Result<()> {
             let exported = meter.run_and_keep(operation, &module, Module::to_bitcode)?;
             meter.figures.put("export.bytes", exported.len() as f64);
         }
+        ("exact", _) => meter.run(operation, &Module::load(exact_path(Path::new(irp)))?, Module::to_bitcode)?,
         ("verify", _) => meter.run(operation, &Module::load(irp)?, Module::verify)?,
         ("dump", _) => meter.run(operation, &Module::load(irp)?, |module| module.write_text(io::sink()))?,
         ("disassemble", _) => return Ok(imported()?.write_text(io::stdout().lock())?),

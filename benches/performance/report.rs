@@ -7,7 +7,7 @@ use crate::table::{self, ABSENT, number, whole};
 
 /// One figure divided by another.
 #[derive(Clone, Copy)]
-pub struct Ratio(&'static str, &'static str);
+pub struct Ratio(pub &'static str, pub &'static str);
 
 pub const SIZE: Ratio = Ratio("irp.bytes", "bc.bytes");
 pub const HEAP: Ratio = Ratio("load.held", "llvm.read.held");
@@ -15,6 +15,8 @@ pub const LOAD: Ratio = Ratio("llvm.read.ms", "load.ms");
 pub const SAVE: Ratio = Ratio("llvm.write.ms", "save.ms");
 pub const IMPORT: Ratio = Ratio("llvm.read.ms", "import.ms");
 pub const EXPORT: Ratio = Ratio("llvm.write.ms", "export.ms");
+pub const EXACT: Ratio = Ratio("llvm.write.ms", "exact.ms");
+pub const EXACT_SIZE: Ratio = Ratio("exact.bytes", "bc.bytes");
 pub const FUNCTION: Ratio = Ratio("llvm.function.ms", "function.ms");
 pub const TEXT: Ratio = Ratio("llvm.text.ms", "text.ms");
 const SIZE_TO_ZSTD: Ratio = Ratio("irp.bytes", "zstd.bytes");
@@ -44,6 +46,8 @@ const HEADLINES: &[(&str, &str, Ratio, Summary)] = &[
     ("`from_bitcode` speed", "LLVM's reader", IMPORT, MEAN),
     ("`to_bitcode` speed", "LLVM's writer", EXPORT, MEAN),
     ("`to_bitcode` output size", "LLVM's writer", EXPORT_SIZE, MEAN),
+    ("Size that exact bytes add", "the `.bc`", EXACT_SIZE, MEAN),
+    ("`to_bitcode` speed, exact bytes", "LLVM's writer", EXACT, MEAN),
     ("`Reader` speed, one function", "LLVM's lazy load", FUNCTION, MEAN),
     ("Heap of a loaded module", "LLVM's", HEAP, MEAN),
     ("`from_bytes` speed, two threads", "one thread", THREADS, MEAN),

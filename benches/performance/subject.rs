@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use irpack::Module;
+use irpack::{BitcodeFile, Module};
 
 use crate::figures::Figures;
 use crate::{Result, tools};
@@ -29,10 +29,16 @@ impl Subject {
         }
         let irp = folder.join(format!("{name}.irp"));
         std::fs::write(&irp, &saved)?;
+        let exact = BitcodeFile::parse(&bytes)?.import_exact(&Default::default())?.module().to_bytes()?;
+        if Module::from_bytes(&exact)?.to_bitcode()? != bytes {
+            return Err(format!("{name} does not come back byte for byte").into());
+        }
+        std::fs::write(exact_path(&irp), &exact)?;
 
         let mut figures = Figures::default();
         figures.put("bc.bytes", bytes.len() as f64);
         figures.put("irp.bytes", saved.len() as f64);
+        figures.put("exact.bytes", (exact.len() - saved.len()) as f64);
         Ok(Self { name, bitcode: bitcode.into(), irp, function: middle_function(&module), figures })
     }
 
@@ -55,6 +61,11 @@ impl Subject {
     pub fn count_heap(&mut self, operation: &str) -> Result<()> {
         self.measure(operation, 0)
     }
+}
+
+/// Where the module of an `.irp` file is saved with its exact bytes.
+pub fn exact_path(irp: &Path) -> PathBuf {
+    irp.with_extension("exact")
 }
 
 pub fn import(path: &Path, bitcode: &[u8]) -> Result<Module> {
