@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::exact;
 use super::lazy::read_everything;
 use super::round_trips::assert_same;
 use crate::generator::Modules;
@@ -29,7 +30,9 @@ fn put_to_use(module: &Module) {
 
 /// The input chooses a module that keeps only the model's invariants.
 pub fn any_module(input: &[u8]) {
-    put_to_use(&Modules::any().from_bytes(input));
+    let module = Modules::any().from_bytes(input);
+    put_to_use(&module);
+    exact::refuses_script(module, input, limits());
 }
 
 /// The input is a `.irp` file. Its checksums are repaired first, so that damage reaches the decoders.
@@ -51,6 +54,7 @@ pub fn bitcode_bytes(input: &[u8]) {
         put_to_use(imported.module());
     }
     rewrite(input);
+    exact::comes_back(input, limits());
 }
 
 /// Replaces every module of a file. Unless that is refused, the result holds the new ones and no others.

@@ -4,6 +4,7 @@
 
 mod bits;
 mod changes;
+mod exact;
 mod lazy;
 mod loading;
 mod pieces;
@@ -41,7 +42,10 @@ targets! {
     bit_cursor = |seed| noise(seed, 400),
     bitcode_bytes = |seed| Modules::exportable().from_seed(seed).to_bitcode().expect("the module is exportable"),
     bitcode_round_trip = choices,
-    irp_bytes = |seed| Modules::any().from_seed(seed).to_bytes().expect("any module can be saved"),
+    irp_bytes = |seed| match seed % 4 {
+        3 => exact::seed(seed),
+        _ => Modules::any().from_seed(seed).to_bytes().expect("any module can be saved"),
+    },
     irp_round_trip = choices,
     json_bytes = |seed| Modules::any().from_seed(seed).to_json().expect("any module can be saved").into(),
     json_round_trip = choices,

@@ -3,6 +3,7 @@
 mod containers;
 mod convert;
 mod diff;
+mod exact;
 mod folders;
 mod names;
 mod reports;

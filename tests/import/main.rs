@@ -3,6 +3,7 @@
 mod craft;
 mod damage;
 mod errors;
+mod exact;
 mod files;
 mod limits;
 mod llvm_14;

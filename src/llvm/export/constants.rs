@@ -246,7 +246,7 @@ impl<'m> Exporter<'m> {
             self.push_words(constant, bits)?;
             return Ok(wide);
         }
-        let value = value.filter(|&value| matches!(value >> (bits - 1), 0 | -1));
+        let value = value.filter(|&value| bits > 0 && matches!(value >> (bits - 1), 0 | -1));
         self.push(sign_last(value.ok_or_else(|| inexpressible("an integer that does not fit its type"))?));
         Ok(narrow)
     }
