@@ -36,6 +36,7 @@
 //! | Read or write `.irp` | [`Module::from_bytes`], [`Module::to_bytes`] |
 //! | Read a part of a large `.irp` file | [`Reader`] |
 //! | Check, print or compare | [`Module::verify`], [`text`], [`diff()`] |
+//! | Keep, read or compute an LTO summary | [`summary`] |
 //! | Bound what untrusted input may cost | [`Limits`] |
 //!
 //! # Features
@@ -75,6 +76,7 @@ mod llvm;
 mod magics;
 #[cfg(feature = "serde")]
 mod serde_form;
+pub mod summary;
 pub mod text;
 mod text_position;
 mod verify;
@@ -88,6 +90,7 @@ pub use ir::{Module, Release};
 pub use limits::Limits;
 pub use llvm::blocks::{BitcodeBlock, BitcodeBlocks};
 pub use llvm::container::{ContainerKind, Rewriter, join_bitcode};
+pub use llvm::export::ExportOptions;
 pub use llvm::import::{BitcodeFile, BitcodeModule, ImportNote, ImportOptions, Imported, LeftOut, import};
 pub use text_position::TextPosition;
 pub use verify::Fault;

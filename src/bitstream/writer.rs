@@ -184,6 +184,11 @@ impl BitWriter {
         }
     }
 
+    /// The words of 32 bits that are complete.
+    pub(crate) fn whole_words(&self) -> &[u8] {
+        &self.buffer[..(self.bit_len() / 32 * 4) as usize]
+    }
+
     /// As `into_bytes`, and starts anew in the same buffer.
     pub(crate) fn take_bytes(&mut self) -> &[u8] {
         self.align(8);

@@ -12,6 +12,7 @@ mod prediction;
 mod reader;
 mod slot;
 mod strings;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod wide_cpu;
@@ -20,6 +21,8 @@ mod wide_cpu;
 pub(crate) use container::repair_checksums;
 pub use outline::{FileBlock, FileBlocks};
 pub use reader::{ExtractOptions, Reader, SourcePosition};
+#[cfg(feature = "serde")]
+pub(crate) use summary::{decode_summary, encode_summary};
 
 use crate::error::Result;
 use crate::ir::Module;
@@ -31,7 +34,8 @@ pub fn is_irp(bytes: &[u8]) -> bool {
 }
 
 impl Module {
-    /// The module in the `.irp` format. Equal modules give equal bytes, but for an [`original`](Self::original).
+    /// The module in the `.irp` format. Equal modules give equal bytes, but for their
+    /// [`summary`](Self::summary) and [`original`](Self::original).
     ///
     /// It fails only if the module holds a temporary node or a forward reference that was never resolved.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
@@ -45,7 +49,22 @@ impl Module {
 
     /// Decodes and checks a whole `.irp` file.
     pub fn from_bytes_with(bytes: &[u8], limits: &Limits) -> Result<Self> {
-        decode::load(bytes, limits)
+        let mut module = decode::load(bytes, limits)?;
+        let kept = decode::File::open(container::Source::Slice(bytes), limits)?.summary()?;
+        module.update_riders(|riders| {
+            (riders.summary, riders.is_hashed, riders.is_summary_stale) = (kept.summary, kept.is_hashed, false)
+        });
+        Ok(module)
+    }
+
+    /// As [`from_bytes_with`](Self::from_bytes_with), but passes over the LTO summary, so that damage to it is no error.
+    ///
+    /// # Errors
+    /// If anything else is damaged, too new or past a limit.
+    pub fn from_bytes_without_summary(bytes: &[u8], limits: &Limits) -> Result<Self> {
+        let mut module = decode::load(bytes, limits)?;
+        module.forget_original();
+        Ok(module)
     }
 
     /// The numbers of the blocks that loading passed over: a later version wrote them, and marked them as safe to

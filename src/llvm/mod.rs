@@ -6,6 +6,7 @@ pub(crate) mod codes;
 pub(crate) mod container;
 mod evidence;
 mod exact;
-mod export;
+pub(crate) mod export;
 pub(crate) mod import;
 mod node_codes;
+mod summary_codes;

@@ -8,6 +8,7 @@ mod numbering;
 mod read;
 mod read_fields;
 mod spelling;
+mod summary;
 mod tape;
 mod write;
 mod write_fields;

@@ -59,6 +59,7 @@ pub(super) fn module(tape: &Tape<'_>) -> Result<Module> {
     reader.module.check_structure(tape.budget.limits()).map_err(|error| reader.place(error))?;
     reader.module.canonicalize_attributes();
     reader.module.shrink_to_fit();
+    super::summary::restore(&mut reader.module, tape.budget)?;
     Ok(reader.module)
 }
 

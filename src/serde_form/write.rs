@@ -4,6 +4,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::numbering::Numbering;
 use super::spelling::{self, NODE, TYPE};
+use super::summary::Carrier;
 use super::write_fields::{Bytes, Integer, Scope, Sequence};
 use crate::Module;
 use crate::ir::accessors;
@@ -57,10 +58,19 @@ impl Serialize for Writer<'_> {
         map.serialize_entry("annotation_maps", &Sequence(maps))?;
         for (tag, key) in spelling::TABLES {
             let records = self.numbering.order(tag).iter().map(|&record| object(Part::Record(record)));
-            map.serialize_entry(key, &Sequence(records))?;
+            let carrier = (tag == Tag::Attribute).then(|| Carrier::of(module, &self.numbering)).flatten();
+            let entries = records.map(TableEntry::Record).chain(carrier.as_ref().map(TableEntry::Carrier));
+            map.serialize_entry(key, &Sequence(entries))?;
         }
         map.end()
     }
+}
+
+#[derive(Clone, serde::Serialize)]
+#[serde(untagged)]
+enum TableEntry<'a> {
+    Record(Object<'a>),
+    Carrier(&'a Carrier),
 }
 
 #[derive(Clone, Copy)]
@@ -74,6 +84,7 @@ enum Part<'a> {
 }
 
 /// A part of a module that is written with keys.
+#[derive(Clone)]
 struct Object<'a>(Scope<'a>, Part<'a>);
 
 impl Serialize for Object<'_> {

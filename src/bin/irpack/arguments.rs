@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use irpack::summary::SummaryKind;
 use irpack::{Limits, Release};
 
 use crate::output::Format;
@@ -106,9 +107,32 @@ pub struct Convert {
     /// Also keep in the .irp what gives IN back byte for byte, as a later conversion to .bc then does
     #[arg(long)]
     pub exact: bool,
+    /// The LTO summary to write, computed from the IR unless IN has one of this kind [default: the kind that IN has]
+    #[arg(long, value_name = "KIND", conflicts_with = "exact")]
+    pub summary: Option<SummaryChoice>,
     /// Print each module's sizes and time as JSON
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum SummaryChoice {
+    /// For ThinLTO, with a module hash
+    Thin,
+    /// For full LTO
+    Full,
+    /// No summary and no hash; those of IN are not even read
+    None,
+}
+
+impl SummaryChoice {
+    pub fn kind(self) -> Option<SummaryKind> {
+        match self {
+            Self::Thin => Some(SummaryKind::Thin),
+            Self::Full => Some(SummaryKind::Full),
+            Self::None => None,
+        }
+    }
 }
 
 #[derive(Args)]

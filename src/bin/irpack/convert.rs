@@ -8,7 +8,7 @@ use irpack::{ContainerKind, Module, Rewriter};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::arguments::Convert;
+use crate::arguments::{Convert, SummaryChoice};
 use crate::failure::{Failure, Outcome};
 use crate::folder::Folder;
 use crate::input::{Input, Keep, Loaded, Loader, Unit, is_standard_stream};
@@ -42,6 +42,8 @@ struct Job<'a> {
 
 pub fn run(arguments: &Convert, loader: &Loader, change: Change) -> Outcome {
     let keep = if arguments.exact { Keep::ItsOwnBitcode } else { Keep::Nothing };
+    let reads_summary = arguments.summary != Some(SummaryChoice::None);
+    let loader = &Loader { reads_summary, selection: loader.selection.clone(), ..*loader };
     let job = Job { arguments, loader, change, keep, start: Instant::now() };
     let request = Request { path: &arguments.output, to: arguments.to };
     if is_standard_stream(request.path) {
@@ -104,6 +106,9 @@ impl Job<'_> {
         let mut not_kept: Vec<String> = left_out.iter().map(ToString::to_string).collect();
         let others = module.original().map(|original| original.other_modules().len());
         (self.change)(&mut module);
+        if let Some(choice) = self.arguments.summary {
+            module.set_summary(choice.kind());
+        }
         if module.original().is_none() || !matches!(output.format, Format::Irp | Format::Bc) {
             not_kept.extend(self.lose_exact_bytes(unit, others)?);
         }

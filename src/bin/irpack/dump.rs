@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use irpack::ExtractOptions;
 use irpack::text::Numbering;
-use irpack::{ExtractOptions, LeftOut};
 
 use crate::arguments::Dump;
 use crate::failure::Outcome;
@@ -36,7 +36,7 @@ pub fn run(arguments: &Dump, loader: &Loader) -> Outcome {
         });
     }
     loader.for_each([Input::read(&arguments.file)].into_iter(), |unit, are_several| {
-        let Loaded { module, left_out } = loader.load(unit)?;
+        let Loaded { module, .. } = loader.load(unit)?;
         if are_several && !arguments.json {
             console.print_plain(|out| Ok(writeln!(out, "; ==== {} ====", escaped(&unit.label))?))?;
         }
@@ -47,10 +47,6 @@ pub fn run(arguments: &Dump, loader: &Loader) -> Outcome {
             })?;
         } else {
             output.write(&module, &unit.label, console)?;
-        }
-        // Of what import leaves out, this alone is in the text of llvm-dis.
-        if left_out.contains(&LeftOut::Summary) {
-            console.note(format_args!("{}: not shown: {}", unit.label, LeftOut::Summary));
         }
         Ok(())
     })

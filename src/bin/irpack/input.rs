@@ -197,6 +197,7 @@ pub enum Keep {
 /// How the command line says to read modules.
 pub struct Loader<'a> {
     pub limits: Limits,
+    pub reads_summary: bool,
     pub selection: Option<String>,
     pub from_llvm: Option<Release>,
     pub console: &'a Console,
@@ -288,7 +289,7 @@ impl Loader<'_> {
     }
 
     pub fn import_options(&self) -> ImportOptions {
-        ImportOptions::default().with_limits(self.limits)
+        ImportOptions::default().with_limits(self.limits).with_summary(self.reads_summary)
     }
 
     pub fn load(&self, unit: &Unit) -> Outcome<Loaded> {
@@ -325,6 +326,11 @@ impl Loader<'_> {
                 return Ok(Loaded { module: parsed.into_module(), left_out });
             }
             Format::Json => Module::from_json_with(bytes, &self.limits),
+            _ if !self.reads_summary && *is_on_disk => {
+                let bytes = std::fs::read(path).map_err(|error| Failure::at(label, error))?;
+                Module::from_bytes_without_summary(&bytes, &self.limits)
+            }
+            _ if !self.reads_summary => Module::from_bytes_without_summary(bytes, &self.limits),
             _ if *is_on_disk => Module::load_with(path, &self.limits),
             _ => Module::from_bytes_with(bytes, &self.limits),
         };

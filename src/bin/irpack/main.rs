@@ -41,8 +41,13 @@ fn run(Arguments { command, common }: Arguments, console: &Console) -> Outcome {
     if common.jobs.is_some() {
         threads::start(common.jobs);
     }
-    let loader =
-        &Loader { limits: common.limits.limits(), selection: common.module, from_llvm: common.from_llvm, console };
+    let loader = &Loader {
+        limits: common.limits.limits(),
+        reads_summary: true,
+        selection: common.module,
+        from_llvm: common.from_llvm,
+        console,
+    };
     match command {
         Command::Convert(arguments) => convert::run(&arguments, loader, |_| {}),
         Command::Strip(arguments) => convert::run(&arguments, loader, |module| _ = module.strip_debug_info()),

@@ -36,11 +36,12 @@ pub(crate) enum BlockKind {
     Annotations,
     NameIndex,
     Exact,
+    Summary,
 }
 
 impl BlockKind {
     /// By number, with the name that errors and listings use.
-    pub(crate) const ALL: [(Self, &'static str); 15] = [
+    pub(crate) const ALL: [(Self, &'static str); 16] = [
         (Self::Header, "header"),
         (Self::Strings, "strings"),
         (Self::Table(0), "types"),
@@ -56,6 +57,7 @@ impl BlockKind {
         (Self::Annotations, "annotations"),
         (Self::NameIndex, "name index"),
         (Self::Exact, "exact bytes"),
+        (Self::Summary, "LTO summary"),
     ];
 
     pub(crate) const fn of(tag: Tag) -> Self {

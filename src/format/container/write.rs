@@ -84,7 +84,7 @@ pub(crate) fn write_file(release: Release, mut blocks: Vec<Block>) -> Vec<u8> {
     let mut contents: Vec<(Vec<u8>, Vec<Tree>)> = Vec::new();
     for Block { kind, codebook, pages } in blocks {
         let flags = match kind {
-            BlockKind::NameIndex | BlockKind::Exact => SKIPPABLE,
+            BlockKind::NameIndex | BlockKind::Exact | BlockKind::Summary => SKIPPABLE,
             BlockKind::Header => SURVIVES_EDITS,
             _ => 0,
         };

@@ -23,6 +23,7 @@ use crate::ir::AnnotationMap;
 use crate::ir::accessors;
 use crate::ir::field::Sort;
 use crate::ir::module::Header;
+use crate::ir::module::riders::Riders;
 use crate::ir::table::{Entry, Strings, Table};
 use crate::ir::word::{ConstId, Tag, TypeId, Word};
 use crate::limits::{Budget, Limits};
@@ -84,14 +85,22 @@ impl<'a> File<'a> {
             let (items, range) = (block.items(), block.range());
             let is_possible = match block.kind() {
                 Some(BlockKind::Functions) => items == counts.of(Tag::Global),
-                Some(BlockKind::Exact) if items != 1 => false,
-                Some(BlockKind::Header | BlockKind::Exact) => block.top.len() == 1 && !block.top[0].is_directory(),
+                Some(BlockKind::Exact | BlockKind::Summary) if items != 1 => false,
+                Some(BlockKind::Header | BlockKind::Exact | BlockKind::Summary) => {
+                    block.top.len() == 1 && !block.top[0].is_directory()
+                }
                 Some(_) => items as u64 / 8 <= range.end - range.start,
                 None => true,
             };
             let is_coded = !matches!(
                 block.kind(),
-                Some(BlockKind::Header | BlockKind::Strings | BlockKind::NameIndex | BlockKind::Exact)
+                Some(
+                    BlockKind::Header
+                        | BlockKind::Strings
+                        | BlockKind::NameIndex
+                        | BlockKind::Exact
+                        | BlockKind::Summary
+                )
             );
             if !is_possible || block.codebook.is_some() && !is_coded {
                 let error = error!(Malformed, "the block cannot have {items} items in these pages");
@@ -114,6 +123,14 @@ impl<'a> File<'a> {
         decode: impl FnOnce(&[u8]) -> Result<T>,
     ) -> Result<T> {
         page.read(&self.source).and_then(|bytes| decode(&bytes)).map_err(at(block, page))
+    }
+
+    /// The summary, and whether the module has a hash.
+    pub(super) fn summary(&self) -> Result<Riders> {
+        const REMEDY: &str = "convert with `--summary none`, or load with `Module::from_bytes_without_summary`";
+        let Some(block) = self.directory.block(BlockKind::Summary) else { return Ok(Riders::default()) };
+        let decode = |page: &[u8]| super::summary::decode_summary(page, self.counts.of(Tag::Global), &self.budget);
+        self.with_page(BlockKind::Summary, &block.top[0], decode).map_err(|error| error.without_summary(REMEDY))
     }
 
     pub(super) fn codebook(&self, block: BlockKind) -> Result<Codebook> {

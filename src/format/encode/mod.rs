@@ -80,6 +80,12 @@ impl Encoder<'_> {
                 encode_block(kind, &ListContent { records: self.annotations(), per_page: 1, order }, order, workers)
             }
             BlockKind::Exact => plain(self.exact.map(super::exact::encode).into_iter().collect()),
+            BlockKind::Summary => {
+                let numbers = || order.numbers(Tag::Global).iter().map(|number| number.wrapping_sub(1)).collect();
+                plain(Vec::from_iter(
+                    super::summary::encode_summary(module, numbers).map(|bytes| Page { bytes, items: 1 }),
+                ))
+            }
             BlockKind::NameIndex => {
                 let globals = order.sequence(Tag::Global);
                 let names = globals.iter().map(|&index| module.global(GlobalId::at(index as usize)).name());

@@ -11,7 +11,7 @@ mod store;
 pub use extract::ExtractOptions;
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use self::paged::cached;
 use self::store::Store;
@@ -21,6 +21,7 @@ use super::family::NAMED_METADATA;
 use super::name_index;
 use crate::error::{Result, error};
 use crate::ir::module::Header;
+use crate::ir::module::riders::summary::Summary;
 use crate::ir::word::{Tag, Word};
 use crate::ir::*;
 use crate::limits::Limits;
@@ -45,6 +46,7 @@ pub struct Reader<'a> {
     release: Release,
     skipped_blocks: Vec<u32>,
     header: OnceLock<Header>,
+    summary: OnceLock<Option<Arc<Summary>>>,
 }
 
 /// A debug location with its file.
@@ -110,7 +112,7 @@ impl<'a> Reader<'a> {
     fn over(source: Source<'a>, limits: &Limits) -> Result<Self> {
         let file = File::open(source, limits)?;
         let (release, skipped_blocks) = (file.directory.release()?, file.directory.skipped_numbers());
-        Ok(Self { store: Store::new(file), release, skipped_blocks, header: OnceLock::new() })
+        Ok(Self { store: Store::new(file), release, skipped_blocks, header: OnceLock::new(), summary: OnceLock::new() })
     }
 
     /// The release of LLVM whose dialect the module speaks.
@@ -121,6 +123,14 @@ impl<'a> Reader<'a> {
     /// The numbers of the blocks that a later version wrote, and marked as safe to skip.
     pub fn skipped_blocks(&self) -> &[u32] {
         &self.skipped_blocks
+    }
+
+    /// The LTO summary, if the file has one. It reads one page, and no function.
+    ///
+    /// # Errors
+    /// If the summary is damaged or past a limit.
+    pub fn summary(&self) -> Result<Option<&Summary>> {
+        cached(&self.summary, || Ok(self.store.file.summary()?.summary)).map(Option::as_deref)
     }
 
     fn header(&self) -> Result<&Header> {

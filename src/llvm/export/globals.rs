@@ -24,19 +24,27 @@ pub(super) struct StringTable {
     offsets: Vec<u32>,
     order: Vec<Word>,
     len: u32,
+    /// The names of the types in a summary, which follow the others.
+    appended: Vec<u8>,
 }
 
 impl StringTable {
     pub(super) fn new(module: &Module) -> Self {
-        Self { offsets: vec![UNNUMBERED; module.strings.len()], order: Vec::new(), len: 0 }
+        Self { offsets: vec![UNNUMBERED; module.strings.len()], order: Vec::new(), len: 0, appended: Vec::new() }
     }
 
     pub(super) fn len(&self) -> usize {
-        self.len as usize
+        self.len as usize + self.appended.len()
+    }
+
+    /// Adds a name once the globals are written, and returns its offset.
+    pub(super) fn append(&mut self, name: &[u8]) -> u64 {
+        self.appended.extend_from_slice(name);
+        (self.len() - name.len()) as u64
     }
 
     pub(super) fn parts<'a>(&'a self, module: &'a Module) -> impl Iterator<Item = &'a [u8]> + Clone {
-        self.order.iter().map(|&string| module.bytes(string))
+        self.order.iter().map(|&string| module.bytes(string)).chain([&self.appended[..]])
     }
 }
 

@@ -16,6 +16,7 @@ mod function;
 mod globals;
 mod instructions;
 mod locals;
+mod lto;
 mod metadata;
 mod nodes;
 mod operands;
@@ -23,6 +24,7 @@ mod ownership;
 pub(super) mod prediction;
 mod reach;
 mod refusal;
+mod summary;
 mod survey;
 mod types;
 mod walk;
@@ -34,6 +36,8 @@ use self::attributes::AttributeTables;
 use self::formats::Formats;
 use self::globals::StringTable;
 use self::locals::Locals;
+pub use self::lto::ExportOptions;
+use self::lto::Lto;
 use self::survey::Survey;
 use self::types::TypeTable;
 use super::codes::{MAGIC, ONLY_RECORD, identification, module};
@@ -41,6 +45,8 @@ use super::{carried, evidence};
 use crate::bitstream::{BitWriter, BlockFormat, BlockWriter};
 use crate::error::{Result, ensure};
 use crate::ir::metadata_kinds::fixed_kinds;
+use crate::ir::module::riders::summary::Summary;
+use crate::ir::release::Feature;
 use crate::ir::{DefaultSpaces, GlobalId, Module, Release};
 
 /// The version of the module block in which values are relative and names are in the string table.
@@ -52,6 +58,9 @@ impl Module {
     /// Writes the module as the LLVM bitcode of its [`release`](Self::release), in a wrapper if the target is Darwin.
     ///
     /// A module that has its [`original`](Self::original) gives the bytes of that file instead.
+    ///
+    /// A module that has a [`summary`](Self::summary) goes out with it, and one that had a hash with the hash of these
+    /// bytes. ThinLTO needs every global to have a name, so with both, those without one are named `anon.*`.
     ///
     /// The module is not verified: invalid IR is written wherever bitcode can express it.
     ///
@@ -69,14 +78,28 @@ impl Module {
     /// if it holds a temporary node or an open forward reference. An error of another kind if what was kept of its
     /// original is damaged, too new or past a limit.
     pub fn to_bitcode(&self) -> Result<Vec<u8>> {
-        if let Some(original) = self.original() {
+        self.to_bitcode_with(&ExportOptions::default())
+    }
+
+    /// As [`to_bitcode`](Self::to_bitcode), with options. The original is given back only if they change nothing.
+    ///
+    /// # Errors
+    /// As [`to_bitcode`](Self::to_bitcode).
+    pub fn to_bitcode_with(&self, options: &ExportOptions) -> Result<Vec<u8>> {
+        let lto = options.lto_for(self);
+        if let Some(original) = self.original().filter(|_| lto == Lto::of(self)) {
             return super::exact::original(self, original.0);
         }
-        let module = carried::lower(self.packed()?)?;
+        let module = lto.name_globals(carried::lower(self.packed()?)?)?;
         let survey = Survey::of(&module);
         reach::check_removed_expressions(&module, &survey)?;
         let formats = Formats::new(&module, &survey);
-        Ok(wrapper::wrap(Exporter::new(&module, &survey, &formats).write()?, module.target_triple()))
+        let summary = lto.kind.map(|kind| (module.summary_for(kind), summary::summary_format(kind)));
+        let summary = summary.as_ref().map(|(summary, format)| (&**summary, format));
+        Ok(wrapper::wrap(
+            Exporter::new(&module, &survey, &formats).write(summary, lto.is_hashed)?,
+            module.target_triple(),
+        ))
     }
 }
 
@@ -147,9 +170,12 @@ impl<'m> Exporter<'m> {
         }
     }
 
-    fn write(mut self) -> Result<Vec<u8>> {
+    fn write(mut self, summary: Option<(&Summary, &'m BlockFormat)>, is_hashed: bool) -> Result<Vec<u8>> {
         let (survey, formats) = (self.survey, self.formats);
         let constants = self.number_constants(survey.module_constants.iter().copied(), survey.globals.len() as u32);
+        if summary.is_some() && self.has(Feature::GuidList) {
+            self.write_guid_list();
+        }
         self.write_globals()?;
         let index_offset_field = (!survey.functions.is_empty()).then(|| {
             self.out.record(module::VSTOFFSET, &[0]);
@@ -159,17 +185,23 @@ impl<'m> Exporter<'m> {
         self.write_metadata_kinds();
         self.write_module_metadata()?;
         let starts = self.write_functions()?;
+        if let Some((summary, format)) = summary {
+            self.write_summary(summary, format, is_hashed)?;
+        }
         self.number_unused_types()?;
 
         let mut content = std::mem::replace(&mut self.out, BlockWriter::new()).bits.into_bytes();
         content.shrink_to_fit();
         self.out.bits = BitWriter::with_capacity(content.len() + content.len() / 8 + self.strings.len() + (32 << 10));
-        self.write_tables();
+        let module_start = self.write_tables();
         let content_start = self.out.bits.bit_len();
         self.out.bits.write_bytes(&content);
         if let Some(field) = index_offset_field {
             self.out.bits.patch_u32(content_start + field, (self.out.bits.bit_len() / 32) as u32);
             self.write_function_index(&starts, content_start);
+        }
+        if is_hashed {
+            self.write_hash(module_start);
         }
         self.out.exit();
         self.out.enter(&formats.string_table);
@@ -179,12 +211,14 @@ impl<'m> Exporter<'m> {
         Ok(self.out.bits.into_bytes())
     }
 
-    /// Writes the start of the file: all that comes before the globals.
-    fn write_tables(&mut self) {
+    /// Writes the start of the file: all that comes before the globals. Returns the byte at which the content of
+    /// the module block starts.
+    fn write_tables(&mut self) -> usize {
         let formats = self.formats;
         self.out.bits.write_bytes(&MAGIC);
         self.write_identification();
         self.out.enter(&formats.module);
+        let start = self.out.bits.whole_words().len();
         self.out.record(module::VERSION, &[MODULE_VERSION]);
         self.out.block_info(&formats.shared(self.survey));
         self.write_types();
@@ -192,6 +226,7 @@ impl<'m> Exporter<'m> {
         let (tags, scopes) = (std::mem::take(&mut self.bundle_tags), std::mem::take(&mut self.sync_scopes));
         self.write_names(&formats.bundle_tags, &tags);
         self.write_names(&formats.sync_scopes, &scopes);
+        start
     }
 
     fn write_identification(&mut self) {

@@ -141,7 +141,7 @@ impl BitcodeModule<'_> {
                 Err(error) => Err(self.stream.name(error)),
             },
             Some(file) => import_whole(file, budget),
-            None => read_module(self, budget, None).map_err(|error| self.stream.name(error)),
+            None => read_module(self, budget, options.keeps_summary(), None).map_err(|error| self.stream.name(error)),
         }
     }
 }

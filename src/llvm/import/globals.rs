@@ -1,5 +1,6 @@
 //! Comdats, global variables, functions, aliases and ifuncs.
 
+use super::file::BitcodeModule;
 use super::importer::Importer;
 use super::record::{Operands, alignment, known, optional_entry, unknown};
 use super::support::too_old;
@@ -68,19 +69,27 @@ fn optional_constant(id: u64) -> Result<Word> {
     if id == 0 { Ok(Word::NULL) } else { Ahead::Value.word(id - 1) }
 }
 
-impl Importer<'_> {
+impl<'a> BitcodeModule<'a> {
     /// Reads an offset and a length in the string table.
-    fn table_string(&mut self, operands: &mut Operands<'_>) -> Result<Word> {
+    pub(super) fn table_bytes(&self, operands: &mut Operands<'_>) -> Result<&'a [u8]> {
         let (offset, len) = (operands.or_zero(), operands.or_zero());
         if len == 0 {
-            return Ok(Word::NULL);
+            return Ok(&[]);
         }
-        let Some(table) = self.source.string_table else {
+        let Some(table) = self.string_table else {
             bail!(Truncated, "the bitcode ends before the string table that holds the module's names");
         };
         let string = (|| table.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(len).ok()?))();
-        let string = string.ok_or_else(|| error!(Malformed, "a name lies outside the string table"))?;
-        self.account_bytes(string.len())?;
+        string.ok_or_else(|| error!(Malformed, "a name lies outside the string table"))
+    }
+}
+
+impl Importer<'_> {
+    fn table_string(&mut self, operands: &mut Operands<'_>) -> Result<Word> {
+        let string = self.source.table_bytes(operands)?;
+        if !string.is_empty() {
+            self.account_bytes(string.len())?;
+        }
         Ok(self.module.bytes_word(string))
     }
 

@@ -9,6 +9,7 @@ use super::globals::Globals;
 use super::metadata::MetadataState;
 use super::record::{Operands, text_into, unknown_block};
 use super::report::{Imported, LeftOut};
+use super::summary::LtoParts;
 use super::support::{Side, explain, refusal};
 use super::trace::Trace;
 use super::types::Types;
@@ -51,6 +52,7 @@ pub(super) struct Importer<'a> {
     pub(super) bundle_tags: Vec<Word>,
     pub(super) sync_scopes: Vec<Word>,
     pub(super) function: FunctionState,
+    pub(super) lto: LtoParts,
     pub(super) trace: Option<&'a mut Trace>,
 
     // Buffers, kept for their capacity.
@@ -59,7 +61,12 @@ pub(super) struct Importer<'a> {
     pub(super) words: Vec<Word>,
 }
 
-pub(super) fn read_module(source: &BitcodeModule<'_>, budget: &Budget, trace: Option<&mut Trace>) -> Result<Imported> {
+pub(super) fn read_module(
+    source: &BitcodeModule<'_>,
+    budget: &Budget,
+    keeps_summary: bool,
+    trace: Option<&mut Trace>,
+) -> Result<Imported> {
     let mut importer = Importer {
         reader: BlockReader::new(&source.stream.bytes[..source.bytes.end], source.bytes.start),
         source,
@@ -79,6 +86,7 @@ pub(super) fn read_module(source: &BitcodeModule<'_>, budget: &Budget, trace: Op
         bundle_tags: Vec::new(),
         sync_scopes: Vec::new(),
         function: FunctionState::default(),
+        lto: LtoParts::default(),
         trace,
         operands: Vec::new(),
         bytes: Vec::new(),
@@ -87,11 +95,11 @@ pub(super) fn read_module(source: &BitcodeModule<'_>, budget: &Budget, trace: Op
     if let Err(error) = importer.read_module_block() {
         return Err(explain(locate(error, &importer.reader, &source.stream), &source.identity));
     }
-    importer.finish().map_err(|error| error.at_offset(source.stream.offset + source.bytes.start as u64))
+    importer.finish(keeps_summary).map_err(|error| error.at_offset(source.stream.offset + source.bytes.start as u64))
 }
 
 impl Importer<'_> {
-    fn finish(mut self) -> Result<Imported> {
+    fn finish(mut self, keeps_summary: bool) -> Result<Imported> {
         self.weigh_opaque_pointers();
         let identity = &self.source.identity;
         let release = match identity.release {
@@ -106,6 +114,7 @@ impl Importer<'_> {
         self.note_vendor_operands();
         self.order_attachments();
         self.settle(0)?;
+        let mut riders = self.read_lto(keeps_summary)?;
         self.trace_module();
         let Self { mut module, mut left_out, .. } = self;
         module.check_graph(self.budget.limits())?;
@@ -114,6 +123,9 @@ impl Importer<'_> {
         }
         let notes = crate::llvm::carried::restore(&mut module);
         module.shrink_to_fit();
+        // The summary has entries for the globals that carried these.
+        riders.is_summary_stale = !module.annotation_maps.is_empty();
+        module.set_riders(riders);
         debug_assert_eq!(module.check_words().map_err(|error| error.to_string()), Ok(()));
         left_out.sort_unstable();
         Ok(Imported { module, name: self.source.stream.name.clone(), left_out, notes })
@@ -149,14 +161,10 @@ impl Importer<'_> {
 
     /// Passes over the block just announced, and tells the caller so.
     pub(super) fn leave_out(&mut self, part: LeftOut) -> Result<()> {
-        self.note_left_out(part);
-        self.reader.skip()
-    }
-
-    pub(super) fn note_left_out(&mut self, part: LeftOut) {
         if !self.left_out.contains(&part) {
             self.left_out.push(part);
         }
+        self.reader.skip()
     }
 
     /// Accounts for a record of this many words, before it is made.

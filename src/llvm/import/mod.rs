@@ -17,6 +17,7 @@ mod module;
 mod nodes;
 mod record;
 mod report;
+mod summary;
 mod support;
 mod trace;
 mod types;
@@ -37,6 +38,7 @@ use crate::limits::{Budget, Limits};
 pub struct ImportOptions {
     limits: Limits,
     is_exact: bool,
+    skips_summary: bool,
 }
 
 impl ImportOptions {
@@ -49,6 +51,20 @@ impl ImportOptions {
     #[must_use]
     pub fn with_limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
+        self
+    }
+
+    /// Whether the LTO summary and the module hash are read and kept.
+    pub fn keeps_summary(&self) -> bool {
+        !self.skips_summary
+    }
+
+    /// Sets [`keeps_summary`](Self::keeps_summary), which is on by default. An exact import always keeps them.
+    ///
+    /// With it off, a module can be read although its summary is damaged or of an unknown version.
+    #[must_use]
+    pub fn with_summary(mut self, keeps_summary: bool) -> Self {
+        self.skips_summary = !keeps_summary;
         self
     }
 
@@ -106,8 +122,8 @@ pub fn import(file: &[u8], options: &ImportOptions) -> Result<Vec<Imported>> {
 impl Module {
     /// Reads LLVM bitcode that holds one module: raw, wrapped, or in an object file or archive.
     ///
-    /// Summaries, the module hash, the symbol table and use-list orders are not kept. [`import`] says which of them
-    /// there were, takes limits, and reads files with several modules.
+    /// The symbol table and use-list orders are not kept. [`import`] says which of them there were,
+    /// takes limits, and reads files with several modules.
     ///
     /// # Errors
     /// As [`import`], and if there is more than one module.

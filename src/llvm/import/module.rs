@@ -8,6 +8,7 @@ use crate::bitstream::{Bookmark, Entry};
 use crate::error::{Error, Result, bail, ensure, error};
 use crate::ir::DefaultSpaces;
 use crate::ir::GlobalId;
+use crate::ir::module::riders::summary::SummaryKind;
 use crate::ir::release::Feature;
 use crate::ir::word::Word;
 use crate::llvm::blocks::block_name;
@@ -92,7 +93,11 @@ impl Importer<'_> {
             block::SUMMARY | block::FULL_LTO_SUMMARY if !self.types.is_read => {
                 Err(without_ir("bitcode for a thin link, cut down to a module's symbols and summary"))
             }
-            block::SUMMARY | block::FULL_LTO_SUMMARY => self.leave_out(LeftOut::Summary),
+            block::SUMMARY | block::FULL_LTO_SUMMARY => {
+                let kind = if id == block::SUMMARY { SummaryKind::Thin } else { SummaryKind::Full };
+                self.lto.summaries.push((self.reader.bookmark(), kind));
+                self.reader.skip()
+            }
             _ => Err(unknown_block(id)),
         }
     }
@@ -145,10 +150,7 @@ impl Importer<'_> {
                     self.read_global(code, operands)?;
                 }
             }
-            module::HASH => {
-                operands.rest();
-                self.note_left_out(LeftOut::ModuleHash);
-            }
+            module::HASH => self.lto.hash = Some(operands.rest().to_vec()),
             // Indexes into what is read anyway. The GUIDs repeat the `!guid` attachments.
             module::VSTOFFSET => drop(operands.next()?),
             module::GUID_LIST => {

@@ -8,9 +8,10 @@ use crate::ir::Module;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum LeftOut {
-    /// The summary for ThinLTO or full LTO.
+    /// The summary for ThinLTO or full LTO, if [`ImportOptions::with_summary`](crate::ImportOptions::with_summary)
+    /// said to leave it out.
     Summary,
-    /// The hash by which ThinLTO caches a module.
+    /// The hash by which ThinLTO caches a module, likewise.
     ModuleHash,
     /// The symbol table that spares a linker from reading the module.
     SymbolTable,

@@ -12,7 +12,7 @@ pub(super) fn import_whole(file: &[u8], budget: &Budget) -> Result<Imported> {
     let (mut all, mut traces, mut streams) = (Vec::new(), Vec::new(), Vec::new());
     for found in BitcodeFile::parse(file)?.into_modules() {
         let (found, mut trace) = (found?, Trace::default());
-        all.push(read_module(&found, budget, Some(&mut trace)).map_err(|error| found.stream.name(error))?);
+        all.push(read_module(&found, budget, true, Some(&mut trace)).map_err(|error| found.stream.name(error))?);
         traces.push(trace);
         streams.push(found.stream.offset as usize..found.stream.offset as usize + found.stream.bytes.len());
     }

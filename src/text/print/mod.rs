@@ -18,6 +18,7 @@ mod numbers;
 mod output;
 pub(super) mod printer;
 pub(crate) mod spelling;
+mod summary;
 mod type_order;
 mod types;
 

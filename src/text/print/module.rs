@@ -42,6 +42,9 @@ impl<'m> Printer<'m, '_> {
                 printer.location_body(location);
             }
         });
+        if let Some(summary) = module.summary() {
+            self.summary(&summary);
+        }
         module.annotation_maps().for_each(|map| self.section([map], Self::annotation_map));
     }
 

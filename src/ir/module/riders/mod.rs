@@ -3,10 +3,13 @@
 //! No edit has to remember this. Each part of a module's content is [`Watched`], so reaching it through `&mut` is the
 //! mark. The string pool is not, as it only grows, and a string means nothing until some content names it.
 
+pub(crate) mod summary;
+
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use super::exact::Exact;
+use crate::ir::module::riders::summary::{HASH_WORDS, Summary};
 use crate::ir::{Module, Release};
 
 /// A part of a module's content, which notes when it is borrowed mutably.
@@ -68,6 +71,14 @@ impl<'a, T> IntoIterator for &'a mut Watched<Vec<T>> {
 /// The data itself. None of it is content: `==` ignores it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Riders {
+    /// Ask `Module::summary` for one that is true of the module.
+    pub(crate) summary: Option<Arc<Summary>>,
+    /// Whether the summary only says what kind to compute, and gives hints for that.
+    pub(crate) is_summary_stale: bool,
+    /// Whether bitcode gets a module hash. It is a choice and not a fact, so it outlives edits.
+    pub(crate) is_hashed: bool,
+    /// The hash in the bitcode that the module was read from. It is only ever shown.
+    pub(crate) file_hash: Option<[u32; HASH_WORDS]>,
     /// What is needed to give back the file that the module came from, byte for byte.
     pub(crate) exact: Option<Arc<Exact>>,
 }
@@ -124,9 +135,13 @@ impl Module {
         &self.seat.riders
     }
 
-    /// Changes some riders to what is true of the module as it now is. If the others are stale, they are dropped.
+    /// Changes some riders to what is true of the module as it now is. Stale ones are dropped or marked.
     pub(crate) fn update_riders(&mut self, update: impl FnOnce(&mut Riders)) {
-        let mut riders = self.riders().cloned().unwrap_or_default();
+        let mut riders = self.seat.riders.clone();
+        if !self.is_unchanged() {
+            let Riders { summary, is_hashed, .. } = riders;
+            riders = Riders { summary, is_hashed, is_summary_stale: true, ..Riders::default() };
+        }
         update(&mut riders);
         self.set_riders(riders);
     }
