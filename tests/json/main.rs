@@ -2,6 +2,7 @@
 
 #![cfg(feature = "json")]
 
+mod attributes;
 mod faults;
 mod form;
 
