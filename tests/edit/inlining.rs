@@ -202,3 +202,58 @@ fn a_clone_jumps_to_its_own_blocks() -> Result<()> {
     refused(m, "is used by @table", |m| m.clone_function(f, "h"));
     Ok(())
 }
+
+#[test]
+fn what_unwinds_out_of_an_inlined_invoke_goes_to_its_landing_pad() -> Result<()> {
+    let m = &mut new_module();
+    let signature = m.function_type(TypeId::VOID, &[])?;
+    let (risky, personality) = (m.add_function("risky", signature)?, m.add_function("personality", signature)?);
+    let mut invoking = |name: &str, callee: GlobalId, is_cleanup: bool| -> Result<(GlobalId, InstId)> {
+        let (mut b, _) = define(m, name, TypeId::VOID, &[])?;
+        let (f, done, pad) = (b.function(), b.append_block("done")?, b.append_block("pad")?);
+        b.module_mut().update_global(f, global::Function::new().personality(personality))?;
+        let invoke = b.invoke(callee, &[], done, pad)?;
+        b.position_at_end(done).and_then(|()| b.call(risky, &[])).and_then(|_| b.ret_void())?;
+        b.position_at_end(pad)?;
+        let clauses = Vec::from_iter((!is_cleanup).then_some((false, b.const_zero(TypeId::PTR)?)));
+        b.landing_pad(TypeId::I32, is_cleanup, &clauses).and_then(|exception| b.resume(exception))?;
+        Ok((f, invoke))
+    };
+    let (callee, _) = invoking("callee", risky, true)?;
+    let (caller, invoke) = invoking("caller", callee, false)?;
+    assert_eq!(m.builder(caller)?.inline_call(invoke)?.calls().len(), 2);
+    has_lines(m, &["done.i:", "invoke void @risky()", "to label %0 unwind label %pad"]);
+    has_lines(m, &["pad.i:", "%1 = landingpad i32", "cleanup", "catch ptr null", "br label %3"]);
+    has_lines(m, &["%4 = phi i32 [ %2, %pad ], [ %1, %pad.i ]", "resume i32 %4"]);
+    Ok(())
+}
+
+#[test]
+fn a_byval_argument_is_copied_and_a_growing_stack_is_restored() -> Result<()> {
+    let m = &mut new_module();
+    let pair = m.struct_type(&[TypeId::I8, TypeId::I32])?;
+    let (shared, byval) = (m.add_variable("shared", pair)?, m.type_attribute(AttributeName::BYVAL, pair)?);
+    let (mut b, _) = define(m, "f", TypeId::VOID, &[TypeId::PTR, TypeId::I32])?;
+    let slots = b.insert(inst::Alloca::new().allocated_type(TypeId::I8).count(b.argument(1)?))?;
+    b.store(slots, b.argument(0)?)?;
+    let f = b.ret_void().map(|_| b.function())?;
+    m.add_attribute(f, AttributePlace::Parameter(0), byval)?;
+    let (mut b, _) = define(m, "caller", TypeId::VOID, &[TypeId::I32])?;
+    let call = b.call(f, &[shared.into(), b.argument(0)?.into()])?;
+    b.ret_void().and_then(|_| b.inline_call(call))?;
+    m.verify()?;
+    let text = m.display(id(m, "caller")).to_string();
+    let expected = [
+        "%1 = alloca { i8, i32 }, align 8",
+        "call void @llvm.memcpy.p0.p0.i64(ptr align 8 %1, ptr @shared, i64 8, i1 false)",
+        "%2 = call ptr @llvm.stacksave.p0()",
+        "%3 = alloca i8, i32 %0",
+        "store ptr %3, ptr %1",
+        "call void @llvm.stackrestore.p0(ptr %2)",
+    ];
+    assert!(
+        text.lines().skip(2).zip(expected).filter(|(line, start)| line.trim().starts_with(start)).count() == 6,
+        "{text}"
+    );
+    Ok(())
+}

@@ -139,7 +139,8 @@ impl Builder<'_> {
             self.restore_stack(&site, saved, &copied.entries)?;
         }
         let result = self.join_returns(&site, &copied.returns, tail)?;
-        let mut calls = copied.entries.clone();
+        let (body, mut calls) = (self.data()?, copied.entries);
+        calls.retain(|&inst| body.block_of(inst).is_some());
         if let Some([normal, unwind]) = site.destinations {
             self.forward_unwinding(&site, unwind, &mut calls)?;
             self.put(Kind::Branch, TypeId::VOID, &[normal.0], site.call)?;
