@@ -3,8 +3,18 @@
 //! A [`Module`] owns everything. Types, constants, nodes and the rest are named by small `Copy` ids, and read
 //! through views: `module.ty(id)`, `module.constant(id)`, `module.node(id)`, `module.global(id)`. Each view has a
 //! `kind()` to match on, whose variants give the fields by name. An id belongs to the module that gave it out (an
-//! [`InstId`], [`BlockId`] or [`ArgId`] to one function), and does not survive saving. Reading through a foreign id
-//! gives some other entry or panics, as indexing does.
+//! [`InstId`], [`BlockId`] or [`ArgId`] to one function), and does not survive saving.
+//!
+//! # Ids of other modules
+//!
+//! In a release build an id is only a number. Another module's is taken for the entry of that number here; if there is
+//! none, a view panics, as indexing does, and an edit is refused.
+//!
+//! With debug assertions an id also knows its module, so a view of the module panics on any other's, and an edit
+//! refuses it. That holds for ids from the calls that make types, constants, globals, nodes, attributes, blocks and
+//! instructions, and from the fields and `id()` of views. A clone counts as its original, and a loaded copy does not.
+//! These are not caught: an id of another function of the same module, a local id given to a [`Body`], the nodes in a
+//! [`DebugLoc`], and ids from a [`Reader`](crate::Reader), an analysis or a list of users or successors.
 
 // Inside, everything is a record: a kind and a run of self-describing 32-bit words (`record/word.rs`). So walking,
 // comparing, hashing and copying need no knowledge of the kind. Each family declares its kinds once (`records!`
@@ -47,7 +57,7 @@ pub use module::exact::Original;
 pub(crate) use module::structure;
 pub use module::{Module, NamedMetadata};
 pub use nodes::{Node, NodeKind};
-pub(crate) use record::{field, intern, named, schema, table, word};
+pub(crate) use record::{field, intern, named, owner, schema, table, word};
 pub use release::Release;
 pub use symbols::{AssemblySymbol, AssemblySymbols};
 pub use types::{Type, TypeKind};

@@ -103,6 +103,9 @@ items! {
 
 impl Numbering<'_> {
     /// Shows a part of the module, as [`Module::display`] does.
+    ///
+    /// # Panics
+    /// When it is formatted, if an id in the item is not of the module, or of the function that it is given with.
     pub fn display(&self, item: impl Into<Item>) -> impl fmt::Display {
         let Item(part) = item.into();
         Shown(move |f: &mut fmt::Formatter<'_>| self.format(part, f))
@@ -138,6 +141,9 @@ impl Module {
     ///
     /// Only the numbers that the text holds are worked out: `%3` takes a pass over its function, `!3` and `#3` one
     /// over the module. To show many parts, keep a [`Numbering`].
+    ///
+    /// # Panics
+    /// When it is formatted, if an id in the item is not of the module, or of the function that it is given with.
     pub fn display(&self, item: impl Into<Item>) -> impl fmt::Display {
         let Item(part) = item.into();
         Shown(move |f: &mut fmt::Formatter<'_>| Numbering::new(self).format(part, f))

@@ -154,3 +154,33 @@ fn ids_that_the_module_never_gave_out_are_refused() -> Result<()> {
     refused(m, "not of @f", |m| at_end(m, f, entry)?.br(block));
     Ok(())
 }
+
+#[test]
+#[cfg(debug_assertions)]
+fn ids_of_another_module_are_caught_though_their_numbers_exist_here() -> Result<()> {
+    let [mut other, mut own] = [(); 2].map(|()| with_debug_info(Release::LLVM_22).unwrap());
+    let make = |m: &mut Module| (m.int_type(7).unwrap(), m.const_i64(9), m.add_tuple(["n"]).unwrap(), id(m, "count"));
+    let ((ty, constant, node, function), mine) = (make(&mut other), make(&mut own));
+    assert_eq!((ty, constant, node, function), mine);
+    let inst = other.body(function).unwrap().instructions().last().unwrap().id();
+    let loaded = Module::from_bytes(&own.to_bytes()?)?;
+    let signature = loaded.global(id(&loaded, "count")).value_type();
+
+    let m = &mut own;
+    refused(m, "a foreign type", |m| m.array_type(ty, 1));
+    refused(m, "a foreign type", |m| m.add_function("g", signature));
+    refused(m, "a foreign constant", |m| m.const_array(TypeId::I64, &[constant]));
+    refused(m, "a foreign constant", |m| m.add_global(global::Variable::new().initializer(constant)));
+    refused(m, "a foreign node", |m| m.add_tuple([node]));
+    refused(m, "a foreign global", |m| m.builder(function).map(drop));
+    refused(m, "a foreign instruction", |m| m.builder(mine.3)?.erase(inst));
+    let read = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| m.constant(constant).ty()));
+    assert!(read.unwrap_err().downcast_ref::<String>().unwrap().contains("is of another module"));
+
+    // A clone shares its ids, and every module has the builtin types.
+    let (mut clone, builtin) = (other.clone(), other.int_type(32)?);
+    clone.const_array(TypeId::I64, &[constant])?;
+    clone.builder(function)?.position_before(inst)?;
+    assert!(matches!(builtin, TypeId::I32));
+    m.array_type(builtin, 1).map(drop)
+}

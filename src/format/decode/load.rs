@@ -47,7 +47,7 @@ fn load_module(loader: &Loader<'_>, limits: &Limits) -> Result<Module> {
     let table = |(): &mut (), (tag, seed): (Tag, Table)| loader.records(BlockKind::of(tag), seed);
     let (tables, (strings, functions)) =
         workers.join(|| workers.map(seeds, || (), table), || (loader.strings(), loader.functions()));
-    module.strings = strings?;
+    *module.strings = strings?;
     let mut findings = Findings::default();
     for (slot, table) in module.tables.iter_mut().zip(tables) {
         let found;

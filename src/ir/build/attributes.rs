@@ -67,7 +67,7 @@ impl Module {
     /// `"key"="value"`
     pub fn text_attribute(&mut self, key: impl AsRef<[u8]>, value: impl AsRef<[u8]>) -> AttributeId {
         let words = [self.bytes_word(key.as_ref()), self.bytes_word(value.as_ref())];
-        AttributeId(self.intern(Tag::Attribute, Kind::Text as u8, &words))
+        self.give(|module| module.intern(Tag::Attribute, Kind::Text as u8, &words))
     }
 
     fn bounds(&mut self, bounds: &[ConstId]) -> Result<Vec<Word>> {
@@ -86,14 +86,14 @@ impl Module {
             bail!(Misuse, "`{name:?}` is an attribute of the kind {:?}, not {kind:?}", row.payload);
         }
         let words = [&[self.int_word(name.0.into())], payload].concat();
-        Ok(AttributeId(self.intern(Tag::Attribute, kind as u8, &words)))
+        Ok(self.give(|module| module.intern(Tag::Attribute, kind as u8, &words)))
     }
 
     /// The set of these attributes, or `None` for none. Of two with one name or key, the later one stays.
     pub fn make_attribute_set(&mut self, attributes: &[AttributeId]) -> Result<Option<AttributeSetId>> {
         let attributes = self.own_all(attributes)?;
         let set = self.attribute_set_word(&attributes);
-        Ok((!set.is_null()).then_some(AttributeSetId(set)))
+        Ok((!set.is_null()).then_some(self.marked(AttributeSetId(set))))
     }
 
     /// Puts an attribute on a function or variable, in place of one with the same name or key.

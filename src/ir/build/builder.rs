@@ -86,7 +86,7 @@ impl Builder<'_> {
 
     /// A view of an instruction or debug record that is in a block.
     pub fn instruction(&self, inst: InstId) -> Result<Instruction<'_>> {
-        self.module.check_local(self.function, inst.0)?;
+        self.module.check_local(self.function, self.module.word_of(inst))?;
         let view = self.body()?.instruction(inst);
         ensure!(view.data.kind != Kind::Placeholder, Misuse, "{inst:?} is a forward reference, not an instruction");
         Ok(view)
@@ -96,7 +96,7 @@ impl Builder<'_> {
     pub fn argument(&self, position: usize) -> Result<ArgId> {
         let count = self.parameter_count();
         ensure!(position < count, Misuse, "{} has {count} arguments, so none at {position}", self.name());
-        Ok(ArgId::at(position))
+        Ok(self.module.marked(ArgId::at(position)))
     }
 
     fn parameter_count(&self) -> usize {
@@ -113,7 +113,7 @@ impl Builder<'_> {
     }
 
     pub(crate) fn own(&mut self, value: impl Into<Value>) -> Result<Word> {
-        self.module.own_in(self.function, value.into().into())
+        self.module.own_in(self.function, self.module.word_of(value.into()))
     }
 
     pub(crate) fn type_of(&self, word: Word) -> TypeId {
@@ -136,7 +136,7 @@ impl Builder<'_> {
         let body = self.module.body_mut(self.function);
         let block = body.add_block(name);
         body.place_block(block, None);
-        Ok(block)
+        Ok(self.module.marked(block))
     }
 
     /// The block that the builder stands in.
@@ -257,7 +257,7 @@ impl Builder<'_> {
         body.insts[inst.index()].location = location.map_or(0, |location| body.push_location(location));
         body.place_inst(inst, block, before);
         self.module.store_inst(self.function, inst, &words, &attachments, Word::NULL);
-        Ok(inst)
+        Ok(self.module.marked(inst))
     }
 
     fn fill_defaults(&mut self, kind: Kind, words: &mut [Word], fields: &mut Fields) -> Result<()> {
@@ -343,12 +343,12 @@ impl Builder<'_> {
 
     /// `metadata i32 %x`: a value as a metadata operand of a call.
     pub fn wrap(&mut self, value: impl Into<Value>) -> Result<WrappedId> {
-        self.group(groups::Kind::Value, &[value.into().into()]).map(WrappedId)
+        self.group(groups::Kind::Value, &[self.module.word_of(value.into())]).map(WrappedId)
     }
 
     /// `!DIArgList(...)`, for a debug record or call whose expression takes several values.
     pub fn arg_list(&mut self, values: &[Value]) -> Result<WrappedId> {
-        let words: Vec<Word> = values.iter().map(|&value| value.into()).collect();
+        let words: Vec<Word> = values.iter().map(|&value| self.module.word_of(value)).collect();
         self.group(groups::Kind::ArgList, &words).map(WrappedId)
     }
 
@@ -357,7 +357,7 @@ impl Builder<'_> {
         let mut all = Vec::new();
         for (tag, operands) in bundles {
             let mut words = vec![self.module.bytes_word(tag.as_ref())];
-            words.extend(operands.iter().map(|&operand| Word::from(operand)));
+            words.extend(operands.iter().map(|&operand| self.module.word_of(operand)));
             all.push(self.group(groups::Kind::Bundle, &words)?);
         }
         (!all.is_empty()).then(|| self.group(groups::Kind::Bundles, &all).map(BundlesId)).transpose()
@@ -365,7 +365,7 @@ impl Builder<'_> {
 
     /// The blocks for the `indirect_targets` of a `callbr`.
     pub fn block_list(&mut self, blocks: &[BlockId]) -> Result<BlockListId> {
-        let words: Vec<Word> = blocks.iter().map(|block| block.0).collect();
+        let words: Vec<Word> = blocks.iter().map(|&block| self.module.word_of(block)).collect();
         self.group(groups::Kind::Blocks, &words).map(BlockListId)
     }
 

@@ -83,13 +83,14 @@ impl Module {
 
     /// An array or vector of plain integers or floats, from their little-endian bytes end to end.
     pub fn const_data(&mut self, ty: TypeId, bytes: impl AsRef<[u8]>) -> Result<ConstId> {
-        let words = [ty.0, self.bytes_word(bytes.as_ref())];
+        let words = [self.word_of(ty), self.bytes_word(bytes.as_ref())];
         self.filled(Kind::Data, &words, bytes.as_ref().is_empty())
     }
 
     /// A struct, array or vector of a given type.
     pub fn const_aggregate(&mut self, ty: TypeId, elements: &[ConstId]) -> Result<ConstId> {
-        let words: Vec<Word> = [ty.0].into_iter().chain(elements.iter().map(|element| element.0)).collect();
+        let words: Vec<Word> =
+            [self.word_of(ty)].into_iter().chain(elements.iter().map(|&element| self.word_of(element))).collect();
         self.filled(Kind::Aggregate, &words, elements.is_empty())
     }
 
@@ -148,7 +149,13 @@ impl Module {
     /// `add (left, right)` and its kin. Newer releases have few of them.
     pub fn const_binary(&mut self, op: BinaryOp, left: ConstId, right: ConstId, flags: Flags) -> Result<ConstId> {
         let ty = self.type_of_constant(left)?;
-        let words = [ty.0, self.int_word(op.0.into()), left.0, right.0, self.int_word(flags.0.into())];
+        let words = [
+            self.word_of(ty),
+            self.int_word(op.0.into()),
+            self.word_of(left),
+            self.word_of(right),
+            self.int_word(flags.0.into()),
+        ];
         self.checked_constant(Kind::Binary, &words)
     }
 
@@ -160,7 +167,7 @@ impl Module {
 
     /// `ptrtoint (operand to ty)` and its kin.
     pub fn const_cast(&mut self, op: CastOp, operand: impl Into<ConstId>, ty: TypeId) -> Result<ConstId> {
-        let words = [ty.0, self.int_word(op.0.into()), operand.into().0];
+        let words = [self.word_of(ty), self.int_word(op.0.into()), self.word_of(operand.into())];
         self.checked_constant(Kind::Cast, &words)
     }
 
@@ -185,7 +192,13 @@ impl Module {
     /// A constant `getelementptr` like this one with `inrange(start, end)`, from LLVM 19.
     pub fn const_gep_in_range(&mut self, gep: ConstId, start: ConstId, end: ConstId) -> Result<ConstId> {
         ensure!(self.has(Feature::GepFlags), Misuse, "{} marks an index `inrange` instead", self.release);
-        self.gep_with(gep, &[(at::GetElementPtr::in_range_start, start.0), (at::GetElementPtr::in_range_end, end.0)])
+        self.gep_with(
+            gep,
+            &[
+                (at::GetElementPtr::in_range_start, self.word_of(start)),
+                (at::GetElementPtr::in_range_end, self.word_of(end)),
+            ],
+        )
     }
 
     /// A constant `getelementptr` like this one with one of its indices marked `inrange`, up to LLVM 18.
@@ -205,28 +218,44 @@ impl Module {
 
     /// `select (condition, if_true, if_false)`, up to LLVM 16.
     pub fn const_select(&mut self, condition: ConstId, if_true: ConstId, if_false: ConstId) -> Result<ConstId> {
-        self.expression(Kind::Select, instructions::Kind::Select, &[condition.0, if_true.0, if_false.0])
+        self.expression(
+            Kind::Select,
+            instructions::Kind::Select,
+            &[self.word_of(condition), self.word_of(if_true), self.word_of(if_false)],
+        )
     }
 
     /// `icmp` or `fcmp (left, right)`, up to LLVM 18.
     pub fn const_compare(&mut self, predicate: Predicate, left: ConstId, right: ConstId) -> Result<ConstId> {
-        let words = [self.int_word(predicate.0.into()), left.0, right.0];
+        let words = [self.int_word(predicate.0.into()), self.word_of(left), self.word_of(right)];
         self.expression(Kind::Compare, instructions::Kind::Compare, &words)
     }
 
     /// `extractelement (vector, index)`
     pub fn const_extract_element(&mut self, vector: ConstId, index: ConstId) -> Result<ConstId> {
-        self.expression(Kind::ExtractElement, instructions::Kind::ExtractElement, &[vector.0, index.0])
+        self.expression(
+            Kind::ExtractElement,
+            instructions::Kind::ExtractElement,
+            &[self.word_of(vector), self.word_of(index)],
+        )
     }
 
     /// `insertelement (vector, element, index)`
     pub fn const_insert_element(&mut self, vector: ConstId, element: ConstId, index: ConstId) -> Result<ConstId> {
-        self.expression(Kind::InsertElement, instructions::Kind::InsertElement, &[vector.0, element.0, index.0])
+        self.expression(
+            Kind::InsertElement,
+            instructions::Kind::InsertElement,
+            &[self.word_of(vector), self.word_of(element), self.word_of(index)],
+        )
     }
 
     /// `shufflevector (left, right, mask)`
     pub fn const_shuffle_vector(&mut self, left: ConstId, right: ConstId, mask: ConstId) -> Result<ConstId> {
-        self.expression(Kind::ShuffleVector, instructions::Kind::ShuffleVector, &[left.0, right.0, mask.0])
+        self.expression(
+            Kind::ShuffleVector,
+            instructions::Kind::ShuffleVector,
+            &[self.word_of(left), self.word_of(right), self.word_of(mask)],
+        )
     }
 
     /// An expression whose fields after its type are those of the instruction `like`.
@@ -240,7 +269,7 @@ impl Module {
     /// `blockaddress(@function, %block)`
     pub fn const_block_address(&mut self, function: GlobalId, block: BlockId) -> Result<ConstId> {
         self.own_function(function)?;
-        self.check_local(function, block.0)?;
+        self.check_local(function, self.word_of(block))?;
         let address_space = self.ty(self.global(function).ty()).address_space().unwrap_or(0);
         let ty = self.pointer_to(TypeId::I8, address_space)?;
         Ok(self.intern_constant(Kind::BlockAddress, &[ty.0, function.0, block.0]))
@@ -273,8 +302,8 @@ impl Module {
             pointer.0,
             self.const_i32(key as i32).0,
             self.const_i64(discriminator as i64).0,
-            address_discriminator.unwrap_or(null).0,
-            deactivation_symbol.or(self.has(Feature::PtrAuthDeactivation).then_some(null)).into(),
+            self.word_of(address_discriminator.unwrap_or(null)),
+            self.word_of(deactivation_symbol.or(self.has(Feature::PtrAuthDeactivation).then_some(null))),
         ];
         self.checked_constant(Kind::PointerAuth, &words)
     }

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::ir::field::zigzag;
+use crate::ir::owner::{Owned, Owner};
 use crate::ir::schema::{Role, Schema};
 use crate::ir::word::*;
 use crate::ir::{Align, Metadata, Module, Value};
@@ -10,6 +11,7 @@ use crate::ir::{Align, Metadata, Module, Value};
 #[derive(Clone, Debug)]
 pub(crate) enum Operand {
     Word(Word),
+    Id(Word, Owner),
     Number(u64),
     /// Null if empty.
     Bytes(Vec<u8>),
@@ -48,6 +50,10 @@ fn word(value: impl Into<Word>) -> Operand {
     Operand::Word(value.into())
 }
 
+fn id(id: impl Owned) -> Operand {
+    Operand::Id(id.into(), id.owner())
+}
+
 conversions! {
     bool: bool => word;
     u32: u32 => |value| Operand::Number(value.into());
@@ -57,18 +63,18 @@ conversions! {
     Option<u32>: u32 => |value| Operand::Number(u64::from(value) + 1);
     Option<u32>: Option<u32> => |value| Operand::Number(value.map_or(0, |value| u64::from(value) + 1));
     Option<Align>: Align, Option<Align> => word;
-    ConstId: GlobalId => word;
-    Option<ConstId>: GlobalId => word;
-    Value: ConstId, GlobalId, ArgId, InstId, BlockId, NodeId, StringId, WrappedId => word;
-    Option<Value>: ConstId, GlobalId, ArgId, InstId => word;
-    Option<Metadata>: NodeId, StringId, ConstId, GlobalId => word;
+    ConstId: GlobalId => id;
+    Option<ConstId>: GlobalId => id;
+    Value: ConstId, GlobalId, ArgId, InstId, BlockId, NodeId, StringId, WrappedId => id;
+    Option<Value>: ConstId, GlobalId, ArgId, InstId => id;
+    Option<Metadata>: NodeId, StringId, ConstId, GlobalId => id;
     Option<Metadata>: &str => |text| Operand::Text(text.into());
     Option<Metadata>: u64 => Operand::I64Constant;
 }
 
 macro_rules! ids {
     ($($id:ty),*) => {
-        conversions!($($id: $id => word; Option<$id>: $id, Option<$id> => word;)*);
+        conversions!($($id: $id => id; Option<$id>: $id, Option<$id> => id;)*);
     };
 }
 
@@ -222,6 +228,7 @@ impl Module {
         let role = schema.fields.get(position).map_or(Role::MayBeEmpty, |field| field.role);
         match *operand {
             Operand::Word(word) => word,
+            Operand::Id(word, owner) => self.word_from(word, owner),
             Operand::Number(number) => self.int_word(number),
             Operand::Text(ref text) if role == Role::MayBeEmpty => self.string_word(text),
             Operand::Bytes(ref bytes) | Operand::Text(ref bytes) => self.bytes_word(bytes),

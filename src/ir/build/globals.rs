@@ -52,7 +52,7 @@ impl Module {
             words[at::Variable::ty] = self.pointer_to(value_type, address_space)?.0;
         }
         self.finish_global(None, kind, &mut words)?;
-        let id = GlobalId(self.push_record(Tag::Global, kind as u8, Storage::Distinct, &words));
+        let id = self.give(|module| module.push_record(Tag::Global, kind as u8, Storage::Distinct, &words));
         self.list_symbol(id);
         Ok(id)
     }
@@ -203,8 +203,8 @@ impl Module {
     pub fn add_comdat(&mut self, name: impl AsRef<[u8]>, selection: ComdatSelection) -> Result<ComdatId> {
         ensure!(!name.as_ref().is_empty(), Misuse, "a comdat needs a name");
         let words = [self.bytes_word(name.as_ref()), self.int_word(selection.0.into())];
-        let Some(found) = self.named_entry(Tag::Comdat, words[0]).map(ComdatId) else {
-            return Ok(ComdatId(self.push_record(Tag::Comdat, 0, Storage::Distinct, &words)));
+        let Some(found) = self.named_entry(Tag::Comdat, words[0]).map(|word| self.marked(ComdatId(word))) else {
+            return Ok(self.give(|module| module.push_record(Tag::Comdat, 0, Storage::Distinct, &words)));
         };
         let other = self.comdat(found).selection();
         ensure!(other == selection, Misuse, "there is already a comdat ${} {other:?}", name.as_ref().escape_ascii());

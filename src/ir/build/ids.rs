@@ -30,22 +30,28 @@ impl Module {
     }
 
     /// An id as it may be stored. Every edit starts with this, since building the interner may merge entries.
-    pub(crate) fn own<T: Id + Into<Word>>(&mut self, id: T) -> Result<T> {
+    pub(crate) fn own<T: Id>(&mut self, id: T) -> Result<T> {
         self.ensure_interner();
         self.current(id)
     }
 
     /// What an id now means, if that exists.
-    pub(crate) fn current<T: Id + Into<Word>>(&self, id: T) -> Result<T> {
-        self.existing(id.into()).map(T::wrap)
+    pub(crate) fn current<T: Id>(&self, id: T) -> Result<T> {
+        self.existing(self.word_of(id)).map(|word| self.marked(T::wrap(word)))
     }
 
-    pub(crate) fn own_all<T: Id + Into<Word> + Copy>(&mut self, ids: &[T]) -> Result<Vec<Word>> {
+    pub(crate) fn own_all<T: Id>(&mut self, ids: &[T]) -> Result<Vec<Word>> {
         ids.iter().map(|&id| self.own(id).map(Into::into)).collect()
     }
 
+    /// Marks the id of a record that was just added or found.
+    pub(crate) fn give<T: Id>(&mut self, add: impl FnOnce(&mut Self) -> Word) -> T {
+        let word = add(self);
+        self.marked(T::wrap(word))
+    }
+
     pub(crate) fn own_function(&mut self, function: GlobalId) -> Result<GlobalId> {
-        self.own(function)?;
+        let function = self.own(function)?;
         ensure!(
             self.global(function).code() == globals::Kind::Function,
             Misuse,

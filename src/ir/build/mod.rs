@@ -6,8 +6,8 @@
 //! whose other fields are zero or absent, or changes the named fields of an existing one.
 //!
 //! A call that is refused returns [`ErrorKind::Misuse`](crate::ErrorKind::Misuse) and leaves the module as it was.
-//! That covers ids of what was erased, and ids that the module never gave out. An id from another module or function
-//! cannot be told from one of the same number, and is taken for that.
+//! That covers ids of what was erased, and ids that the module never gave out. Debug builds also refuse
+//! [ids of other modules](super#ids-of-other-modules).
 
 mod attributes;
 pub(crate) mod builder;

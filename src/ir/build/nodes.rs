@@ -28,7 +28,7 @@ fn default_first_field(kind: Kind) -> u32 {
 impl Module {
     /// A metadata string.
     pub fn add_string(&mut self, text: impl AsRef<[u8]>) -> StringId {
-        StringId(self.string_word(text.as_ref()))
+        self.give(|module| module.string_word(text.as_ref()))
     }
 
     /// The uniqued `!{...}` of these operands.
@@ -91,9 +91,9 @@ impl Module {
     }
 
     fn node_of(&mut self, kind: Kind, storage: Storage, words: &[Word]) -> NodeId {
-        NodeId(match storage {
-            Storage::Uniqued => self.intern(Tag::Node, kind as u8, words),
-            _ => self.push_record(Tag::Node, kind as u8, storage, words),
+        self.give(|module| match storage {
+            Storage::Uniqued => module.intern(Tag::Node, kind as u8, words),
+            _ => module.push_record(Tag::Node, kind as u8, storage, words),
         })
     }
 

@@ -55,7 +55,7 @@ impl Module {
     /// `T*`, up to LLVM 16. In a module for LLVM 15 or 16, the first of these makes typed pointers its dialect.
     pub fn typed_pointer_type(&mut self, pointee: TypeId, address_space: u32) -> Result<TypeId> {
         ensure!(self.has(Feature::TypedPointers), Misuse, "{} has no typed pointers; use `pointer_to`", self.release);
-        let words = [pointee.0, self.int_word(address_space.into())];
+        let words = [self.word_of(pointee), self.int_word(address_space.into())];
         self.checked_type(Kind::TypedPointer, &words, &[])
     }
 
@@ -71,7 +71,7 @@ impl Module {
 
     /// `[N x T]`
     pub fn array_type(&mut self, element: TypeId, length: u64) -> Result<TypeId> {
-        let words = [element.0, self.int_word(length)];
+        let words = [self.word_of(element), self.int_word(length)];
         self.checked_type(Kind::Array, &words, &[])
     }
 
@@ -86,18 +86,18 @@ impl Module {
     }
 
     fn any_vector_type(&mut self, element: TypeId, length: u32, is_scalable: bool) -> Result<TypeId> {
-        let words = [element.0, self.int_word(length.into()), is_scalable.into()];
+        let words = [self.word_of(element), self.int_word(length.into()), is_scalable.into()];
         self.checked_type(Kind::Vector, &words, &[])
     }
 
     /// `R (P, Q)`
     pub fn function_type(&mut self, result: TypeId, parameters: &[TypeId]) -> Result<TypeId> {
-        self.checked_type(Kind::Function, &[result.0, false.into()], parameters)
+        self.checked_type(Kind::Function, &[self.word_of(result), false.into()], parameters)
     }
 
     /// `R (P, Q, ...)`
     pub fn variadic_function_type(&mut self, result: TypeId, parameters: &[TypeId]) -> Result<TypeId> {
-        self.checked_type(Kind::Function, &[result.0, true.into()], parameters)
+        self.checked_type(Kind::Function, &[self.word_of(result), true.into()], parameters)
     }
 
     /// `{ T, U }`
@@ -136,7 +136,7 @@ impl Module {
             name.escape_ascii()
         );
         let words = [word, false.into(), true.into()];
-        Ok(TypeId(self.push_record(Tag::Type, Kind::NamedStruct as u8, Storage::Distinct, &words)))
+        Ok(self.give(|module| module.push_record(Tag::Type, Kind::NamedStruct as u8, Storage::Distinct, &words)))
     }
 
     /// Gives an opaque struct its fields.
@@ -153,6 +153,7 @@ impl Module {
         let ty = self.own(ty)?;
         let is_opaque = matches!(self.ty(ty).kind(), TypeKind::NamedStruct(named) if named.is_opaque());
         ensure!(is_opaque, Misuse, "{} is not an opaque struct", self.brief(ty));
+        self.own_all(fields)?;
         ensure!(!fields.contains(&ty), Misuse, "{} cannot contain itself", self.brief(ty));
         let name = self.record(ty.0).word(at::NamedStruct::name);
         let words = self.type_words(Kind::NamedStruct, &[name, is_packed.into(), false.into()], fields)?;
@@ -163,11 +164,11 @@ impl Module {
     /// The struct of a name.
     pub fn struct_named(&mut self, name: impl AsRef<[u8]>) -> Option<TypeId> {
         let name = self.bytes_word(name.as_ref());
-        self.named_entry(Tag::Type, name).map(TypeId)
+        self.named_entry(Tag::Type, name).map(|word| self.marked(TypeId(word)))
     }
 
     fn type_words(&mut self, kind: Kind, head: &[Word], list: &[TypeId]) -> Result<Vec<Word>> {
-        let words: Vec<Word> = head.iter().copied().chain(list.iter().map(|ty| ty.0)).collect();
+        let words: Vec<Word> = head.iter().copied().chain(list.iter().map(|&ty| self.word_of(ty))).collect();
         let words = self.own_record(None, kind.schema(), &words)?;
         self.check_type_parts(kind, &words).map_err(|cause| error!(Misuse, "{cause}"))?;
         Ok(words)

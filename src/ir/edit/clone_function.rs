@@ -40,7 +40,8 @@ impl Module {
         words[field::visibility] = Word::small(Visibility::DEFAULT.0);
         words[field::dll_storage] = Word::small(DllStorage::default().0);
         (words[field::is_dso_local], words[field::comdat]) = (true.into(), Word::NULL);
-        let copy = GlobalId(self.push_record(Tag::Global, globals::Kind::Function as u8, Storage::Distinct, &words));
+        let copy: GlobalId = self
+            .give(|module| module.push_record(Tag::Global, globals::Kind::Function as u8, Storage::Distinct, &words));
         self.list_symbol(copy);
 
         let mut originals: Vec<Original> = addresses.into_iter().map(|word| Original::of(self, word)).collect();

@@ -275,7 +275,7 @@ impl Module {
             Site::Named { .. } => None,
         };
         let constant = constant.into();
-        if self.reserved_record(constant.0).is_some() {
+        if self.reserved_record(self.word_of(constant)).is_some() {
             return Ok(Vec::new());
         }
         let mut users: Vec<User> = self.sites(self.current(constant)?.0).into_iter().filter_map(user).collect();
@@ -288,10 +288,10 @@ impl Module {
     ///
     /// The first call indexes the function. After that a call costs about as much as its answer is long.
     pub fn local_users(&self, function: GlobalId, value: impl Into<Value>) -> Result<Vec<InstId>> {
-        let used = Word::from(value.into());
+        let used = self.word_of(value.into());
         let is_local = matches!(used.tag(), Tag::Instruction | Tag::Argument | Tag::Block);
         ensure!(is_local, Misuse, "{used:?} is not an instruction, argument or block; for a constant use `users`");
-        self.existing(function.0)?;
+        self.current(function)?;
         self.check_local(function, used)?;
         let mut users: Vec<InstId> = self.local_sites(function, used).into_iter().map(|(inst, _)| inst).collect();
         users.dedup();

@@ -24,7 +24,8 @@ pub(crate) struct InstData {
     pub(crate) kind: Kind,
 }
 
-const _: () = assert!(size_of::<InstData>() == 20 && size_of::<DebugLoc>() == 24);
+const _: () =
+    assert!(size_of::<InstData>() == if cfg!(debug_assertions) { 24 } else { 20 } && size_of::<DebugLoc>() == 24);
 
 impl InstData {
     #[inline]
@@ -150,7 +151,11 @@ impl BodyData {
     /// Calls `visit` on every word that the body stores, in use or not.
     pub(crate) fn for_each_word_mut(&mut self, mut visit: impl FnMut(&mut Word)) {
         self.words.iter_mut().chain(&mut self.groups.words).chain(&mut self.argument_names).for_each(&mut visit);
-        self.insts.iter_mut().for_each(|inst| visit(&mut inst.ty.0));
+        for inst in &mut self.insts {
+            let mut ty = inst.ty.0;
+            visit(&mut ty);
+            inst.ty = TypeId(ty);
+        }
         self.blocks.iter_mut().for_each(|block| visit(&mut block.name));
         for location in &mut self.locations {
             visit(&mut location.scope);

@@ -30,6 +30,9 @@ impl<'a> Body<'a> {
     }
 
     /// An argument's name, which may be empty.
+    ///
+    /// # Panics
+    /// If the argument is not of this function.
     pub fn argument_name(&self, argument: ArgId) -> &'a [u8] {
         self.strings.bytes(self.data.argument_names[argument.index()])
     }
@@ -46,12 +49,18 @@ impl<'a> Body<'a> {
     }
 
     /// One block.
+    ///
+    /// # Panics
+    /// The view panics when it is read, if the block is not of this function.
     #[inline]
     pub fn block(&self, id: BlockId) -> Block<'a> {
         Block { body: *self, id }
     }
 
     /// One instruction or debug record.
+    ///
+    /// # Panics
+    /// If the instruction is not of this function.
     #[inline]
     pub fn instruction(&self, id: InstId) -> Instruction<'a> {
         Instruction { body: *self, id, data: &self.data.insts[id.index()] }
@@ -63,6 +72,9 @@ impl<'a> Body<'a> {
     }
 
     /// What a metadata operand wraps.
+    ///
+    /// # Panics
+    /// If the id is not of this function.
     pub fn wrapped(&self, id: WrappedId) -> Wrapped<'a> {
         match self.data.group(id.0) {
             (groups::Kind::Value, &[word]) => Wrapped::Value(crate::ir::field::FromWord::from_word(word, self.strings)),
@@ -71,6 +83,9 @@ impl<'a> Body<'a> {
     }
 
     /// The operand bundles of a call.
+    ///
+    /// # Panics
+    /// If the id is not of this function.
     pub fn bundles(&self, id: Option<BundlesId>) -> impl ExactSizeIterator<Item = Bundle<'a>> + use<'a> {
         let Self { data, strings, .. } = *self;
         let bundles = id.map_or(&[][..], |id| data.group(id.0).1);
@@ -78,6 +93,9 @@ impl<'a> Body<'a> {
     }
 
     /// The indirect targets of a `callbr`.
+    ///
+    /// # Panics
+    /// If the id is not of this function.
     pub fn block_list(&self, id: BlockListId) -> List<'a, BlockId> {
         List::new(self.data.group(id.0).1, self.strings)
     }
@@ -126,7 +144,7 @@ impl<'a> Block<'a> {
     /// The block's id.
     #[inline]
     pub fn id(&self) -> BlockId {
-        self.id
+        self.body.strings.marked(self.id)
     }
 
     /// The name, which may be empty.
@@ -169,7 +187,7 @@ impl<'a> Instruction<'a> {
     /// The instruction's id.
     #[inline]
     pub fn id(&self) -> InstId {
-        self.id
+        self.body.strings.marked(self.id)
     }
 
     #[inline]
@@ -199,7 +217,7 @@ impl<'a> Instruction<'a> {
     /// The type of the result, or `void`.
     #[inline]
     pub fn ty(&self) -> TypeId {
-        self.data.ty
+        self.body.strings.marked(self.data.ty)
     }
 
     /// The name, which may be empty.
@@ -254,7 +272,9 @@ impl<'a> Instruction<'a> {
         let is_value = move |at: usize| schema.sort_at(at).is_some_and(|sort| sort.tags() & Tag::Constant.bit() != 0);
         let own = self.record().words.iter().enumerate().filter(move |&(at, _)| is_value(at));
         let bundles = self.body.bundles(self.as_call().and_then(|call| call.bundles_id()));
-        own.filter_map(|(_, &word)| Value::from_word(word)).chain(bundles.flat_map(|bundle| bundle.operands()))
+        let strings = self.body.strings;
+        own.filter_map(move |(_, &word)| strings.marked(Value::from_word(word)))
+            .chain(bundles.flat_map(|bundle| bundle.operands()))
     }
 
     /// The blocks that a terminator may go to, once for each edge.

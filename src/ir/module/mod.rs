@@ -17,9 +17,10 @@ use foldhash::HashMap;
 use self::riders::{Seat, Watched};
 use crate::ir::body::BodyData;
 use crate::ir::intern::Interner;
+use crate::ir::owner::OwnedStrings;
 use crate::ir::release::{InReleases, Release};
 use crate::ir::schema::Record;
-use crate::ir::table::{Storage, StringSource, Strings, Table};
+use crate::ir::table::{Storage, StringSource, Table};
 use crate::ir::word::*;
 use crate::ir::{
     AnnotationMap, Attribute, AttributeList, AttributeName, AttributeSet, Body, Comdat, Constant, Global, List, Node,
@@ -68,10 +69,14 @@ pub(crate) struct NamedData {
 ///
 /// `==` compares content: everything that the globals, comdats, named types, named metadata and annotation maps
 /// reach, with the identity of distinct nodes. It does not depend on ids.
+///
+/// # Panics
+/// Like a `Vec` that is full, any call that adds to a module panics at 2^27 entries of one sort, such as constants or
+/// one function's instructions, or at 2^32 operands or bytes of strings. [`Limits`](crate::Limits) keep input below that.
 pub struct Module {
     pub(crate) release: Release,
     pub(crate) header: Watched<Header>,
-    pub(crate) strings: Strings,
+    pub(crate) strings: OwnedStrings,
     /// In the order of `Tag::TABLES`.
     pub(crate) tables: Watched<[Table; 8]>,
     /// By the index of the global. Globals past the end have none.
@@ -115,7 +120,7 @@ impl Module {
         Self {
             release,
             header: Header { producer: format!("LLVM{}.0.0", release.0).into_bytes(), ..Header::default() }.into(),
-            strings: Strings::default(),
+            strings: OwnedStrings::new(),
             tables: tables.into(),
             bodies: Watched::default(),
             named_metadata: Watched::default(),
@@ -201,59 +206,89 @@ impl Module {
     }
 
     /// The bytes of a metadata string.
+    ///
+    /// # Panics
+    /// If the id is [not of this module](crate::ir#ids-of-other-modules).
     pub fn string(&self, id: StringId) -> &[u8] {
-        self.bytes(id.0)
+        self.bytes(self.word_to_read(id))
     }
 
     /// A view of a type.
+    ///
+    /// # Panics
+    /// If the id is [not of this module](crate::ir#ids-of-other-modules).
     #[inline]
     pub fn ty(&self, id: TypeId) -> Type<'_> {
-        Type(self.record(self.resolve(id.0)))
+        Type(self.record(self.resolve(self.word_to_read(id))))
     }
 
     /// A view of a constant.
+    ///
+    /// # Panics
+    /// If the id is [not of this module](crate::ir#ids-of-other-modules).
     #[inline]
     pub fn constant(&self, id: ConstId) -> Constant<'_> {
-        let word = self.resolve(id.0);
+        let word = self.resolve(self.word_to_read(id));
         let is_settled = word.index() < self.tables[word.table()].len();
         let reserved = if is_settled { None } else { self.reserved_record(word) };
-        Constant { id: ConstId(word), record: reserved.unwrap_or_else(|| self.record(word)) }
+        Constant { id: self.marked(ConstId(word)), record: reserved.unwrap_or_else(|| self.record(word)) }
     }
 
     /// A view of a metadata node, or of what has replaced it.
+    ///
+    /// # Panics
+    /// If the id is [not of this module](crate::ir#ids-of-other-modules).
     #[inline]
     pub fn node(&self, id: NodeId) -> Node<'_> {
-        let word = self.resolve(id.0);
-        Node { id: NodeId(word), record: self.record(word) }
+        let word = self.resolve(self.word_to_read(id));
+        Node { id: self.marked(NodeId(word)), record: self.record(word) }
     }
 
     /// A view of a global.
+    ///
+    /// # Panics
+    /// If the id is [not of this module](crate::ir#ids-of-other-modules).
     #[inline]
     pub fn global(&self, id: GlobalId) -> Global<'_> {
-        Global { id, record: self.record(id.0) }
+        Global { id: self.marked(id), record: self.record(self.word_to_read(id)) }
     }
 
     /// A view of a comdat.
+    ///
+    /// # Panics
+    /// If the id is [not of this module](crate::ir#ids-of-other-modules).
     pub fn comdat(&self, id: ComdatId) -> Comdat<'_> {
-        Comdat(self.record(id.0))
+        Comdat(self.record(self.word_to_read(id)))
     }
 
     /// A view of an attribute.
+    ///
+    /// # Panics
+    /// If the id is [not of this module](crate::ir#ids-of-other-modules).
     pub fn attribute(&self, id: AttributeId) -> Attribute<'_> {
-        Attribute(self.record(self.resolve(id.0)))
+        Attribute(self.record(self.resolve(self.word_to_read(id))))
     }
 
     /// A view of a set of attributes.
+    ///
+    /// # Panics
+    /// If the id is [not of this module](crate::ir#ids-of-other-modules).
     pub fn attribute_set(&self, id: AttributeSetId) -> AttributeSet<'_> {
-        AttributeSet(self.record(self.resolve(id.0)))
+        AttributeSet(self.record(self.resolve(self.word_to_read(id))))
     }
 
     /// A view of a list of attribute sets.
+    ///
+    /// # Panics
+    /// If the id is [not of this module](crate::ir#ids-of-other-modules).
     pub fn attribute_list(&self, id: AttributeListId) -> AttributeList<'_> {
-        AttributeList(self.record(self.resolve(id.0)))
+        AttributeList(self.record(self.resolve(self.word_to_read(id))))
     }
 
     /// The attribute of a name in a set.
+    ///
+    /// # Panics
+    /// If the id is [not of this module](crate::ir#ids-of-other-modules).
     pub fn find_attribute(&self, set: Option<AttributeSetId>, name: AttributeName) -> Option<Attribute<'_>> {
         let mut attributes = self.attribute_set(set?).attributes().map(|id| self.attribute(id));
         attributes.find(|attribute| attribute.name() == Some(name))
@@ -298,8 +333,12 @@ impl Module {
     }
 
     /// The body of a defined function.
+    ///
+    /// # Panics
+    /// If the id is [not of this module](crate::ir#ids-of-other-modules).
     #[inline]
     pub fn body(&self, function: GlobalId) -> Option<Body<'_>> {
+        let function = self.marked(GlobalId(self.word_to_read(function)));
         self.body_data(function).map(|data| Body { function, data, strings: &self.strings })
     }
 
@@ -309,6 +348,9 @@ impl Module {
     }
 
     /// The type of a value in a function.
+    ///
+    /// # Panics
+    /// If the function is not of this module, or the value is not of that function or this module.
     #[inline]
     pub fn value_type(&self, function: GlobalId, value: impl Into<Value>) -> TypeId {
         match value.into() {
@@ -325,7 +367,7 @@ impl Module {
 
     /// The comdats, used or not.
     pub fn comdats(&self) -> impl Iterator<Item = ComdatId> {
-        self.live(Tag::Comdat).map(ComdatId)
+        self.live(Tag::Comdat).map(|word| self.marked(ComdatId(word)))
     }
 
     /// The structs that have a name, used or not.
@@ -333,7 +375,7 @@ impl Module {
         let is_named = |record: Record<'_>| {
             record.kind == types::Kind::NamedStruct as u8 && !record.word(types::at::NamedStruct::name).is_null()
         };
-        self.live(Tag::Type).filter(move |&word| is_named(self.record(word))).map(TypeId)
+        self.live(Tag::Type).filter(move |&word| is_named(self.record(word))).map(|word| self.marked(TypeId(word)))
     }
 
     /// The comdats and then the named types, each by name: the roots whose order is not content.

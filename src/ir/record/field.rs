@@ -3,6 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use super::owner::Owned;
 use crate::ir::groups;
 use crate::ir::named::Names;
 use crate::ir::table::StringSource;
@@ -124,7 +125,7 @@ scalars! {
 }
 
 /// A typed id, which is its word.
-pub(crate) trait Id {
+pub(crate) trait Id: Owned {
     fn wrap(word: Word) -> Self;
 }
 
@@ -134,8 +135,8 @@ macro_rules! references {
             const SORT: Sort = $sort;
 
             #[inline]
-            fn from_word(word: Word, _: &'a dyn StringSource) -> Self {
-                $read(word)
+            fn from_word(word: Word, strings: &'a dyn StringSource) -> Self {
+                strings.marked($read(word))
             }
         }
 
@@ -143,8 +144,8 @@ macro_rules! references {
             const SORT: Sort = $sort.optional();
 
             #[inline]
-            fn from_word(word: Word, _: &'a dyn StringSource) -> Self {
-                (!word.is_null()).then(|| $read(word))
+            fn from_word(word: Word, strings: &'a dyn StringSource) -> Self {
+                (!word.is_null()).then(|| strings.marked($read(word)))
             }
         }
     )*};
@@ -157,7 +158,7 @@ macro_rules! id_fields {
         $(impl Id for $id {
             #[inline]
             fn wrap(word: Word) -> Self {
-                Self(word)
+                $id(word)
             }
         })*
     };

@@ -263,12 +263,14 @@ impl Module {
 
     #[inline]
     pub(crate) fn intern_type(&mut self, kind: types::Kind, words: &[Word]) -> TypeId {
-        TypeId(self.intern(Tag::Type, kind as u8, words))
+        let word = self.intern(Tag::Type, kind as u8, words);
+        self.marked(TypeId(word))
     }
 
     #[inline]
     pub(crate) fn intern_constant(&mut self, kind: constants::Kind, words: &[Word]) -> ConstId {
-        ConstId(self.intern(Tag::Constant, kind as u8, words))
+        let word = self.intern(Tag::Constant, kind as u8, words);
+        self.marked(ConstId(word))
     }
 
     /// The integer constant of type `ty`, whose integers have `bits` bits, from little-endian two's complement.

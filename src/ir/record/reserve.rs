@@ -112,7 +112,7 @@ impl Module {
         let words = draft.words_in(|string| interner.find_string(&self.strings, string));
         let found = words.and_then(|words| interner.find_record(table, Tag::Constant, draft.kind as u8, &words));
         let reserve = || next_index(table.len() + interner.reserved.get_or_init(Box::default).enter(draft));
-        ConstId(Word::new(Tag::Constant, found.unwrap_or_else(reserve)))
+        self.marked(ConstId(Word::new(Tag::Constant, found.unwrap_or_else(reserve))))
     }
 
     /// Moves the reserved constants to their table, where they get the ids that they were promised.

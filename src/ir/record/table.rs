@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::owner::{Owned, Owner};
 use crate::ir::schema::Record;
 use crate::ir::word::{Tag, Word};
 
@@ -111,9 +112,19 @@ impl Table {
 /// Where views find their strings: a module's pool, or the pages that a reader has checked.
 pub(crate) trait StringSource: Sync {
     fn string(&self, index: usize) -> &[u8];
+
+    fn owner(&self) -> Owner {
+        Owner::UNKNOWN
+    }
 }
 
 impl dyn StringSource + '_ {
+    /// An id as a view gives it out.
+    #[inline(always)]
+    pub(crate) fn marked<T: Owned>(&self, id: T) -> T {
+        if cfg!(debug_assertions) { id.owned_by(self.owner()) } else { id }
+    }
+
     /// The bytes of a `String` word, or none for null.
     #[inline]
     pub(crate) fn bytes(&self, word: Word) -> &[u8] {

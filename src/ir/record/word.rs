@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::owner::{Mark, Owned, Owner};
+
 /// What a [`Word`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[repr(u8)]
@@ -95,6 +97,8 @@ impl Word {
     pub(crate) const INDEX_BITS: u32 = 27;
     /// One more than the largest index.
     pub(crate) const INDEX_LIMIT: usize = 1 << Self::INDEX_BITS;
+    /// What stands for the index of an id of another module.
+    pub(crate) const FOREIGN_INDEX: usize = Self::INDEX_LIMIT - 1;
     /// One more than the largest integer held inline. `Module::int_word` takes any.
     pub(crate) const INT_LIMIT: u32 = 1 << 30;
 
@@ -177,15 +181,49 @@ impl<T: Into<Word>> From<Option<T>> for Word {
 
 impl fmt::Debug for Word {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_int() { write!(f, "{}", self.0) } else { write!(f, "{:?}#{}", self.tag(), self.index()) }
+        match self.index() {
+            _ if self.is_int() => write!(f, "{}", self.0),
+            Self::FOREIGN_INDEX if cfg!(debug_assertions) => write!(f, "a foreign {}", self.tag().name()),
+            index => write!(f, "{:?}#{index}", self.tag()),
+        }
     }
 }
 
 macro_rules! ids {
-    ($($(#[$doc:meta])* $name:ident;)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub struct $name(pub(crate) Word);
+    ($($(#[$doc:meta])* $name:ident;)*) => {
+        mod declared {
+            use super::{Mark, Word};
+
+            $(
+                $(#[$doc])*
+                #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+                pub struct $name(pub(crate) Word, pub(super) Mark);
+            )*
+        }
+
+        pub use declared::*;
+
+        $(ids!(@one $name);)*
+    };
+    (@one $name:ident) => {
+        /// The id of a word. It stands in for the constructor, which would also want the mark.
+        #[allow(non_snake_case)]
+        #[inline(always)]
+        pub(crate) const fn $name(word: Word) -> $name {
+            declared::$name(word, Mark::new(word, Owner::UNKNOWN))
+        }
+
+        impl Owned for $name {
+            #[inline(always)]
+            fn owner(self) -> Owner {
+                self.1.owner()
+            }
+
+            #[inline(always)]
+            fn owned_by(self, owner: Owner) -> Self {
+                Self(self.0, Mark::new(self.0, owner))
+            }
+        }
 
         impl From<$name> for Word {
             #[inline]
@@ -199,7 +237,7 @@ macro_rules! ids {
                 self.0.fmt(f)
             }
         }
-    )*};
+    };
 }
 
 ids! {
@@ -219,8 +257,6 @@ ids! {
     AttributeSetId;
     /// The attribute sets of a function or call, its result and its parameters.
     AttributeListId;
-    /// A comdat.
-    ComdatId;
     /// An instruction or debug record of one function.
     InstId;
     /// An argument of one function.
@@ -235,12 +271,29 @@ ids! {
     BlockListId;
 }
 
+/// A comdat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ComdatId(pub(crate) Word);
+impl From<ComdatId> for Word {
+    fn from(id: ComdatId) -> Self {
+        id.0
+    }
+}
+impl Owned for ComdatId {
+    fn owner(self) -> Owner {
+        Owner::UNKNOWN
+    }
+    fn owned_by(self, _: Owner) -> Self {
+        self
+    }
+}
+
 macro_rules! dense_ids {
     ($($name:ident = $tag:ident),*) => {$(
         impl $name {
             #[inline]
             pub(crate) const fn at(index: usize) -> Self {
-                Self(Word::new(Tag::$tag, index))
+                $name(Word::new(Tag::$tag, index))
             }
 
             /// A small number that no other id of this sort and owner has, for indexing side tables.
@@ -257,12 +310,12 @@ dense_ids!(TypeId = Type, GlobalId = Global, NodeId = Node, InstId = Instruction
 impl ConstId {
     /// The global whose address this is, if it is one.
     pub fn as_global(self) -> Option<GlobalId> {
-        self.0.is(Tag::Global).then_some(GlobalId(self.0))
+        self.0.is(Tag::Global).then_some(GlobalId(self.0).owned_by(self.owner()))
     }
 }
 
 impl From<GlobalId> for ConstId {
     fn from(global: GlobalId) -> Self {
-        Self(global.0)
+        ConstId(global.0).owned_by(global.owner())
     }
 }

@@ -1,5 +1,6 @@
 //! The operands of instructions and of metadata nodes.
 
+use crate::ir::owner::{Owned, Owner};
 use crate::ir::word::{ArgId, ConstId, GlobalId, InstId, NodeId, StringId, Tag, Word, WrappedId};
 
 /// An operand of an instruction or debug record.
@@ -64,6 +65,22 @@ macro_rules! operand_enum {
             fn from(operand: $name) -> Self {
                 match operand {
                     $($name::$variant(id) => id.0,)*
+                }
+            }
+        }
+
+        impl Owned for $name {
+            #[inline(always)]
+            fn owner(self) -> Owner {
+                match self {
+                    $(Self::$variant(id) => id.owner(),)*
+                }
+            }
+
+            #[inline(always)]
+            fn owned_by(self, owner: Owner) -> Self {
+                match self {
+                    $(Self::$variant(id) => Self::$variant(id.owned_by(owner)),)*
                 }
             }
         }
