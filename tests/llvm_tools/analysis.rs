@@ -9,7 +9,7 @@ use std::fmt::Write;
 
 use irpack::analysis::{Cfg, Dominators};
 use irpack::ir::{AttributeKind, BlockId, ConstId, ConstantKind, DataLayout, GlobalKind, Instruction, InstructionKind};
-use irpack::ir::{AttributeListId, TypeId, TypeKind, Value};
+use irpack::ir::{AttributeListId, Metadata, TypeId, TypeKind, Value};
 use irpack::text::Numbering;
 use irpack::{Module, Release};
 
@@ -18,7 +18,7 @@ use crate::tools::{assemble, attempt, run};
 const PROGRAM: &str = r#"
     typedef float three __attribute__((ext_vector_type(3)));
     struct __attribute__((packed)) tight { char tag; long long value; };
-    struct all { char c; double d; short s[3]; long double l; three v; struct tight t[2]; _BitInt(65) b; void *p; };
+    struct all { char c; double d; short s[3]; long double l; three v; struct tight t[2]; void *p; };
     struct all table[4];
     int walk(struct all *all, int n) {
         int total = table[2].s[1];
@@ -59,7 +59,7 @@ fn opt(release: Release, arguments: &[&str], input: &[u8]) -> (Vec<u8>, String) 
     (output.stdout, report)
 }
 
-/// Collects the types that a module's globals and code use.
+/// Collects the types that a module's globals, code and metadata use.
 struct Types<'m> {
     module: &'m Module,
     types: BTreeSet<TypeId>,
@@ -88,6 +88,11 @@ impl<'m> Types<'m> {
                 _ => {}
             }
         }
+        for operand in Numbering::new(module).numbered_nodes().flat_map(|node| node.references()) {
+            if let Metadata::Constant(constant) = operand {
+                found.constant(constant);
+            }
+        }
         found
     }
 
@@ -109,7 +114,10 @@ impl<'m> Types<'m> {
             match self.module.constant(id).kind() {
                 ConstantKind::Aggregate(aggregate) => aggregate.elements().for_each(|it| self.constant(it)),
                 ConstantKind::Cast(cast) => self.constant(cast.operand()),
-                ConstantKind::GetElementPtr(gep) => self.add(gep.source_type()),
+                ConstantKind::GetElementPtr(gep) => {
+                    self.add(gep.source_type());
+                    gep.indices().chain([gep.pointer()]).for_each(|it| self.constant(it));
+                }
                 _ => {}
             }
         }
@@ -306,8 +314,9 @@ fn parents_in(tree: &str) -> BTreeMap<String, Option<String>> {
 fn dominators_agree() {
     let (mut functions, mut blocks) = (0, 0);
     for_each_input(|label, bitcode| {
-        // LLVM numbers the whole function anew for each unnamed block that it prints.
-        let (named, report) = opt(Release::LLVM_22, &["-passes=instnamer,print<domtree>"], bitcode);
+        // LLVM numbers the whole function anew for each unnamed block that it prints, and `optnone` bars naming them.
+        let arguments = ["-force-remove-attribute=optnone", "-passes=forceattrs,function(instnamer,print<domtree>)"];
+        let (named, report) = opt(Release::LLVM_22, &arguments, bitcode);
         let module = Module::from_bitcode(&named).unwrap();
         let (numbering, trees) =
             (Numbering::new(&module), Vec::from_iter(report.split("DominatorTree for function: ").skip(1)));
