@@ -40,7 +40,7 @@ impl Module {
     /// Also refuses a type or constant that contains itself. Each block address must name a block.
     pub(super) fn check_expansion(&self, limits: &Limits) -> Result<()> {
         let expansion = Expansion::new(self, limits)?;
-        // Each is no less than the next, and quicker. Few modules need the second, and hardly any the third.
+        // The first two are no less than the third, and quicker. Few modules need the second, and hardly any the third.
         let measures = [Expansion::by_largest, Expansion::by_largest_of_each_body, Expansion::exactly];
         if measures.iter().any(|measure| measure(&expansion) <= limits.expanded_size()) {
             return Ok(());
@@ -178,42 +178,52 @@ impl<'m> Expansion<'m> {
         sum([self.largest, self.definitions, uses])
     }
 
-    /// A bound on a body in which nothing has more than `largest` leaves. An operand shows its type and its name.
-    fn bound_of_body(body: &BodyData, largest: u64) -> u64 {
+    fn largest_among(&self, words: &[Word]) -> u64 {
+        most(words.iter().map(|&word| self.of_shared(word)))
+    }
+
+    /// A bound on a body, from the most leaves that any of its words, any of its types and any of its names has.
+    fn bound_of_body(&self, body: &BodyData, [any, ty, name]: [u64; 3]) -> u64 {
+        let block_name = most(body.blocks.iter().map(|block| self.of_shared(block.name)));
+        // A local shows its name and its type. A target shows its name, and has that of its predecessor shown.
+        let unshared = sum([name, ty.max(block_name), 1]).max(self.longest_expression);
         let mut longest = [1; groups::Kind::ALL.len()];
         for group in &body.groups.entries {
             longest[usize::from(group.kind)] = longest[usize::from(group.kind)].max(group.len.into());
         }
-        let uses = body.words.len() + 3 * body.insts.len() + body.blocks.len() + body.argument_names.len();
         // A word may be a group of groups.
-        longest.into_iter().chain([2, largest.saturating_add(1)]).fold(uses as u64, u64::saturating_mul)
+        let members = longest.into_iter().fold(1, u64::saturating_mul);
+        let group =
+            if members > 1 { members.saturating_mul(unshared.max(self.largest_among(&body.groups.words))) } else { 0 };
+        sum([
+            most([any, unshared, group]).saturating_mul(body.words.len() as u64),
+            sum([ty, 2 * self.longest_expression]).saturating_mul(body.insts.len() as u64),
+            name.saturating_mul((body.blocks.len() + body.argument_names.len()) as u64),
+        ])
     }
 
-    /// A bound that reads no words of nodes or bodies: each is taken to name the largest thing there is.
+    /// A bound that reads no words of nodes or instructions: each is taken to name the largest thing there is.
     fn by_largest(&self) -> u64 {
         let module = self.module;
-        let longest = most(module.strings.offsets.windows(2).map(|ends| (ends[1] - ends[0]).into()));
-        let largest = most(self.uses.iter().flatten().copied());
-        let largest = most([largest, longest / BYTES_IN_LEAF as u64, self.longest_expression]);
+        let string =
+            most(module.strings.offsets.windows(2).map(|ends| (ends[1] - ends[0]).into())) / BYTES_IN_LEAF as u64;
+        let largest = self.uses.each_ref().map(|table| most(table.iter().copied()));
+        let (any, ty) = (most(largest).max(string).max(self.longest_expression), largest[Tag::Type.table()]);
         let listed = module.named_metadata.iter().map(|named| named.nodes.len() + 1);
         let listed = listed.chain(module.annotation_maps().map(|map| 2 * map.len())).sum::<usize>();
         let words = listed + module.table(Tag::Global).words.len() + module.table(Tag::Node).words.len();
-        let of_bodies = sum(module.bodies.iter().flatten().map(|body| Self::bound_of_body(body, largest)));
-        sum([self.largest, self.definitions, largest.saturating_mul(words as u64), of_bodies])
+        let of_bodies = sum(module.bodies.iter().flatten().map(|body| self.bound_of_body(body, [any, ty, string])));
+        sum([self.largest, self.definitions, any.saturating_mul(words as u64), of_bodies])
     }
 
     /// A bound that reads each word once, and follows none to a node or an instruction.
     fn by_largest_of_each_body(&self) -> u64 {
         let of_body = |Body { function, data, .. }: Body<'_>| {
-            let pools = [&data.words, &data.groups.words, &data.argument_names];
-            let largest = [
-                most(pools.map(|pool| most(pool.iter().map(|&word| self.of_shared(word))))),
-                most(data.insts.iter().map(|inst| self.of_shared(inst.ty.0))),
-                most(data.blocks.iter().map(|block| self.of_shared(block.name))),
-                self.of_shared(self.module.global(function).value_type().0),
-                self.longest_expression,
-            ];
-            Self::bound_of_body(data, most(largest))
+            let any =
+                most([&data.words, &data.groups.words, &data.argument_names].map(|pool| self.largest_among(pool)));
+            let types = data.insts.iter().map(|inst| inst.ty).chain([self.module.global(function).value_type()]);
+            let name = any.max(most(data.blocks.iter().map(|block| self.of_shared(block.name))));
+            self.bound_of_body(data, [any, most(types.map(|ty| self.of_shared(ty.0))), name])
         };
         let in_nodes = &self.module.table(Tag::Node).words;
         let as_expressions = self.longest_expression.saturating_mul(in_nodes.len() as u64);
@@ -265,7 +275,8 @@ impl<'e, 'm> BodyExpansion<'e, 'm> {
 
     /// Whether an instruction has a comment that shows two operands of another.
     fn is_relocation(&self, inst: &InstData) -> bool {
-        let callee = inst.kind.is_call().then(|| self.body.data.record_words(inst)[instructions::at::Call::callee]);
+        let callee = (inst.kind == instructions::Kind::Call)
+            .then(|| self.body.data.record_words(inst)[instructions::at::Call::callee]);
         let callee = callee.filter(|callee| callee.is(Tag::Global)).map(|it| self.shared.module.global(GlobalId(it)));
         callee.is_some_and(|callee| callee.name().starts_with(b"llvm.experimental.gc.relocate"))
     }
@@ -287,5 +298,20 @@ impl<'e, 'm> BodyExpansion<'e, 'm> {
             }
         }
         total.saturating_add(largest_operand.saturating_mul(2 * relocations))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generator::Modules;
+
+    #[test]
+    fn the_quick_measures_are_never_below_the_exact_one() {
+        for seed in 0..200 {
+            let module = Module::from_bytes(&Modules::any().from_seed(seed).to_bytes().unwrap()).unwrap();
+            let expansion = Expansion::new(&module, &Limits::default()).unwrap();
+            assert!(expansion.by_largest().min(expansion.by_largest_of_each_body()) >= expansion.exactly(), "{seed}");
+        }
     }
 }
