@@ -205,7 +205,9 @@ fn each_release_has_its_own_dwarf_names() {
     let mut nodes: Vec<String> = numbers().map(|tag| format!("!GenericDINode(tag: {tag})")).collect();
     nodes.extend(numbers().map(|number| format!("distinct !DICompileUnit(language: {number}, file: !0)")));
     nodes.extend((1..256).map(|number| format!("!DIBasicType(encoding: {number})")));
-    nodes.extend((1..256).map(|number| format!("!DISubroutineType(cc: {number}, types: null)")));
+    // LLVM prints a convention that it has no name for as a raw byte.
+    let conventions = (1..=5).chain(0xb0..=0xb6).chain(0xc0..=0xcb);
+    nodes.extend(conventions.map(|number| format!("!DISubroutineType(cc: {number}, types: null)")));
     nodes.extend((0..31).map(|bit| format!("!DIBasicType(flags: {})", 1 << bit)));
     let mut source = "!0 = !DIFile(filename: \"a\", directory: \"\")\n".to_owned();
     for (number, node) in (1..).zip(nodes) {

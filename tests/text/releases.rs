@@ -34,6 +34,7 @@ fn a_dwarf_name_is_a_number_to_a_release_that_lacks_it() {
         list(module, di::Generic::new().tag(Tag::LLVM_PTRAUTH_TYPE))
     });
     let convention = |cc| move |module: &mut Module| list(module, di::SubroutineType::new().convention(cc));
+    // Here LLVM prints the number as a raw byte, which it cannot read back.
     assert_changes(19, ["cc: 205", "cc: DW_CC_LLVM_PreserveNone"], convention(Convention::LLVM_PRESERVENONE));
     assert_changes(21, ["_OpenCLKernel", "_DeviceKernel"], convention(Convention::LLVM_DEVICEKERNEL));
 }
