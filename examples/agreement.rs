@@ -12,13 +12,16 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs};
 
-use irpack::Module;
 use irpack::fuzzing::Change;
+use irpack::{Fault, Module};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// How many files a round may try before it finds one with room for its change.
 const ATTEMPTS: u64 = 500;
+
+/// The faults that LLVM's reader hides from its verifier by dropping part of an instruction. They are counted apart.
+const HIDDEN_BY_READER: [&str; 2] = ["cannot have fast-math flags", "has two different values for"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
@@ -80,22 +83,27 @@ fn main() -> Result<ExitCode> {
     };
     let (files, count) = (bitcode_files(folder.as_ref())?, count.parse::<u32>()?);
     let seed: u16 = rest.first().map_or(Ok(1), |seed| seed.parse())?;
-    let (mut agreed, mut differing) = (BTreeMap::<Change, BTreeMap<Verdict, u32>>::new(), 0);
+    let (mut agreed, mut hidden, mut differing) = (BTreeMap::<Change, BTreeMap<Verdict, u32>>::new(), 0, 0);
     for (round, change) in (0..count).zip(Change::ALL.into_iter().cycle()) {
         let (module, done) = changed(&files, change, u64::from(seed) << 32 | u64::from(round))?;
-        let (ours, (theirs, said)) = (module.verify(), ask_llvm(&module)?);
-        if ours.is_ok() == (theirs == Verdict::Accepted) {
+        let (faults, (theirs, said)) = (module.faults(), ask_llvm(&module)?);
+        if faults.is_empty() == (theirs == Verdict::Accepted) {
             *agreed.entry(change).or_default().entry(theirs).or_default() += 1;
             continue;
         }
+        let is_hidden = |fault: &Fault| HIDDEN_BY_READER.iter().any(|part| fault.message().contains(part));
+        if !faults.is_empty() && faults.iter().all(is_hidden) {
+            hidden += 1;
+            continue;
+        }
         differing += 1;
-        let ours = ours.map_or_else(|error| error.to_string(), |()| "ok".into());
+        let ours = faults.first().map_or_else(|| "ok".into(), ToString::to_string);
         println!("round {round}: {done}\n  LLVM: {theirs:?} {said}\n  irpack: {ours}");
         if let Some(keep) = rest.get(1) {
             fs::write(Path::new(keep).join(format!("{}-{round}.irp", module.release().number())), module.to_bytes()?)?;
         }
     }
     agreed.iter().for_each(|(change, counts)| println!("{change:?}: {counts:?}"));
-    println!("{} of {count} verdicts agree", count - differing);
+    println!("of {count} verdicts, {differing} differ, and {hidden} are of faults that LLVM's reader hides");
     Ok(if differing == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -14,11 +14,14 @@ impl<'a> BodyVerifier<'_, 'a> {
         let is_scalar = |position: usize| self.argument_names(call, position).has(AttributeName::INREG);
         let space = self.module.ty(self.type_of(call.argument(0))).address_space();
         match operation {
-            "cs.chain" if self.has(Rule::ShaderChains) => {
-                require!(is_scalar(2) && !is_scalar(3), "`cs.chain` takes its scalars `inreg`, and its vectors not");
+            "cs.chain" => {
+                require!(
+                    is_scalar(2) && !is_scalar(3) || !self.has(Rule::ChainArguments),
+                    "`cs.chain` takes its scalars `inreg`, and its vectors not"
+                );
                 self.check_chain_call(call)?;
             }
-            "set.inactive.chain.arg" if self.has(Rule::InactiveLanes) => {
+            "set.inactive.chain.arg" => {
                 require!(self.is_in_chain(), "this intrinsic needs a function of a chain convention");
                 let fits = !is_scalar(1) && self.is_scalar_parameter(call.argument(1)) == Some(false);
                 require!(fits, "the value for inactive lanes must be a parameter that is not `inreg`");
@@ -27,16 +30,16 @@ impl<'a> BodyVerifier<'_, 'a> {
                 self.is_scalar_parameter(call.argument(0)) == Some(true),
                 "this intrinsic takes a parameter that is `inreg`"
             ),
-            "s.prefetch.data" if self.has(Rule::ScalarPrefetch) => {
+            "s.prefetch.data" => {
                 require!(!matches!(space, Some(2 | 3 | 5 | 7..=9)), "this intrinsic takes global or constant memory");
             }
-            "call.whole.wave" if self.has(Rule::WholeWaveMask) => self.check_whole_wave_call(call)?,
+            "call.whole.wave" => self.check_whole_wave_call(call)?,
             _ if operation.starts_with("cooperative.atomic.") => {
                 require!(matches!(space, Some(0 | 1)), "a cooperative atomic takes a generic or global pointer");
                 let scope = call.arguments.last().and_then(|&scope| self.tuple(scope));
                 require!(matches!(scope, Some([name]) if name.is(Tag::String)), "the scope must hold one string");
             }
-            _ if operation.starts_with("mfma.scale") && self.has(Rule::ScaledMatrixFormats) => {
+            _ if operation.starts_with("mfma.scale") => {
                 for (matrix, format) in [(0, 3), (1, 4)] {
                     let ty = self.type_of(call.argument(matrix));
                     let least = [8, 8, 6, 6].get(self.unsigned(call.argument(format)).unwrap_or(4) as usize);

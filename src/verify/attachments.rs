@@ -111,6 +111,12 @@ impl Verifier<'_> {
         Ok(())
     }
 
+    /// What a rule of lists sees of a node. Most nodes of debug info have operands, which no such rule takes.
+    pub(super) fn operands(&self, node: Word) -> &[Word] {
+        let is_bare = matches!(self.node_kind(node), Some(nodes::Kind::Expression | nodes::Kind::AssignId));
+        self.tuple(node).unwrap_or(if is_bare { &[] } else { &[Word::NULL] })
+    }
+
     /// Checks a list of alias scopes.
     pub(super) fn check_scopes(&self, list: Word) -> Checked {
         if !self.is_new("alias scopes", [list]) {
@@ -123,7 +129,7 @@ impl Verifier<'_> {
             let is_described = description.len() <= 1 && description.iter().all(|word| word.is(Tag::String));
             (is_described && (identity == node || identity.is(Tag::String))).then_some(parts)
         };
-        for &scope in self.tuple(list).unwrap_or_default() {
+        for &scope in self.operands(list) {
             let scope =
                 parts(scope, 1).ok_or("an alias scope must be itself or a name, a domain and perhaps a description")?;
             parts(scope[0], 0).ok_or("an alias domain must be itself or a name, and perhaps a description")?;
@@ -133,7 +139,7 @@ impl Verifier<'_> {
 
     /// The rules of a node that are the same whatever instruction it is on.
     fn check_attachment_shape(&self, kind: &str, node: Word) -> Checked {
-        let operands = self.tuple(node).unwrap_or_default();
+        let operands = self.operands(node);
         let are_strings = |words: &[Word]| words.iter().all(|word| word.is(Tag::String));
         let are_integers = |words: &[Word]| !words.is_empty() && self.are_integers(words);
         let one_i64 =
@@ -286,9 +292,12 @@ impl<'a> BodyVerifier<'_, 'a> {
         for &[kind_word, node] in self.body.data.attachment_words(inst.data).as_chunks().0 {
             let kind = str::from_utf8(self.module.bytes(kind_word)).unwrap_or_default();
             match kind {
+                "tbaa" | "llvm.loop" if self.stops_reader(kind, node) => {
+                    self.check(Err(format!("`!{kind}` lacks its first operand")));
+                }
                 "tbaa" => self.warn(|| self.check_access_tag(inst, node)),
                 "DIAssignID" if self.has(nodes::Kind::AssignId) => {
-                    _ = self.check_debug(self.check_assignment_attachment(inst, node))
+                    self.check_debug_attachment(self.check_assignment_attachment(inst, node))
                 }
                 "dbg" => _ = self.check(Err("a debug location cannot be an attachment of an instruction".into())),
                 _ => {
@@ -298,6 +307,15 @@ impl<'a> BodyVerifier<'_, 'a> {
                     }
                 }
             }
+        }
+    }
+
+    /// Whether LLVM's reader crashes on a tag that it would upgrade, or on a loop that it would strip of debug info.
+    fn stops_reader(&self, kind: &str, node: Word) -> bool {
+        match (kind, self.tuple(node)) {
+            ("tbaa", Some([])) => !self.has(Rule::EmptyAccessTags),
+            ("tbaa", Some([first, ..])) => first.is_null(),
+            (_, operands) => operands == Some(&[]) && !self.has_debug_version(),
         }
     }
 

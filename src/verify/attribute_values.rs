@@ -49,12 +49,7 @@ impl Verifier<'_> {
                 Ok(())
             }
             AttributeKind::RangeList(list) => {
-                let bounds = list.ranges().flat_map(|(lower, upper)| [lower, upper]).map(|bound| self.integer(bound.0));
-                let are_rising = bounds.is_sorted_by(|left, right| left.is_some() && left < right);
-                require!(
-                    are_rising && !list.ranges().is_empty(),
-                    "has `initializes` without ranges that rise and stand apart"
-                );
+                require!(!list.ranges().is_empty(), "has `initializes` without ranges that rise and stand apart");
                 Ok(())
             }
             _ => Ok(()),

@@ -9,7 +9,8 @@ use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
-    AttributeId, AttributeKind, AttributeListId, AttributeName as Name, AttributeSetId, Module, TypeId, TypeKind, types,
+    AttributeId, AttributeKind, AttributeListId, AttributeName as Name, AttributeSetId, Module, TypeId, TypeKind,
+    globals, types,
 };
 
 /// A set of the names of attributes.
@@ -138,6 +139,18 @@ impl<'a> Verifier<'a> {
         self.names(self.parameter_set(list, position))
     }
 
+    /// The names that LLVM's reader leaves on a value of a type.
+    #[inline]
+    pub(super) fn kept(&self, names: Names, ty: TypeId) -> Names {
+        if names.meets(FOR_POINTERS) && !self.module.is_pointer(ty) { Names(names.0 & !FOR_POINTERS.0) } else { names }
+    }
+
+    /// What the reader leaves on each parameter of a function.
+    pub(super) fn kept_parameters(&self, function: globals::Function<'a>) -> impl Iterator<Item = Names> {
+        let types = types::Function(self.module.record(function.value_type().0)).parameters().enumerate();
+        types.map(move |(position, ty)| self.kept(self.parameter_names(function.attributes(), position), ty))
+    }
+
     pub(super) fn find_attribute(&self, set: Option<AttributeSetId>, name: Name) -> Option<AttributeId> {
         let mut attributes = self.module.attribute_set(set.filter(|_| self.names(set).has(name))?).attributes();
         attributes.find(|&id| self.module.attribute(id).name() == Some(name))
@@ -217,7 +230,7 @@ impl<'a> Verifier<'a> {
                     Err(format!("`{name:?}` does not suit {what}, of type {}", self.module.brief(ty)))
                 })
             });
-            let checked = self.check_set(id, place, suited).and_then(|()| self.check_pointee_types(id, suited, ty));
+            let checked = self.check_set(id, place, suited).and_then(|()| self.check_against_type(id, suited, ty));
             self.check(checked.map_err(|fault| format!("{what} {fault}")));
         }
         suited
@@ -228,6 +241,9 @@ impl<'a> Verifier<'a> {
         let module = self.module;
         let range = self.find_attribute(Some(set), Name::RANGE).map(|id| module.attribute(id).kind());
         let range_fits = match range {
+            Some(AttributeKind::Range(_)) if !self.has(Rule::RangesOfOtherWidths) => {
+                module.integer_lane_bits(ty).is_some()
+            }
             Some(AttributeKind::Range(range)) => module.constant(range.lower()).ty() == module.scalar_type(ty),
             _ => false,
         };
@@ -254,9 +270,12 @@ impl<'a> Verifier<'a> {
             let is_old_form = place == place::FUNCTION
                 && matches!(name, Name::READNONE | Name::READONLY | Name::WRITEONLY | Name::ALIGN);
 
-            let is_new_form =
-                name == Name::ELEMENTTYPE && place == place::RESULT && self.has(Rule::ElementTypeOfResults);
-            require!(row.places & place != 0 || is_old_form || is_new_form, "cannot have the attribute `{name:?}`");
+            let is_in_place = match (name, place) {
+                (Name::ELEMENTTYPE, place::RESULT) => self.has(Rule::ElementTypeOfResults),
+                (Name::ALIGNSTACK, place::RESULT) => self.has(Rule::StackAlignOfResults),
+                _ => row.places & place != 0 || is_old_form,
+            };
+            require!(is_in_place, "cannot have the attribute `{name:?}`");
             if let Some(attribute) = self.find_attribute(Some(set), name).map(|id| self.module.attribute(id)) {
                 require!(row.takes(Kind::of(attribute.0.kind)), "has `{name:?}` with the wrong sort of value");
                 self.check_attribute_value(attribute.kind())?;
@@ -283,12 +302,17 @@ impl<'a> Verifier<'a> {
         Ok(())
     }
 
-    fn check_pointee_types(&self, set: AttributeSetId, names: Names, pointer: TypeId) -> Checked {
+    fn check_against_type(&self, set: AttributeSetId, names: Names, value: TypeId) -> Checked {
+        let range = self.find_attribute(Some(set), Name::RANGE).filter(|_| names.has(Name::RANGE));
+        if let Some(AttributeKind::Range(range)) = range.map(|id| self.module.attribute(id).kind()) {
+            let fits = self.module.constant(range.lower()).ty() == self.module.scalar_type(value);
+            require!(fits, "has a `range` of another width");
+        }
         if names.has(Name::BYVAL) && self.has(Rule::SmallByValAlign) {
             let align = self.module.attribute_number(set, Name::ALIGN).unwrap_or(1);
             require!(align <= 1 << 14, "has `byval` with an alignment above 2^14");
         }
-        if let (true, TypeKind::TypedPointer(typed)) = (names.has(Name::SWIFTERROR), self.module.ty(pointer).kind()) {
+        if let (true, TypeKind::TypedPointer(typed)) = (names.has(Name::SWIFTERROR), self.module.ty(value).kind()) {
             require!(self.module.is_pointer(typed.pointee()), "is `swifterror`, but does not point to a pointer");
         }
         for name in [Name::BYVAL, Name::BYREF, Name::INALLOCA, Name::PREALLOCATED, Name::SRET, Name::ELEMENTTYPE] {
@@ -297,11 +321,11 @@ impl<'a> Verifier<'a> {
                 continue;
             };
             let Some(ty) = typed.ty() else {
-                let is_typed = matches!(self.module.ty(pointer).kind(), TypeKind::TypedPointer(_));
+                let is_typed = matches!(self.module.ty(value).kind(), TypeKind::TypedPointer(_));
                 require!(is_typed, "has `{name:?}` without a type");
                 continue;
             };
-            require!(self.module.may_point_to(pointer, ty), "has `{name:?}` with a type that it does not point to");
+            require!(self.module.may_point_to(value, ty), "has `{name:?}` with a type that it does not point to");
             if !matches!(name, Name::SRET | Name::ELEMENTTYPE) {
                 let what = format!("has `{name:?}`, which");
                 if name == Name::BYVAL {

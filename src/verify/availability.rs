@@ -10,7 +10,7 @@ use crate::ir::release::{Feature, InReleases, Releases};
 use crate::ir::schema::{Field, Record, Schema, schemas};
 use crate::ir::typing::Checked;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{CallingConvention, ConstId, Flags, Module, NodeId, Release};
+use crate::ir::{CallingConvention, ConstId, ConstantKind, Flags, Module, NodeId, Release, nodes, types};
 
 /// For each family of records, the kinds of which a release lacks anything, as bits. No other kind needs a look.
 pub(super) struct Gaps([u64; Tag::Group as usize + 1]);
@@ -68,11 +68,9 @@ impl Verifier<'_> {
         if !self.has(schema.releases) && !self.reads_anyway(tag, record) {
             return self.require_in(schema.releases, describe(tag, schema));
         }
-        for (position, (field, &word)) in schema.fields.iter().zip(record.words).enumerate() {
-            if word.is_null() {
-                continue;
-            }
-            if !self.has(field.releases) && !self.has_vendor_field(tag, record, position) {
+        for (field, &word) in schema.fields.iter().zip(record.words).filter(|(_, word)| !word.is_null()) {
+            let is_vendors = || tag == Tag::Node && self.module.has_node_field(nodes::Kind::of(record.kind), field);
+            if !self.has(field.releases) && !is_vendors() {
                 let name = if field.label.is_empty() { field.name } else { field.label };
                 return self.require_in(field.releases, format_args!("`{name}` on {}", describe(tag, schema)));
             }
@@ -89,13 +87,10 @@ impl Verifier<'_> {
     /// Whether the release reads a kind of record that it does not write by default.
     fn reads_anyway(&self, tag: Tag, record: Record<'_>) -> bool {
         match tag {
-            Tag::Constant => removed_expression(crate::ir::ConstantKind::of(record)).is_some(),
-            _ => false, //OPAQUE
+            Tag::Constant => removed_expression(ConstantKind::of(record)).is_some(),
+            Tag::Type => record.kind == types::Kind::Pointer as u8 && self.module.may_have_opaque_pointers(),
+            _ => false,
         }
-    }
-
-    fn has_vendor_field(&self, _tag: Tag, _record: Record<'_>, _position: usize) -> bool {
-        false //VENDOR
     }
 
     #[inline]

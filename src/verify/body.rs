@@ -303,7 +303,9 @@ impl<'a> BodyVerifier<'_, 'a> {
         } else if word.is(Tag::Argument) {
             let is_naked = self.function_names(self.function.attributes()).has(AttributeName::NAKED);
             require!(!is_naked || !self.has(Rule::NakedArguments), "a `naked` function cannot use its arguments");
-            if self.parameter_names(self.function.attributes(), word.index()).has(AttributeName::SWIFTERROR) {
+            if self.parameter_names(self.function.attributes(), word.index()).has(AttributeName::SWIFTERROR)
+                && self.module.is_pointer(self.type_of(word))
+            {
                 self.check_swifterror_use(user, position)?;
             }
         } else if !(user.data.kind.is_call() && position == at::Call::callee) {

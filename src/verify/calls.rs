@@ -129,12 +129,15 @@ impl<'a> BodyVerifier<'_, 'a> {
         let asm =
             if let Some(ConstantKind::InlineAsm(asm)) = self.constant_kind(call.callee) { Some(asm) } else { None };
         let owner = Owner::Call { is_intrinsic: intrinsic.is_some(), is_asm: asm.is_some() };
-        self.check_attribute_list(call.attributes, call.function_type, owner, &|position| {
-            call.arguments.get(position).map(|&argument| self.type_of(argument))
-        });
+        // LLVM does not look at the attributes of a `callbr`.
+        if call.inst.data.kind != Kind::CallBranch {
+            self.check_attribute_list(call.attributes, call.function_type, owner, &|position| {
+                call.arguments.get(position).map(|&argument| self.type_of(argument))
+            });
+            self.check(self.check_call_attributes(call, intrinsic));
+        }
         self.check(self.check_callee(call, signature, intrinsic));
         self.check(self.check_call_form(call, signature));
-        self.check(self.check_call_attributes(call, intrinsic));
         if call.bundles().len() > 0 {
             self.check_bundles(call, intrinsic);
         }
@@ -227,12 +230,18 @@ impl<'a> BodyVerifier<'_, 'a> {
             !own.has(Name::PREALLOCATED) || intrinsic == Some(SLOT),
             "only a call of `preallocated.arg` can itself be `preallocated`"
         );
+        require!(!own.has(Name::JUMPTABLE), "a call cannot be `jumptable`");
         let notable = Names::of(&[Name::INALLOCA, Name::SWIFTERROR, Name::IMMARG, Name::PREALLOCATED, Name::SRET]);
         for position in 0..call.arguments.len() {
             let names = self.argument_names(call, position);
             if names.meets(notable) {
-                self.check_argument(call, position, names, intrinsic)
-                    .map_err(|fault| format!("argument {position} {fault}"))?;
+                self.check_argument(
+                    call,
+                    position,
+                    self.kept(names, self.type_of(call.arguments[position])),
+                    intrinsic,
+                )
+                .map_err(|fault| format!("argument {position} {fault}"))?;
             }
         }
         Ok(())
@@ -248,7 +257,11 @@ impl<'a> BodyVerifier<'_, 'a> {
             let is_plain_alloca = alloca(self.strip_local_casts(argument)).is_some_and(|alloca| !alloca.is_inalloca());
             require!(!is_plain_alloca, "is `inalloca`, but its `alloca` is not");
         }
-        if names.has(Name::SWIFTERROR) && self.module.is_pointer(self.type_of(argument)) {
+        if position >= types::Function(self.module.record(call.function_type.0)).parameters().len() {
+            require!(!names.has(Name::SRET) || intrinsic == Some(STATEPOINT), "is variadic, and so cannot be `sret`");
+            return Ok(());
+        }
+        if names.has(Name::SWIFTERROR) {
             let is_parameter = argument.is(Tag::Argument)
                 && self.parameter_names(self.function.attributes(), argument.index()).has(Name::SWIFTERROR);
             let fits = is_parameter || alloca(argument).is_some_and(|alloca| alloca.is_swifterror());
@@ -276,11 +289,6 @@ impl<'a> BodyVerifier<'_, 'a> {
                 "is `preallocated`, which needs either that bundle or `musttail`"
             );
         }
-        let fixed = types::Function(self.module.record(call.function_type.0)).parameters().len();
-        require!(
-            !names.has(Name::SRET) || position < fixed || intrinsic == Some(STATEPOINT),
-            "is variadic, and so cannot be `sret`"
-        );
         Ok(())
     }
 
@@ -422,7 +430,8 @@ impl<'a> BodyVerifier<'_, 'a> {
         }
         for position in 0..caller.parameters().len().min(call.arguments.len()) {
             let is_copied = self.parameter_names(lists[0], position).meets(Names::of(&[Name::BYVAL, Name::BYREF]));
-            for name in PASSING.into_iter().chain(is_copied.then_some(Name::ALIGN)) {
+            let kept = self.kept(Names::of(&PASSING), self.type_of(call.arguments[position]));
+            for name in PASSING.into_iter().filter(|&name| kept.has(name)).chain(is_copied.then_some(Name::ALIGN)) {
                 let [ours, theirs] = lists.map(|list| self.find_attribute(self.parameter_set(list, position), name));
                 require!(
                     ours == theirs,

@@ -63,7 +63,7 @@ impl<'a> BodyVerifier<'_, 'a> {
     /// The call that made the token in a call's bundle.
     fn controlling_token(&self, call: Call<'a>) -> Result<Option<Instruction<'a>>, String> {
         let Some(operands) = call.bundle(BUNDLE) else { return Ok(None) };
-        let maker = operands.first().and_then(|&token| self.placed(token));
+        let maker = <[_; 1]>::try_from(operands).ok().and_then(|[token]| self.placed(token));
         let maker = maker.filter(|&maker| Call::of(maker).is_some_and(|maker| self.control_operation(maker).is_some()));
         maker.map(Some).ok_or("a `convergencectrl` token must come from a convergence intrinsic".into())
     }

@@ -32,6 +32,11 @@ pub(super) struct AssignmentUses {
 }
 
 impl<'a> Verifier<'a> {
+    /// Files the outcome of a rule of an attachment that the reader drops if the debug info has no version.
+    pub(super) fn check_debug_attachment(&self, checked: Checked) {
+        if checked.is_ok() || self.has_debug_version() { _ = self.check_debug(checked) } else { self.warn(|| checked) }
+    }
+
     pub(super) fn check_global_debug_attachment(&self, global: Global<'a>, node: Word) -> Checked {
         let (kind, is_distinct) = (self.node_kind(node), self.module.node(NodeId(node)).is_distinct());
         match global.kind() {
@@ -41,10 +46,10 @@ impl<'a> Verifier<'a> {
                 require!(fits, "the `!dbg` of a variable must be a global variable expression");
             }
             GlobalKind::Function(_) => {
-                require!(kind == Some(Kind::Subprogram), "the `!dbg` of a function must be a subprogram");
                 if self.is_declaration(global) {
                     require!(!is_distinct, "the subprogram of a declaration cannot be distinct");
                 } else {
+                    require!(kind == Some(Kind::Subprogram), "the `!dbg` of a function must be a subprogram");
                     require!(is_distinct, "the subprogram of a definition must be distinct");
                     require!(self.claim(node, global.id().0), "the subprogram is attached to another function too");
                 }
@@ -219,7 +224,7 @@ impl<'a> BodyVerifier<'_, 'a> {
     }
 
     fn check_variable_use(&self, it: &VariableUse, place: Option<(Word, Word)>) -> Checked {
-        let is_value_or_gone = |word: Word| self.single_value(word).is_some() || self.tuple(word) == Some(&[]);
+        let is_value_or_gone = |word: Word| self.single_value(word).is_some() || self.operands(word).is_empty();
         require!(
             is_value_or_gone(it.value) || it.value.is(Tag::Group),
             "the value must be a value, a list of them or an empty node"

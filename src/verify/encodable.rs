@@ -119,10 +119,18 @@ impl Verifier<'_> {
             _ if !row.takes(attributes::Kind::of(attribute.0.kind)) => {
                 Err(format!("`{name:?}` has the wrong sort of value"))
             }
+            (Name::HYBRID_PATCHABLE, _) => {
+                self.require_in(Rule::ReadableHybridPatchable.releases(), "reading `hybrid_patchable`")
+            }
             (_, AttributeKind::Range(range)) => self.module.check_bounds("`range`", range.lower(), range.upper()),
             (_, AttributeKind::RangeList(list)) => {
                 let bounds = || list.ranges().flat_map(|(lower, upper)| [lower, upper]);
-                bounds().zip(bounds().skip(1)).try_for_each(|(a, b)| self.module.check_bounds("`initializes`", a, b))
+                bounds()
+                    .zip(bounds().skip(1))
+                    .try_for_each(|(a, b)| self.module.check_bounds("`initializes`", a, b))?;
+                let are_rising = bounds().map(|bound| self.integer(bound.0)).is_sorted_by(|a, b| a.is_some() && a < b);
+                require!(are_rising, "`initializes` must have ranges that rise and stand apart");
+                Ok(())
             }
             _ => Ok(()),
         }

@@ -37,7 +37,7 @@ impl<'a> Verifier<'a> {
                     Ok(())
                 });
             } else if kind == b"dbg" {
-                self.check_debug(self.check_global_debug_attachment(global, node));
+                self.check_debug_attachment(self.check_global_debug_attachment(global, node));
             } else {
                 self.check(self.check_global_attachment(global, kind, node));
             }

@@ -203,8 +203,12 @@ impl<'a> Verifier<'a> {
         let (intrinsic, body) = (self.intrinsic(global.id().0), self.module.body(global.id()));
         self.check_intrinsic_declaration(global);
         // The reader gives an intrinsic LLVM's own attributes, whatever it is declared with.
-        if intrinsic.is_none() {
-            let type_at = |position: usize| signature.parameters().get(position);
+        let type_at = |position: usize| signature.parameters().get(position);
+        if intrinsic.is_some() {
+            // Those of a name that it does not define stay, and are as free as those of a call.
+            let owner = Owner::Call { is_intrinsic: true, is_asm: false };
+            self.check_attribute_list(self.kept_attributes(global.id().0), function.value_type(), owner, &type_at);
+        } else {
             self.check_attribute_list(function.attributes(), function.value_type(), Owner::Function, &type_at);
             self.check(self.check_plain_signature(function, signature));
             self.check(self.check_convention(function, signature));
@@ -229,7 +233,7 @@ impl<'a> Verifier<'a> {
         }
         let result = signature.result();
         require!(!is_special(&result), "only an intrinsic can return a {}", module.brief(result));
-        let has_sret = (0..2).any(|position| self.parameter_names(list, position).has(Name::SRET));
+        let has_sret = self.kept_parameters(function).take(2).any(|names| names.has(Name::SRET));
         require!(!has_sret || result == TypeId::VOID, "a function with an `sret` parameter must return void");
         let names = self.function_names(list);
         require!(!names.has(Name::BUILTIN), "only a call can be `builtin`");
@@ -258,12 +262,11 @@ impl<'a> Verifier<'a> {
             !(is_kernel || is_shader || is_fixed) || !signature.is_variadic(),
             "a function of the convention `{convention:?}` cannot be variadic"
         );
-        if let Some(id) = list.filter(|list| {
+        if list.is_some_and(|list| {
             (is_kernel || is_shader)
                 && self.is_new("kernel parameters", [list.0, function.value_type().0, Word(convention.0)])
         }) {
-            let names =
-                self.module.attribute_list(id).parameters().fold(Names::default(), |all, set| all | self.names(set));
+            let names = self.kept_parameters(function).fold(Names::default(), |all, names| all | names);
             let refused = &[Name::SRET, Name::BYVAL, Name::PREALLOCATED, Name::INALLOCA]
                 [..if convention == C::SPIR_KERNEL { 1 } else { 4 }];
             let found = refused.iter().find(|&&name| names.has(name));
@@ -280,9 +283,11 @@ impl<'a> Verifier<'a> {
             );
         }
         let first = signature.parameters().next();
-        let lacks_frame = first.is_some() && !self.parameter_names(list, 0).has(Name::BYVAL);
+        let lacks_frame = self.kept_parameters(function).next().is_some_and(|names| !names.has(Name::BYVAL));
+        // The reader gives a typed pointer its `byval`.
+        let is_typed = first.is_some_and(|ty| self.module.type_code(ty) == types::Kind::TypedPointer);
         require!(
-            convention != C::X86_INTERRUPT || !lacks_frame,
+            convention != C::X86_INTERRUPT || !lacks_frame || is_typed,
             "the first parameter of an interrupt handler must be `byval`"
         );
         require!(

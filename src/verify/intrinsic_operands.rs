@@ -33,7 +33,7 @@ fn constant_rules(name: &str) -> &'static [(usize, Allowed, Releases)] {
         "is.fpclass" => rules![(1, FLOAT_CLASSES, since(16))],
         "vp.is.fpclass" => rules![(1, FLOAT_CLASSES, since(18))],
         "invariant.start" => rules![(0, Between(-1, i64::MAX), ALL)],
-        "experimental.get.vector.length" => rules![(1, Between(1, i64::MAX), since(17))],
+        "experimental.get.vector.length" => rules![(1, Between(1, i64::MAX), ALL)],
         "masked.load" => rules![(1, PowerOfTwo, until(21))],
         "masked.store" => rules![(2, PowerOfTwo, until(21))],
         "masked.gather" => rules![(1, ZeroOrPowerOfTwo, until(21))],
@@ -41,10 +41,10 @@ fn constant_rules(name: &str) -> &'static [(usize, Allowed, Releases)] {
         "aarch64.prefetch" => {
             rules![(1, FLAG, since(16)), (2, Between(0, 3), since(16)), (3, FLAG, since(16)), (4, FLAG, since(16))]
         }
-        "aarch64.range.prefetch" => rules![(1, FLAG, since(22)), (2, FLAG, since(22))],
+        "aarch64.range.prefetch" => rules![(1, FLAG, ALL), (2, FLAG, ALL)],
         "amdgcn.cs.chain" => rules![(4, FLAG, since(23))],
         _ if name.starts_with("amdgcn.mfma.scale") => {
-            rules![(3, Between(0, 4), since(20)), (4, Between(0, 4), since(20))]
+            rules![(3, Between(0, 4), ALL), (4, Between(0, 4), ALL)]
         }
         _ if name.starts_with("nvvm.setmaxnreg.") => {
             rules![(0, MultipleOf(8), since(18)), (0, Between(24, 256), between(18, 20))]
@@ -77,6 +77,10 @@ const EXCEPTION_MODES: [&str; 3] = ["ignore", "maytrap", "strict"];
 
 impl<'a> BodyVerifier<'_, 'a> {
     pub(super) fn check_intrinsic_operands(&self, call: Call<'a>, name: &str) -> Checked {
+        // To a release that does not define it, an intrinsic is a function like any other.
+        if self.definition(call.callee).is_none() {
+            return Ok(());
+        }
         for &(position, allowed, _) in constant_rules(name).iter().filter(|rule| self.has(rule.2)) {
             self.integer(call.argument(position)).map_or(Ok(()), |number| allowed.check(position, number))?;
         }
@@ -115,7 +119,7 @@ impl<'a> BodyVerifier<'_, 'a> {
             "smul.fix" | "smul.fix.sat" | "sdiv.fix" | "sdiv.fix.sat" => scale(bits.saturating_sub(1))?,
             "umul.fix" | "umul.fix.sat" | "udiv.fix" | "udiv.fix.sat" => scale(bits)?,
             "bswap" => require!(bits.is_multiple_of(16), "`bswap` takes an even number of bytes"),
-            "scmp" | "ucmp" if self.has(Rule::ThreeWayComparison) => {
+            "scmp" | "ucmp" => {
                 require!(bits >= 2, "the result of a three-way comparison needs two bits");
                 self.check_same_shape(ty, first)?;
             }
@@ -130,11 +134,11 @@ impl<'a> BodyVerifier<'_, 'a> {
                 let fits = self.pointer_widths(ty).map(|widths| widths.index_bits) == module.integer_lane_bits(mask);
                 require!(fits, "`ptrmask` takes a pointer and a mask as wide as its index");
             }
-            "fptrunc.round" if self.has(Rule::StaticRounding) => require!(
+            "fptrunc.round" => require!(
                 self.names_one_of(call.argument(1), "round.", &ROUNDING_MODES),
                 "the last argument must name a rounding mode that is not dynamic"
             ),
-            "reloc.none" if self.has(Rule::RelocationNames) => {
+            "reloc.none" => {
                 require!(self.text(call.argument(0)).is_some(), "`reloc.none` takes a string");
             }
             "thread.pointer" if self.has(Rule::ResultsByLayout) => require!(
@@ -198,13 +202,13 @@ impl<'a> BodyVerifier<'_, 'a> {
                 module.vector_shape(ty).is_some() && module.scalar_type(ty) == TypeId::I1,
                 "`get.active.lane.mask` gives a vector of i1"
             ),
-            "vector.partial.reduce.add" | "vector.partial.reduce.fadd" if self.has(Rule::PartialReductions) => {
+            "vector.partial.reduce.add" | "vector.partial.reduce.fadd" => {
                 require!(
                     self.lanes(type_at(1)).is_multiple_of(self.lanes(ty)),
                     "a partial reduction takes a multiple of the elements that it gives"
                 )
             }
-            "vector.match" if self.has(Rule::VectorMatch) => {
+            "vector.match" => {
                 let is_fixed = module.vector_shape(type_at(1)).is_some_and(|shape| !shape.1);
                 let lane = module.scalar_type(type_at(0));
                 require!(

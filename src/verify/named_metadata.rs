@@ -34,6 +34,11 @@ impl<'a> Verifier<'a> {
         })
     }
 
+    /// Whether LLVM's reader keeps the module's debug info.
+    pub(super) fn has_debug_version(&self) -> bool {
+        self.integer_flag(b"Debug Info Version") == Some(3)
+    }
+
     pub(super) fn check_named_metadata(&self) {
         let mut names = HashSet::default();
         for named in self.module.named_metadata() {
@@ -133,7 +138,7 @@ impl<'a> Verifier<'a> {
         }
         self.place.take();
         self.warn(|| {
-            let is_versioned = units.is_empty() || self.integer_flag(b"Debug Info Version") == Some(3);
+            let is_versioned = units.is_empty() || self.has_debug_version();
             require!(is_versioned, "debug info is dropped without the module flag \"Debug Info Version\" of 3");
             Ok(())
         });

@@ -177,7 +177,7 @@ impl<'a> Verifier<'a> {
         let is_position =
             |text: &str, least: usize| count(text).is_some_and(|it| (least..=last).contains(&(it as usize)));
         let is_complete = is_position(format, 1) && !modular.is_empty() && !whole.is_empty();
-        is_position(first, 0) && (is_complete || !self.has(Rule::WholeModularFormat))
+        if self.has(Rule::WholeModularFormat) { is_complete && is_position(first, 0) } else { is_position(first, 1) }
     }
 
     fn check_zeroed_variant(&self, set: AttributeSetId, ty: TypeId) -> Checked {

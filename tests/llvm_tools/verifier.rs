@@ -120,15 +120,15 @@ macro_rules! releases {
 }
 
 releases! {
-    llvm_14: 14, 999;
-    llvm_15: 15, 999;
-    llvm_16: 16, 999;
-    llvm_17: 17, 999;
-    llvm_18: 18, 999;
-    llvm_19: 19, 999;
-    llvm_20: 20, 999;
-    llvm_21: 21, 999;
-    llvm_22: 22, 999;
+    llvm_14: 14, 124;
+    llvm_15: 15, 44;
+    llvm_16: 16, 37;
+    llvm_17: 17, 35;
+    llvm_18: 18, 30;
+    llvm_19: 19, 13;
+    llvm_20: 20, 11;
+    llvm_21: 21, 6;
+    llvm_22: 22, 4;
 }
 
 /// LLVM 23 comes with clang alone, which reads no invalid text. So LLVM 22 assembles its cases, and clang judges them.

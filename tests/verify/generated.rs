@@ -3,9 +3,10 @@
 use irpack::generator::Modules;
 use irpack::{Fault, Module};
 
-/// The faults without their places, in an order that does not depend on ids.
+/// The faults without what depends on ids: their places, their order, and which type of a cycle is blamed.
 fn causes(faults: &[Fault]) -> Vec<&str> {
-    let mut causes: Vec<&str> = faults.iter().map(Fault::message).collect();
+    let mut causes: Vec<&str> =
+        faults.iter().map(Fault::message).filter(|it| !it.ends_with("contains itself")).collect();
     causes.sort_unstable();
     causes
 }

@@ -36,12 +36,15 @@ release_table! {
         SmallPointees = since(19), "what is passed in memory is below 4 GB";
         SmallByValAlign = between(15, 18), "`byval` is aligned to at most 2^14, as is any argument";
         ArgumentAlign = since(15), "the type of an argument or a result is aligned to at most 2^32";
+        RangesOfOtherWidths = since(20), "the reader drops a `range` of another width than its value's";
+        ReadableHybridPatchable = since(20), "the reader knows `hybrid_patchable`, which LLVM 19 only writes";
         ImmediatesWithRange = since(21), "`immarg` can go with `range`";
+        StackAlignOfResults = since(21), "a result can have `alignstack`";
         ElementTypeOfResults = since(23), "the result of an intrinsic can have `elementtype`";
         UndefinedTableOnCalls = between(20, 22), "only a call is \"aarch64_zt0_undef\"";
         VectorVariantNames = since(18), "a vector variant has a name of the vector function ABI";
         ModularFormat = since(22), "a modular format has five parts, and its first argument exists";
-        WholeModularFormat = since(23), "every part of a modular format is checked";
+        WholeModularFormat = since(23), "every part of a modular format is checked, and it may have no first argument";
         WideVectorsNeedEvex = between(18, 21), "AVX-512 passes 512-bit vectors only with `evex512`";
         ZeroedVariant = since(21), "the zeroing variant of an allocator is like it";
         VScalePowers = since(17), "the bounds of `vscale_range` are powers of two";
@@ -49,7 +52,7 @@ release_table! {
 
         // Instructions and calls.
         NakedArguments = since(20), "a `naked` function does not use its arguments";
-        CallBranchResultOnEdge = until(15), "the result of a `callbr` exists only on its normal edge";
+        CallBranchResultOnEdge = until(16), "the result of a `callbr` exists only on its normal edge";
         CallBranchLabels = since(15), "each indirect target of a `callbr` has a label constraint";
         CallBranchByAddress = until(14), "the indirect targets of a `callbr` differ, and their addresses are its arguments";
         CallBranchToKill = since(22), "`callbr` can call `amdgcn.kill`";
@@ -78,29 +81,21 @@ release_table! {
         CallBranchLandingPad = since(17), "`callbr.landingpad` starts a target of its `callbr`";
         LifetimeOfAlloca = since(22), "a lifetime marker takes an `alloca`";
         ThreadLocalAddress = since(19), "`threadlocal.address` takes a thread-local global";
-        ThreeWayComparison = since(19), "`scmp` and `ucmp` give two bits or more for each element";
         PointerMaskWidth = since(18), "the mask of `ptrmask` is as wide as an index";
         StructuredAlloca = since(23), "`structured.alloca` has an `elementtype`, and lifetime markers take it";
         VectorRint = since(18), "`lrint` and `llrint` take vectors";
         VectorRound = since(20), "`lround` and `llround` take vectors";
         ScalarConstrainedRounding = until(22), "a constrained rounding to an integer takes no vectors";
-        StaticRounding = since(15), "`fptrunc.round` names a rounding mode";
-        RelocationNames = since(22), "`reloc.none` takes a string";
         ResultsByLayout = since(21), "`thread.pointer` and `get.dynamic.area.offset` follow the data layout";
         SizedPatterns = since(21), "the pattern of a `memset` has a size";
         PatchpointResult = since(19), "a patchpoint under `anyregcc` gives a single value";
         SpliceOffsets = between(22, 22), "a splice to the left or right stays within its vector";
-        PartialReductions = since(19), "a partial reduction takes a multiple of what it gives";
-        VectorMatch = since(20), "`vector.match` takes vectors of one integer";
         MatrixOperandShapes = since(17), "the operands of a matrix product have the given shapes";
         PredicatedOperations = since(15), "predicated casts and comparisons are checked";
-        ShaderChains = since(17), "`amdgcn.cs.chain` is checked";
         ChainEndsBlock = since(21), "`amdgcn.cs.chain` is followed by `unreachable`";
         ChainsFromShaders = since(22), "most shaders can call `amdgcn.cs.chain`";
-        InactiveLanes = since(18), "`amdgcn.set.inactive.chain.arg` takes a vector parameter";
+        ChainArguments = since(18), "`amdgcn.cs.chain` takes its scalars `inreg`, and its vectors not";
         ExecFromParameter = since(21), "`amdgcn.init.exec.from.input` takes a scalar parameter";
-        ScalarPrefetch = since(20), "`amdgcn.s.prefetch.data` takes global memory";
-        ScaledMatrixFormats = since(20), "the operands of `amdgcn.mfma.scale` suit their formats";
         RelocationByCollector = since(16), "`gc.relocate` takes what its collector manages";
 
         // Attachments.
@@ -109,6 +104,7 @@ release_table! {
         MemoryProfiles = since(15), "`!memprof` and `!callsite` are checked";
         ProfileEndsInSize = between(19, 19), "an entry of `!memprof` can end in a size";
         ProfileEndsInPairs = since(20), "after its strings, an entry of `!memprof` holds pairs of integers";
+        EmptyAccessTags = since(17), "an empty `!tbaa` is dropped, and does not stop the reader";
         NestedAnnotations = since(17), "`!annotation` can hold tuples of strings";
         VectorRanges = since(17), "a vector can have `!range`";
         LoadHints = since(23), "`!noundef`, `!nofpclass` and `!invariant.load` are checked";

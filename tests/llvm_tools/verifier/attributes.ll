@@ -138,7 +138,9 @@ declare void @f(i32) "vector-function-abi-variant"="_ZGV_LLVM_N2v_f"
 declare void @f(ptr, ...) "modular-format"="printf,1,2,a"
 ;; fault: "modular-format"
 declare void @f(ptr, ...) "modular-format"="printf,1,3,a,b"
-;; valid: a format without arguments
+;; fault: "modular-format"
+declare void @f(ptr) "modular-format"="printf,1,0,a,b"
+;; valid in 23: a format without arguments
 declare void @f(ptr) "modular-format"="printf,1,0,a,b"
 ;; fault in 23: "modular-format"
 declare void @f(ptr, ...) "modular-format"="printf,0,2,a,b"
@@ -159,3 +161,11 @@ declare void @f(ptr byval([536870912 x ptr]))
 declare void @f(ptr swifterror)
 ;; fault: `byref` into the stack
 declare amdgpu_kernel void @f(ptr byref(i8))
+;; fault in 20: cannot have the attribute `alignstack`
+declare alignstack(8) i32 @f()
+;; warning: does not suit parameter 0
+declare i32 @f(i64 sret(i8))
+;; warning: does not suit parameter 0
+declare amdgpu_kernel void @f(i64 byval(i8))
+;; fault in 19: reading `hybrid_patchable`
+declare void @f() hybrid_patchable

@@ -278,7 +278,7 @@
 !n = !{!DIExpression(DW_OP_rot, DW_OP_abs)}
 ;; fault in 23: a subprogram needs a type
 !n = !{!10}
-!10 = !DISubprogram(name: "untyped")
+!10 = !DISubprogram(name: "untyped", spFlags: 0)
 ;; fault in 23: what is local to a function
 !llvm.dbg.cu = !{!10}
 !10 = distinct !DICompileUnit(language: DW_LANG_C, file: !2, imports: !{!11})

@@ -117,3 +117,5 @@ ret void }
 define void @f(ptr %p) !dbg !4 {
 #dbg_value(i32 0, !6, !DIExpression(DW_OP_LLVM_fragment, 0, 32), !7)
 ret void }
+;; valid: a declaration can have any uniqued node
+declare !dbg !3 void @f()

@@ -84,7 +84,7 @@ define void @f() { %e = alloca swifterror ptr  call void @plain(ptr %e)  ret voi
 ;; fault: is not a `swifterror` `alloca` or parameter
 declare void @throws(ptr swifterror)
 define void @f() { %e = alloca ptr  call void @throws(ptr %e)  ret void }
-;; fault in 16: `alloca`
+;; valid: a struct of one scalable type
 define void @f() { alloca { <vscale x 1 x i8>, <vscale x 1 x i8> }  ret void }
 ;; valid: an array of scalable vectors
 define void @f() { alloca [2 x <vscale x 1 x i8>]  ret void }
