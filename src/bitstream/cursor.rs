@@ -66,7 +66,6 @@ impl<'a> BitCursor<'a> {
     }
 
     /// Reads a field of 0 to 64 bits.
-    #[cfg(any(test, feature = "unstable-fuzzing"))]
     pub(crate) fn read(&mut self, width: u32) -> u64 {
         if width <= PEEK_BITS {
             self.read_short(width)
