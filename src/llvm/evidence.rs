@@ -3,6 +3,9 @@
 use crate::ir::metadata_kinds::fixed_kinds;
 use crate::ir::release::{Feature, InReleases, Release, Releases};
 
+/// How many metadata kinds LLVM 3.8 numbers itself. Writers other than LLVM list fewer, or all of a later release.
+const FEWEST_KINDS: usize = 18;
+
 /// How many metadata kinds `release` numbers itself.
 fn fixed_kind_count(release: Release) -> usize {
     fixed_kinds(release).count()
@@ -39,12 +42,23 @@ pub(crate) struct Evidence {
     written_by: Release,
     /// How many of the kinds that LLVM numbers itself the module lists, in their order.
     fixed_kinds: usize,
+    /// The release whose list that is, so far. The lists differ in more than length, since LLVM retired a kind.
+    listed_as: Release,
+    /// Whether a record has a form that only releases before the presumed one write.
+    has_early_form: bool,
 }
 
 impl Evidence {
     pub(crate) fn new() -> Self {
         let Releases { first, last } = Releases::ALL;
-        Self { needs: first, suggested: first, written_by: last, fixed_kinds: 0 }
+        Self {
+            needs: first,
+            suggested: first,
+            written_by: last,
+            fixed_kinds: 0,
+            listed_as: Release::NEWEST,
+            has_early_form: false,
+        }
     }
 
     /// Notes something that no release before `first` reads.
@@ -73,6 +87,7 @@ impl Evidence {
     /// Notes the use of a feature that later releases cannot write at all.
     pub(crate) fn uses_old(&mut self, feature: Feature) {
         self.written_by = self.written_by.min(feature.releases().last);
+        self.has_early_form |= feature.releases().last < Release::PRESUMED;
     }
 
     /// The release of a module that states one, raised to what its records need.
@@ -89,25 +104,38 @@ impl Evidence {
 
     /// Notes the next entry of the table of metadata kinds.
     pub(crate) fn kind(&mut self, id: u64, name: &[u8]) {
-        if id == self.fixed_kinds as u64 && fixed_kinds(Release::NEWEST).nth(self.fixed_kinds) == Some(name) {
-            self.fixed_kinds += 1;
+        let position = self.fixed_kinds;
+        let is_next_in = |&release: &Release| id == position as u64 && fixed_kinds(release).nth(position) == Some(name);
+        let same_start =
+            |&release: &Release| fixed_kinds(release).take(position).eq(fixed_kinds(self.listed_as).take(position));
+        let others = Release::ALL.iter().rev().copied().filter(is_next_in).filter(same_start);
+        if let Some(release) = Some(self.listed_as).filter(is_next_in).into_iter().chain(others).next() {
+            (self.listed_as, self.fixed_kinds) = (release, position + 1);
         }
+    }
+
+    /// Whether the list of kinds is that of a release from 3.8 on, and ends before those of `release` do.
+    pub(crate) fn lists_fewer_kinds_than(&self, release: Release) -> bool {
+        (FEWEST_KINDS..fixed_kind_count(release)).contains(&self.fixed_kinds)
     }
 
     /// The module's release, which may lie outside those supported. `named` is what the producer string says.
     pub(crate) fn decide(&self, named: Option<Release>) -> Release {
+        let has_signs_of_age = self.has_early_form || self.lists_fewer_kinds_than(Release::PRESUMED);
+        let is_early = named.map_or(has_signs_of_age, |named| named < Release::PRESUMED);
+        let floor = if is_early { Release::OLDEST } else { Release::PRESUMED };
         let listed = Release::ALL.iter().copied().map(fixed_kind_count).rfind(|&len| len <= self.fixed_kinds);
         let mut by_kinds = Release::ALL.iter().copied().filter(|&release| Some(fixed_kind_count(release)) == listed);
         let oldest = by_kinds.next();
         let newest = by_kinds.next_back().or(oldest).filter(|&release| release < Release::NEWEST);
-        let bound = self.written_by.min(newest.unwrap_or(Releases::ALL.last)).max(Release::OLDEST);
+        let bound = self.written_by.min(newest.unwrap_or(Releases::ALL.last)).max(floor);
         // A module's own kinds may be those that later releases number, so a longer list says nothing against a name.
-        let guess = named.or(oldest).unwrap_or(Release::OLDEST).min(bound);
+        let guess = named.unwrap_or(oldest.unwrap_or(floor).max(floor)).min(bound);
         // Records that are longer than the other clues allow end in a vendor's operands.
         let is_confirmed = named.is_some() && oldest.is_some();
         let suggested = Some(self.suggested).filter(|&release| release <= bound && !is_confirmed);
-        // What the oldest supported release reads, older ones may have written.
-        suggested.into_iter().chain([self.needs]).filter(|&release| release > Release::OLDEST).fold(guess, Release::max)
+        // What the oldest release reads, older ones may have written.
+        suggested.into_iter().chain([self.needs]).filter(|&release| release > floor).fold(guess, Release::max)
     }
 }
 
@@ -141,6 +169,9 @@ mod tests {
             "`mmra` can be a kind of the module's own"
         );
         assert_eq!(with_kinds_of(14).decide(Some(Release(13))), Release(13));
+        assert_eq!(with_kinds_of(11).decide(None), Release(10));
+        assert_eq!(with_kinds_of(12).decide(None), Release(14), "12, 13 and 14 list the same kinds");
+        assert_eq!(with_kinds_of(9).decide(Some(Release(15))), Release(14));
         assert_eq!(with_kinds_of(23).decide(Some(Release(24))), Release(24));
     }
 

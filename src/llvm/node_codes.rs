@@ -83,5 +83,5 @@ pub(super) fn shortest_node(kind: Kind) -> usize {
         Kind::Subprogram | Kind::GlobalVariable | Kind::LocalVariable | Kind::ImportedEntity => 1,
         _ => 0,
     };
-    node_length(kind, Release::OLDEST).map_or(1, |len| len - left_out)
+    node_length(kind, Release::PRESUMED).map_or(1, |len| len - left_out)
 }

@@ -1,9 +1,13 @@
 #!/usr/bin/env python3
 """Writes src/ir/intrinsics/tables, which table.rs beside it describes, from the shared library of each release.
 
-    tools/intrinsics/generate.py 14=/usr/lib/llvm-14/lib/libLLVM.so 15=... 23=...
+    tools/intrinsics/generate.py 7=libLLVM-7.so 8=/usr/lib/llvm-8/lib/libLLVM.so 9=... 23=...
 
 Give every supported release. For a new one, compare `KINDS` in libllvm.py with its llvm/IR/Intrinsics.h first.
+Where a release is packaged with static libraries only, as LLVM 7 is by conda-forge, make the shared one:
+
+    c++ -shared -o libLLVM-7.so -Wl,--whole-archive libLLVMCore.a -Wl,--no-whole-archive \\
+        libLLVMBinaryFormat.a libLLVMSupport.a libLLVMDemangle.a -lz
 """
 
 import multiprocessing

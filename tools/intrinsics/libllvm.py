@@ -12,6 +12,9 @@ FIRST_OF_TARGETS, LAST = "llvm.aarch64.", "llvm.xcore.zext"
 SCALARS = "void ... mmx token metadata half bfloat float double fp128 Integer Vector Pointer Struct "
 DERIVED = " lane Halves Quarters bits "
 KINDS = {
+    7: SCALARS.replace(" bfloat", "") + "Argument wide narrow Half lanes to to-lane Pointers lane Scalable"
+    + DERIVED.removeprefix(" lane"),
+    11: SCALARS + "Argument wide narrow Half lanes to to-lane Pointers" + DERIVED + "amx",
     14: SCALARS + "Argument wide narrow Half lanes to to-lane Pointers" + DERIVED + "amx ppc_fp128 AnyPointer",
     17: SCALARS + "Argument wide narrow Half lanes Pointers" + DERIVED + "amx ppc_fp128 target:aarch64.svcount",
     21: SCALARS + "Argument wide narrow Part lanes Pointers" + DERIVED + "amx ppc_fp128 target:aarch64.svcount",
@@ -35,6 +38,17 @@ class Descriptor(ctypes.Structure):
     _fields_ = [("kind", c_uint), ("number", c_uint), ("is_scalable", c_bool)]
 
 
+class FixedDescriptor(ctypes.Structure):
+    """Up to LLVM 10, where a descriptor of its own makes the next vector scalable."""
+
+    _fields_ = [("kind", c_uint), ("number", c_uint)]
+    is_scalable = False
+
+
+class StringRef(ctypes.Structure):
+    _fields_ = [("start", c_char_p), ("length", c_size_t)]
+
+
 class SmallVector(ctypes.Structure):
     _fields_ = [("start", c_void_p), ("length", c_uint), ("capacity", c_uint)]
 
@@ -47,6 +61,7 @@ class Library:
     def __init__(self, release: int, path: str) -> None:
         self.release, self.library = release, ctypes.CDLL(path)
         self.kinds = KINDS[max(first for first in KINDS if first <= release)].split()
+        self.id_type = "NS0_2IDE" if release <= 9 else "j"
         self.context = self.call("LLVMContextCreate")
         wide = self.call("LLVMInt64TypeInContext", self.context)
         # A signature decides only the type within `range`, which the table leaves open.
@@ -62,7 +77,7 @@ class Library:
         rows, is_of_target, name = {}, False, ""
         while name != LAST:
             number, previous = len(rows) + 1, name
-            name = self.call("LLVMIntrinsicGetName", number, byref(c_size_t()), result=c_char_p).decode()
+            name = self.name(number)
             is_of_target |= name < previous and name.startswith(FIRST_OF_TARGETS)
             types = self.types(number)
             count = len(types) - (types[-1] == "...")
@@ -70,12 +85,18 @@ class Library:
             rows[name] = Row(is_of_target, " ".join(types), function, "|".join(others).rstrip("|"))
         return rows
 
+    def name(self, number: int) -> str:
+        if self.release <= 7:
+            return self.call("_ZN4llvm9Intrinsic7getNameENS0_2IDE", number, result=StringRef).start.decode()
+        return self.call("LLVMIntrinsicGetName", number, byref(c_size_t()), result=c_char_p).decode()
+
     def types(self, number: int) -> list[str]:
         """The result and the parameters."""
-        storage = (Descriptor * 512)()
+        storage = ((Descriptor if self.release >= 11 else FixedDescriptor) * 512)()
         vector = SmallVector(ctypes.addressof(storage), 0, len(storage))
         hidden_result = [(c_size_t * 4)()] if self.release >= 23 else []
-        symbol = "_ZN4llvm9Intrinsic28getIntrinsicInfoTableEntriesEjRNS_15SmallVectorImplINS0_13IITDescriptorEEE"
+        symbol = f"_ZN4llvm9Intrinsic28getIntrinsicInfoTableEntriesE{self.id_type}"
+        symbol += "RNS_15SmallVectorImplINS0_13IITDescriptorEEE"
         self.call(symbol, *hidden_result, number, byref(vector))
         rest, bound, types = storage[: vector.length], set(), []
         while rest:
@@ -93,6 +114,8 @@ class Library:
                 return f"i{number}"
             case "Vector":
                 return f"{'nxv' if first.is_scalable else 'v'}{number} {self.pattern(rest, bound)}"
+            case "Scalable":
+                return "nx" + self.pattern(rest, bound)
             case "Pointer" if self.release <= 16:
                 return f"typed{number} {self.pattern(rest, bound)}"
             case "Pointer":
@@ -128,7 +151,7 @@ class Library:
 
     def attributes(self, number: int, count: int) -> list[str]:
         """Those of the function, the result and each parameter."""
-        symbol = "_ZN4llvm9Intrinsic13getAttributesERNS_11LLVMContextEj"
+        symbol = f"_ZN4llvm9Intrinsic13getAttributesERNS_11LLVMContextE{self.id_type}"
         symbol += "PNS_12FunctionTypeE" if self.release >= 21 else ""
         attributes, sets = self.call(symbol, self.context, number, self.any_signature), []
         for index in range(-1, count):

@@ -100,8 +100,10 @@ macro_rules! runs {
 
 impl FlagSet {
     pub(crate) const NONE: Self = runs![];
-    /// Those of arithmetic on floats, and of a `phi`, `select` or `call` that gives floats.
+    /// Those of arithmetic on floats, and of a `call` that gives floats.
     pub(crate) const FAST_MATH: Self = runs![always(FAST_MATH)];
+    pub(crate) const SELECT: Self = runs![newer(FAST_MATH, since(9), "a fast-math flag on `select`")];
+    pub(crate) const PHI: Self = runs![newer(FAST_MATH, since(10), "a fast-math flag on `phi`")];
     pub(crate) const ADDRESS: Self = runs![
         always(&[Flags::INBOUNDS]),
         newer(&[Flags::NUSW, Flags::NUW], since(19), "`nuw` or `nusw` on `getelementptr`")
@@ -150,8 +152,8 @@ impl FlagSet {
             Kind::Cast => (Self::of_cast(CastOp(number(at::Cast::op))), at::Cast::flags),
             Kind::Compare => (Self::of_compare(Predicate(number(at::Compare::predicate))), at::Compare::flags),
             Kind::GetElementPtr => (Self::ADDRESS, at::GetElementPtr::flags),
-            Kind::Phi => (Self::FAST_MATH, at::Phi::flags),
-            Kind::Select => (Self::FAST_MATH, at::Select::flags),
+            Kind::Phi => (Self::PHI, at::Phi::flags),
+            Kind::Select => (Self::SELECT, at::Select::flags),
             Kind::Call => (Self::FAST_MATH, at::Call::flags),
             _ => return None,
         };

@@ -59,7 +59,7 @@ macro_rules! instruction_table {
                 unwind: BlockId,
             } [arguments: Value]
             /// `callbr`
-            CallBranch = "callbr" as TERMINATOR | CALL {
+            CallBranch = "callbr" as TERMINATOR | CALL where since(9) {
                 callee: Value,
                 function_type: TypeId,
                 attributes: Option<AttributeListId>,
@@ -89,7 +89,7 @@ macro_rules! instruction_table {
                 flags: Flags,
             } [arguments: Value]
             /// `fneg`
-            Unary = "" as LIKE_OPERAND { op: UnaryOp, operand: Value, flags: Flags }
+            Unary = "" as LIKE_OPERAND where since(8) { op: UnaryOp, operand: Value, flags: Flags }
             /// `add`, `fmul`, `xor` and their kin.
             Binary = "" as LIKE_OPERAND { op: BinaryOp, left: Value, right: Value, flags: Flags }
             /// `trunc`, `bitcast` and their kin. The target is the instruction's type.
@@ -130,7 +130,7 @@ macro_rules! instruction_table {
                 pointer: Value,
                 expected: Value,
                 replacement: Value,
-                align: Option<Align>,
+                align: Option<Align> where since(13),
                 success_ordering: Ordering,
                 failure_ordering: Ordering,
                 is_weak: bool,
@@ -142,7 +142,7 @@ macro_rules! instruction_table {
                 op: RmwOp,
                 pointer: Value,
                 value: Value,
-                align: Option<Align>,
+                align: Option<Align> where since(13),
                 ordering: Ordering,
                 is_volatile: bool,
                 sync_scope: &'a [u8],
@@ -154,7 +154,7 @@ macro_rules! instruction_table {
             /// `select`
             Select = "select" { condition: Value, if_true: Value, if_false: Value, flags: Flags }
             /// `freeze`
-            Freeze = "freeze" as LIKE_OPERAND | PLAIN { operand: Value }
+            Freeze = "freeze" as LIKE_OPERAND | PLAIN where since(10) { operand: Value }
             /// `va_arg`
             VaArg = "va_arg" as STATES_TYPE { list: Value }
             /// `extractelement`

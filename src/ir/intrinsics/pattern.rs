@@ -10,7 +10,7 @@
 //! | `v4 T`, `nxv4 T`, `struct2 T U` | A vector, a scalable vector, a struct |
 //! | `TN` | The overloaded type, which `:vector`, `:scalar`, `:int`, `:float` and `:pointer` after it restrict |
 //! | `pointerN:M`, `pointersN:M` | The overloaded type, which points to a lane of `M`; or to each lane |
-//! | `=N`, `laneN`, `to-laneN` | The same again; its element; a pointer to its element |
+//! | `=N`, `laneN`, `toN`, `to-laneN` | The same again; its element; a pointer to it; a pointer to its element |
 //! | `wideN`, `narrowN`, `bitsN` | It, with elements of twice the width; of half the width; that are integers |
 //! | `partN:3`, `splitN:2` | A third of its elements; twice as many of half the width |
 //! | `lanesN T` | `T`, or as many of `T` as it has elements |
@@ -71,6 +71,7 @@ impl Restriction {
 enum Derivation {
     Same,
     Lane,
+    Pointer,
     PointerToLane,
     PointerToEachLane,
     Wide,
@@ -97,6 +98,7 @@ impl Derivation {
         Some(match self {
             Self::Same => Shape::Known(ty),
             Self::Lane => lanes.map(|_| Shape::Known(lane))?,
+            Self::Pointer => Shape::Pointer(None, Some(Box::new(Shape::Known(ty)))),
             Self::PointerToLane => lanes.map(|_| pointer())?,
             Self::PointerToEachLane => pointer().in_lanes(Some(lanes?)),
             Self::Wide => Shape::Integer(bits?.checked_mul(2)?).in_lanes(lanes),
@@ -150,6 +152,7 @@ impl Pattern {
             "pointers" => Self::OverloadedPointer(index, Derivation::PointerToEachLane, second? as usize),
             "=" => Self::Derived(Derivation::Same, index),
             "lane" => Self::Derived(Derivation::Lane, index),
+            "to" => Self::Derived(Derivation::Pointer, index),
             "to-lane" => Self::Derived(Derivation::PointerToLane, index),
             "wide" => Self::Derived(Derivation::Wide, index),
             "narrow" => Self::Derived(Derivation::Narrow, index),

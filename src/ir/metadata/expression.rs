@@ -28,6 +28,10 @@ pub(crate) fn arguments_of(op: Op) -> Option<usize> {
 /// The releases that allow an operation in an expression, given that some do. Most have had a name for longer.
 fn releases_of(op: Op) -> Releases {
     match op {
+        Op::DEREF_SIZE => since(9),
+        _ if (Op::REG0..=Op::REGX).contains(&op) || op == Op::BREGX => since(10),
+        Op::PUSH_OBJECT_ADDRESS => since(11),
+        Op::CONSTS | Op::OVER => since(12),
         Op::EQ | Op::NE | Op::GT | Op::GE | Op::LT | Op::LE => since(17),
         Op::NEG | Op::ABS | Op::ROT => since(22),
         _ => Op::NAMES.releases_of(op.0.into()).unwrap_or(Releases::ALL),

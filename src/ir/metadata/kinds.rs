@@ -1,7 +1,7 @@
 //! The kinds of attachments, and their order.
 
 use crate::ir::module::Module;
-use crate::ir::release::{Release, Releases, since};
+use crate::ir::release::{Release, Releases, between, since};
 use crate::ir::word::Word;
 
 /// The kinds that LLVM numbers itself, in order, each with the releases that do.
@@ -34,14 +34,13 @@ const FIXED: &[(Releases, &[&str])] = &[
             "associated",
             "callees",
             "irr_loop",
-            "llvm.access.group",
-            "callback",
-            "llvm.preserve.access.index",
-            "vcall_visibility",
-            "noundef",
-            "annotation",
         ],
     ),
+    (since(8), &["llvm.access.group"]),
+    (since(9), &["callback", "llvm.preserve.access.index"]),
+    (between(10, 11), &["misexpect"]),
+    (since(10), &["vcall_visibility"]),
+    (since(12), &["noundef", "annotation"]),
     (since(15), &["nosanitize", "func_sanitize", "exclude", "memprof", "callsite"]),
     (since(16), &["kcfi_type", "pcsections", "DIAssignID"]),
     (since(18), &["coro.outside.frame"]),
@@ -64,7 +63,7 @@ const FIXED: &[(Releases, &[&str])] = &[
 ];
 
 pub(crate) fn fixed_kinds(release: Release) -> impl Iterator<Item = &'static [u8]> {
-    let known = FIXED.iter().take_while(move |group| release.has(group.0));
+    let known = FIXED.iter().filter(move |group| release.has(group.0));
     known.flat_map(|group| group.1).map(|name| name.as_bytes())
 }
 

@@ -26,7 +26,7 @@ macro_rules! node_table {
                 column: u32 = "column" @ 2,
                 scope: Option<Metadata> = "scope" @ 3 as Scope,
                 inlined_at: Option<Metadata> = "inlinedAt" @ 4,
-                is_implicit_code: bool = "isImplicitCode" @ 5,
+                is_implicit_code: bool = "isImplicitCode" @ 5 where since(8),
                 atom_group: u64 = "atomGroup" @ 6 where since(21),
                 atom_rank: u32 = "atomRank" @ 7 where since(21),
             }
@@ -46,11 +46,11 @@ macro_rules! node_table {
             Subrange = "DISubrange" {
                 count: Option<Metadata> = "count" @ 1,
                 lower_bound: Option<Metadata> = "lowerBound" @ 2,
-                upper_bound: Option<Metadata> = "upperBound" @ 3,
-                stride: Option<Metadata> = "stride" @ 4,
+                upper_bound: Option<Metadata> = "upperBound" @ 3 where since(11),
+                stride: Option<Metadata> = "stride" @ 4 where since(11),
             }
             /// The dimensions of an array whose rank is not known.
-            GenericSubrange = "DIGenericSubrange" {
+            GenericSubrange = "DIGenericSubrange" where since(12) {
                 count: Option<Metadata> = "count" @ 1,
                 lower_bound: Option<Metadata> = "lowerBound" @ 2,
                 upper_bound: Option<Metadata> = "upperBound" @ 3,
@@ -69,7 +69,7 @@ macro_rules! node_table {
                 size: Option<Metadata> = "size" @ 3 as Size,
                 align: u32 = "align" @ 4,
                 encoding: Encoding = "encoding" @ 5,
-                flags: DebugFlags = "flags" @ 6,
+                flags: DebugFlags = "flags" @ 6 where since(8),
                 num_extra_inhabitants: u32 = "num_extra_inhabitants" @ 7 where since(20),
                 data_size: u32 = "dataSize" @ 8 where since(22),
                 file: Option<Metadata> = "file" @ 9 as File where since(23),
@@ -93,12 +93,12 @@ macro_rules! node_table {
                 scope: Option<Metadata> = "scope" as Scope where since(23),
             }
             /// A Fortran character type.
-            StringType = "DIStringType" {
+            StringType = "DIStringType" where since(12) {
                 tag: Tag = "tag" @ 1,
                 name: Option<&'a [u8]> = "name" @ 2,
                 string_length: Option<Metadata> = "stringLength" @ 3,
                 string_length_expression: Option<Metadata> = "stringLengthExpression" @ 4,
-                string_location_expression: Option<Metadata> = "stringLocationExpression" @ 5,
+                string_location_expression: Option<Metadata> = "stringLocationExpression" @ 5 where since(14),
                 size: Option<Metadata> = "size" @ 6 as Size,
                 align: u32 = "align" @ 7,
                 encoding: Encoding = "encoding" @ 8,
@@ -132,7 +132,7 @@ macro_rules! node_table {
                 flags: DebugFlags = "flags" @ 10,
                 extra_data: Option<Metadata> = "extraData" @ 11,
                 dwarf_address_space: Option<u32> = "dwarfAddressSpace" @ 12,
-                annotations: Option<Metadata> = "annotations" @ 13,
+                annotations: Option<Metadata> = "annotations" @ 13 where since(14),
                 pointer_auth: u32 = "ptrAuth" @ 14 where since(19),
             }
             /// A struct, class, union, array or enumeration.
@@ -153,11 +153,11 @@ macro_rules! node_table {
                 template_params: Option<Metadata> = "templateParams" @ 14,
                 identifier: Option<&'a [u8]> = "identifier" @ 15,
                 discriminator: Option<Metadata> = "discriminator" @ 16,
-                data_location: Option<Metadata> = "dataLocation" @ 17,
-                associated: Option<Metadata> = "associated" @ 18,
-                allocated: Option<Metadata> = "allocated" @ 19,
-                rank: Option<Metadata> = "rank" @ 20,
-                annotations: Option<Metadata> = "annotations" @ 21,
+                data_location: Option<Metadata> = "dataLocation" @ 17 where since(11),
+                associated: Option<Metadata> = "associated" @ 18 where since(12),
+                allocated: Option<Metadata> = "allocated" @ 19 where since(12),
+                rank: Option<Metadata> = "rank" @ 20 where since(12),
+                annotations: Option<Metadata> = "annotations" @ 21 where since(14),
                 num_extra_inhabitants: u32 = "num_extra_inhabitants" @ 22 where since(20),
                 specification: Option<Metadata> = "specification" @ 23 where since(20),
                 enum_kind: Option<u32> = "enumKind" @ 24 where since(21),
@@ -198,9 +198,9 @@ macro_rules! node_table {
                 split_debug_inlining: bool = "splitDebugInlining" @ 16,
                 debug_info_for_profiling: bool = "debugInfoForProfiling" @ 17,
                 name_table_kind: NameTableKind = "nameTableKind" @ 18,
-                ranges_base_address: bool = "rangesBaseAddress" @ 19,
-                sysroot: Option<&'a [u8]> = "sysroot" @ 20,
-                sdk: Option<&'a [u8]> = "sdk" @ 21,
+                ranges_base_address: bool = "rangesBaseAddress" @ 19 where since(11),
+                sysroot: Option<&'a [u8]> = "sysroot" @ 20 where since(11),
+                sdk: Option<&'a [u8]> = "sdk" @ 21 where since(11),
                 dialect: LanguageDialect = "dialect" @ 23 where since(23),
             }
             /// A function, declared or defined.
@@ -222,7 +222,7 @@ macro_rules! node_table {
                 virtual_index: u32 = "virtualIndex" @ 10,
                 this_adjustment: i64 = "thisAdjustment" @ 16,
                 thrown_types: Option<Metadata> = "thrownTypes" @ 17,
-                annotations: Option<Metadata> = "annotations" @ 18,
+                annotations: Option<Metadata> = "annotations" @ 18 where since(14),
                 target_func_name: Option<&'a [u8]> = "targetFuncName" @ 19 where since(15),
                 key_instructions: bool = "keyInstructions" @ 20 where since(21),
             }
@@ -246,7 +246,7 @@ macro_rules! node_table {
                 export_symbols: bool = "exportSymbols",
             }
             /// A Fortran common block.
-            CommonBlock = "DICommonBlock" {
+            CommonBlock = "DICommonBlock" where since(9) {
                 scope: Option<Metadata> = "scope" @ 1 as Scope,
                 declaration: Option<Metadata> = "declaration" @ 2,
                 name: Option<&'a [u8]> = "name" @ 3,
@@ -259,23 +259,24 @@ macro_rules! node_table {
                 name: Option<&'a [u8]> = "name" @ 3,
                 config_macros: Option<&'a [u8]> = "configMacros" @ 4,
                 include_path: Option<&'a [u8]> = "includePath" @ 5,
+                /// Up to LLVM 10 it is the system root, which later releases read as this.
                 apinotes: Option<&'a [u8]> = "apinotes" @ 6,
-                file: Option<Metadata> = "file" @ 1 as File,
-                line: u32 = "line" @ 7,
-                is_decl: bool = "isDecl" @ 8,
+                file: Option<Metadata> = "file" @ 1 as File where since(11),
+                line: u32 = "line" @ 7 where since(11),
+                is_decl: bool = "isDecl" @ 8 where since(12),
             }
             /// A type argument of a template.
             TemplateTypeParameter = "DITemplateTypeParameter" {
                 name: Option<&'a [u8]> = "name" @ 1,
                 ty: Option<Metadata> = "type" @ 2,
-                defaulted: bool = "defaulted" @ 3,
+                defaulted: bool = "defaulted" @ 3 where since(11),
             }
             /// A value argument of a template.
             TemplateValueParameter = "DITemplateValueParameter" {
                 tag: Tag = "tag" @ 1,
                 name: Option<&'a [u8]> = "name" @ 2,
                 ty: Option<Metadata> = "type" @ 3,
-                defaulted: bool = "defaulted" @ 4,
+                defaulted: bool = "defaulted" @ 4 where since(11),
                 value: Option<Metadata> = "value" @ 5,
             }
             /// A global variable of the source.
@@ -289,9 +290,9 @@ macro_rules! node_table {
                 is_local: bool = "isLocal" @ 7,
                 is_definition: bool = "isDefinition" @ 8,
                 declaration: Option<Metadata> = "declaration" @ 9,
-                template_params: Option<Metadata> = "templateParams" @ 10,
+                template_params: Option<Metadata> = "templateParams" @ 10 where since(8),
                 align: u32 = "align" @ 11,
-                annotations: Option<Metadata> = "annotations" @ 12,
+                annotations: Option<Metadata> = "annotations" @ 12 where since(14),
             }
             /// A local variable or, where `arg` counts from one, a parameter.
             LocalVariable = "DILocalVariable" {
@@ -303,7 +304,7 @@ macro_rules! node_table {
                 ty: Option<Metadata> = "type" @ 5,
                 flags: DebugFlags = "flags" @ 7,
                 align: u32 = "align" @ 8,
-                annotations: Option<Metadata> = "annotations" @ 9,
+                annotations: Option<Metadata> = "annotations" @ 9 where since(14),
             }
             /// A label in the source.
             Label = "DILabel" {
@@ -333,7 +334,7 @@ macro_rules! node_table {
                 entity: Option<Metadata> = "entity" @ 3,
                 file: Option<Metadata> = "file" @ 6 as File,
                 line: u32 = "line" @ 4,
-                elements: Option<Metadata> = "elements" @ 7,
+                elements: Option<Metadata> = "elements" @ 7 where since(14),
             }
             /// A macro's definition, or its end.
             Macro = "DIMacro" {

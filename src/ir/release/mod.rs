@@ -34,6 +34,13 @@ macro_rules! releases {
 }
 
 releases!(
+    LLVM_7 = 7,
+    LLVM_8 = 8,
+    LLVM_9 = 9,
+    LLVM_10 = 10,
+    LLVM_11 = 11,
+    LLVM_12 = 12,
+    LLVM_13 = 13,
     LLVM_14 = 14,
     LLVM_15 = 15,
     LLVM_16 = 16,
@@ -48,6 +55,8 @@ releases!(
 
 impl Release {
     pub(crate) const OLDEST: Self = Self::ALL[0];
+    /// The oldest that a module is taken to be for, unless something in it says that it is older.
+    pub(crate) const PRESUMED: Self = Self::LLVM_14;
     pub(crate) const NEWEST: Self = Self::ALL[Self::ALL.len() - 1];
 
     /// The release with this major version, if it is supported.

@@ -11,6 +11,7 @@ release_table! {
         TargetTypeParameters = since(20), "a known target type has its own number of parameters";
         TargetTypesAtDepth = since(20), "a target type that no global can be is refused within an aggregate too";
         TargetTypesOnStack = since(20), "only some target types can be on the stack";
+        ScalableStructs = since(12), "a struct can hold scalable vectors";
         ScalableArrays = since(18), "an array can hold scalable vectors";
         SizedScalableStructs = since(17), "a struct of one type of scalable vector has a size";
         DllVisibility = since(16), "DLL storage restricts visibility";
@@ -33,6 +34,9 @@ release_table! {
         PairedPointerAuthFlags = since(19), "the platform and version of the pointer authentication ABI go together";
 
         // Attributes.
+        NoFreeParameters = since(10), "a parameter can be `nofree`";
+        StackAlignOfParameters = since(13), "a parameter can have `alignstack`";
+        IndirectAsmElementType = since(14), "an indirect operand of inline assembly has `elementtype`";
         SmallPointees = since(19), "what is passed in memory is below 4 GB";
         SmallByValAlign = between(15, 18), "`byval` is aligned to at most 2^14, as is any argument";
         ArgumentAlign = since(15), "the type of an argument or a result is aligned to at most 2^32";
@@ -56,6 +60,9 @@ release_table! {
         CallBranchLabels = since(15), "each indirect target of a `callbr` has a label constraint";
         CallBranchByAddress = until(14), "the indirect targets of a `callbr` differ, and their addresses are its arguments";
         CallBranchToKill = since(22), "`callbr` can call `amdgcn.kill`";
+        AnyFailureOrdering = since(13), "a `cmpxchg` can fail with a stronger ordering than it succeeds with";
+        AtomicFloatExchange = since(9), "`atomicrmw xchg` takes floats";
+        FastMathArrays = since(10), "a call that gives an array of floats can have fast-math flags";
         AtomicPointerExchange = since(15), "`atomicrmw xchg` takes pointers";
         AtomicFloatVectors = since(19), "`atomicrmw` takes vectors of floats";
         ElementwiseOrdering = since(23), "`atomicrmw elementwise` is not `seq_cst`";
@@ -122,6 +129,12 @@ release_table! {
         UnknownProfileNamesPass = since(22), "an unknown profile names a pass";
 
         // Debug info.
+        TypelessExternals = since(11), "the declaration of a global variable needs no type";
+        StringsAsBasicTypes = since(12), "a basic type can have the tag of a string type";
+        SetTypes = since(13), "a derived type can be a set";
+        ExpressionCounts = since(13), "the count of a subrange can be an expression";
+        ImmutableTypes = since(14), "a derived type can be immutable";
+        NameLists = since(14), "a composite type can be a name list";
         ExtraDataByTag = since(22), "`extraData:` suits the tag";
         BoundedSubranges = until(18), "a subrange has a count or an upper bound, unless it is Fortran's";
         MembersAsBounds = since(22), "a bound of a subrange type can be a member";

@@ -15,9 +15,9 @@ named! {
         PRESERVE_ALL = 15, "preserve_allcc";
         SWIFT = 16, "swiftcc";
         CXX_FAST_TLS = 17, "cxx_fast_tlscc";
-        TAIL = 18, "tailcc";
-        CFGUARD_CHECK = 19, "cfguard_checkcc";
-        SWIFT_TAIL = 20, "swifttailcc";
+        TAIL = 18, "tailcc" where since(10);
+        CFGUARD_CHECK = 19, "cfguard_checkcc" where since(10);
+        SWIFT_TAIL = 20, "swifttailcc" where since(13);
         PRESERVE_NONE = 21, "preserve_nonecc" where since(19);
         X86_STDCALL = 64, "x86_stdcallcc";
         X86_FASTCALL = 65, "x86_fastcallcc";
@@ -48,9 +48,9 @@ named! {
         AMDGPU_HS = 93, "amdgpu_hs";
         AMDGPU_LS = 95, "amdgpu_ls";
         AMDGPU_ES = 96, "amdgpu_es";
-        AARCH64_VECTOR = 97, "aarch64_vector_pcs";
-        AARCH64_SVE_VECTOR = 98, "aarch64_sve_vector_pcs";
-        AMDGPU_GFX = 100, "amdgpu_gfx";
+        AARCH64_VECTOR = 97, "aarch64_vector_pcs" where since(8);
+        AARCH64_SVE_VECTOR = 98, "aarch64_sve_vector_pcs" where since(10);
+        AMDGPU_GFX = 100, "amdgpu_gfx" where since(12);
         AARCH64_SME_FROM_X0 = 102, "aarch64_sme_preservemost_from_x0" where since(16);
         AARCH64_SME_FROM_X2 = 103, "aarch64_sme_preservemost_from_x2" where since(16);
         AMDGPU_CS_CHAIN = 104, "amdgpu_cs_chain" where since(17);
@@ -263,8 +263,8 @@ named! {
         MIN = 8, "min";
         UMAX = 9, "umax";
         UMIN = 10, "umin";
-        FADD = 11, "fadd";
-        FSUB = 12, "fsub";
+        FADD = 11, "fadd" where since(9);
+        FSUB = 12, "fsub" where since(9);
         FMAX = 13, "fmax" where since(15);
         FMIN = 14, "fmin" where since(15);
         UINC_WRAP = 15, "uinc_wrap" where since(16);

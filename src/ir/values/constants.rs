@@ -18,7 +18,7 @@ records! {
     /// `undef`
     Undef = "undef" { ty: TypeId }
     /// `poison`
-    Poison = "poison" { ty: TypeId }
+    Poison = "poison" where since(12) { ty: TypeId }
     /// An integer of up to 64 bits, or a vector of copies of one.
     Integer = "" {
         ty: TypeId,
@@ -49,8 +49,8 @@ records! {
     }
     /// `add (...)` and its kin.
     Binary = "" { ty: TypeId, op: BinaryOp, left: ConstId, right: ConstId, flags: Flags }
-    /// `fneg (...)`, up to LLVM 15.
-    Unary = "" where until(15) { ty: TypeId, op: UnaryOp, operand: ConstId }
+    /// `fneg (...)`, from LLVM 8 to 15.
+    Unary = "" where between(8, 15) { ty: TypeId, op: UnaryOp, operand: ConstId }
     /// `ptrtoint (... to T)` and its kin.
     Cast = "" { ty: TypeId, op: CastOp, operand: ConstId }
     /// `getelementptr (...)`
@@ -78,9 +78,9 @@ records! {
     /// `blockaddress(@function, %block)`
     BlockAddress = "blockaddress" { ty: TypeId, function: GlobalId, block: BlockId }
     /// `dso_local_equivalent @function`
-    DsoLocalEquivalent = "dso_local_equivalent" { ty: TypeId, global: GlobalId }
+    DsoLocalEquivalent = "dso_local_equivalent" where since(13) { ty: TypeId, global: GlobalId }
     /// `no_cfi @function`
-    NoCfi = "no_cfi" { ty: TypeId, global: GlobalId }
+    NoCfi = "no_cfi" where since(14) { ty: TypeId, global: GlobalId }
     /// `ptrauth (...)`
     PointerAuth = "ptrauth" where since(19) {
         ty: TypeId,
@@ -100,7 +100,7 @@ records! {
         has_side_effects: bool,
         aligns_stack: bool,
         is_intel_dialect: bool,
-        can_unwind: bool,
+        can_unwind: bool where since(13),
     }
 }
 

@@ -61,7 +61,7 @@ macro_rules! global_table {
                 thread_local: ThreadLocal,
                 unnamed_addr: UnnamedAddr,
                 is_dso_local: bool,
-                partition: &'a [u8],
+                partition: &'a [u8] where since(9),
                 $($fields)*
             } [
                 /// Each is the argument it is on (`None` for the global itself), a kind and a node.

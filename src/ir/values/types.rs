@@ -22,7 +22,7 @@ records! {
     /// `half`
     Half = "half" {}
     /// `bfloat`
-    BFloat = "bfloat" {}
+    BFloat = "bfloat" where since(11) {}
     /// `float`
     Float = "float" {}
     /// `double`
@@ -34,7 +34,7 @@ records! {
     /// `ppc_fp128`
     PpcFp128 = "ppc_fp128" {}
     /// `x86_amx`
-    X86Amx = "x86_amx" {}
+    X86Amx = "x86_amx" where since(12) {}
     /// `x86_mmx`, up to LLVM 19.
     X86Mmx = "x86_mmx" where until(19) {}
     /// `T*`, up to LLVM 16.
@@ -42,7 +42,7 @@ records! {
     /// `[N x T]`
     Array = "" { element: TypeId, length: u64 }
     /// `<N x T>` or `<vscale x N x T>`
-    Vector = "" { element: TypeId, length: u32, is_scalable: bool }
+    Vector = "" { element: TypeId, length: u32, is_scalable: bool where since(9) }
     /// `R (P, ...)`
     Function = "" { result: TypeId, is_variadic: bool } [parameters: TypeId]
     /// `{ T, ... }`, a struct identified by its fields.

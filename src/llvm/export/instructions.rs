@@ -147,13 +147,13 @@ impl<'m> Exporter<'m> {
                     let distance = i64::from(self.locals.next) - i64::from(self.value_of(incoming[0], ty)?);
                     self.record.extend([sign_last(distance), incoming[1].index() as u64]);
                 }
-                self.push_flags(record.get(at::Phi::flags), FlagSet::FAST_MATH)?;
+                self.push_flags(record.get(at::Phi::flags), FlagSet::PHI)?;
                 function::PHI
             }
             Kind::Select => {
                 self.push_pair(&words[at::Select::if_true..])?;
                 self.push_value(words[at::Select::condition])?;
-                self.push_flags(record.get(at::Select::flags), FlagSet::FAST_MATH)?;
+                self.push_flags(record.get(at::Select::flags), FlagSet::SELECT)?;
                 function::SELECT
             }
             Kind::Alloca => self.alloca_record(Alloca(record), ty)?,

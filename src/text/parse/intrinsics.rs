@@ -29,11 +29,14 @@ impl Parser<'_> {
         if !self.is_strict {
             return Ok(());
         }
+        // Texts of every release still declare intrinsics as the oldest did, so that says nothing of their age.
+        let earlier = if self.module.release < Release::PRESUMED { Release::OLDEST } else { Release::PRESUMED };
+        let earlier = earlier..=self.module.release;
         let declared =
             self.globals.by_name.iter().filter(|(name, it)| it.is_defined && name.bytes().starts_with(PREFIX));
         let outdated = declared.filter_map(|(name, symbol)| {
             let signature = self.module.global(GlobalId(symbol.word)).as_function()?.value_type();
-            let mut releases = Release::ALL.iter().rev().copied().filter(|&release| release <= self.module.release);
+            let mut releases = Release::ALL.iter().rev().copied().filter(|release| earlier.contains(release));
             Some((releases.find(|&release| self.has_intrinsic(release, name.bytes(), signature))?, symbol.first_use))
         });
         let oldest = outdated.min().filter(|&(last, _)| last != self.module.release);

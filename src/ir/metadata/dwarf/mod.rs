@@ -31,12 +31,12 @@ named! {
         UTF = 0x10, "DW_ATE_UTF";
         UCS = 0x11, "DW_ATE_UCS";
         ASCII = 0x12, "DW_ATE_ASCII";
-        HP_COMPLEX_FLOAT = 0x81, "DW_ATE_HP_complex_float";
-        HP_FLOAT128 = 0x82, "DW_ATE_HP_float128";
-        HP_COMPLEX_FLOAT128 = 0x83, "DW_ATE_HP_complex_float128";
-        HP_FLOATHPINTEL = 0x84, "DW_ATE_HP_floathpintel";
-        HP_IMAGINARY_FLOAT90 = 0x85, "DW_ATE_HP_imaginary_float90";
-        HP_IMAGINARY_FLOAT128 = 0x86, "DW_ATE_HP_imaginary_float128";
+        HP_COMPLEX_FLOAT = 0x81, "DW_ATE_HP_complex_float" where since(13);
+        HP_FLOAT128 = 0x82, "DW_ATE_HP_float128" where since(13);
+        HP_COMPLEX_FLOAT128 = 0x83, "DW_ATE_HP_complex_float128" where since(13);
+        HP_FLOATHPINTEL = 0x84, "DW_ATE_HP_floathpintel" where since(13);
+        HP_IMAGINARY_FLOAT90 = 0x85, "DW_ATE_HP_imaginary_float90" where since(13);
+        HP_IMAGINARY_FLOAT128 = 0x86, "DW_ATE_HP_imaginary_float128" where since(13);
     }
 }
 
@@ -95,7 +95,7 @@ named! {
     enum ChecksumKind {
         MD5 = 1, "CSK_MD5";
         SHA1 = 2, "CSK_SHA1";
-        SHA256 = 3, "CSK_SHA256";
+        SHA256 = 3, "CSK_SHA256" where since(11);
     }
 }
 
@@ -105,7 +105,7 @@ named! {
         NO_DEBUG = 0, "NoDebug";
         FULL_DEBUG = 1, "FullDebug";
         LINE_TABLES_ONLY = 2, "LineTablesOnly";
-        DEBUG_DIRECTIVES_ONLY = 3, "DebugDirectivesOnly";
+        DEBUG_DIRECTIVES_ONLY = 3, "DebugDirectivesOnly" where since(8);
     }
 }
 
@@ -114,7 +114,7 @@ named! {
     enum NameTableKind {
         DEFAULT = 0, "Default";
         GNU = 1, "GNU";
-        NONE = 2, "None";
+        NONE = 2, "None" where since(8);
         APPLE = 3, "Apple" where since(17);
     }
 }
@@ -136,7 +136,7 @@ named! {
         PUBLIC = 3, "DIFlagPublic";
         FWD_DECL = 1 << 2, "DIFlagFwdDecl";
         APPLE_BLOCK = 1 << 3, "DIFlagAppleBlock";
-        RESERVED_BIT4 = 1 << 4, "DIFlagReservedBit4";
+        RESERVED_BIT4 = 1 << 4, "DIFlagReservedBit4" where since(10);
         VIRTUAL = 1 << 5, "DIFlagVirtual";
         ARTIFICIAL = 1 << 6, "DIFlagArtificial";
         EXPLICIT = 1 << 7, "DIFlagExplicit";
@@ -147,7 +147,7 @@ named! {
         STATIC_MEMBER = 1 << 12, "DIFlagStaticMember";
         LVALUE_REFERENCE = 1 << 13, "DIFlagLValueReference";
         RVALUE_REFERENCE = 1 << 14, "DIFlagRValueReference";
-        EXPORT_SYMBOLS = 1 << 15, "DIFlagExportSymbols";
+        EXPORT_SYMBOLS = 1 << 15, "DIFlagExportSymbols" where since(10);
         SINGLE_INHERITANCE = 1 << 16, "DIFlagSingleInheritance";
         MULTIPLE_INHERITANCE = 2 << 16, "DIFlagMultipleInheritance";
         VIRTUAL_INHERITANCE = 3 << 16, "DIFlagVirtualInheritance";
@@ -156,14 +156,20 @@ named! {
         NO_RETURN = 1 << 20, "DIFlagNoReturn";
         TYPE_PASS_BY_VALUE = 1 << 22, "DIFlagTypePassByValue";
         TYPE_PASS_BY_REFERENCE = 1 << 23, "DIFlagTypePassByReference";
-        ENUM_CLASS = 1 << 24, "DIFlagEnumClass";
+        ENUM_CLASS = 1 << 24, "DIFlagEnumClass" where since(8);
         THUNK = 1 << 25, "DIFlagThunk";
-        NON_TRIVIAL = 1 << 26, "DIFlagNonTrivial";
-        BIG_ENDIAN = 1 << 27, "DIFlagBigEndian";
-        LITTLE_ENDIAN = 1 << 28, "DIFlagLittleEndian";
-        ALL_CALLS_DESCRIBED = 1 << 29, "DIFlagAllCallsDescribed";
+        NON_TRIVIAL = 1 << 26, "DIFlagNonTrivial" where since(9);
+        BIG_ENDIAN = 1 << 27, "DIFlagBigEndian" where since(8);
+        LITTLE_ENDIAN = 1 << 28, "DIFlagLittleEndian" where since(8);
+        ALL_CALLS_DESCRIBED = 1 << 29, "DIFlagAllCallsDescribed" where since(8);
         NAME_IS_SIMPLIFIED = 1 << 30, "DIFlagNameIsSimplified" where since(22);
         INDIRECT_VIRTUAL_BASE = 1 << 2 | 1 << 5, "DIFlagIndirectVirtualBase";
+        BLOCK_BYREF_STRUCT = 1 << 4, "DIFlagBlockByrefStruct" where until(9);
+        RESERVED = 1 << 15, "DIFlagReserved" where until(9);
+        MAIN_SUBPROGRAM = 1 << 21, "DIFlagMainSubprogram" where until(8);
+        ARGUMENT_NOT_MODIFIED = 1 << 21, "DIFlagArgumentNotModified" where between(9, 9);
+        FIXED_ENUM = 1 << 24, "DIFlagFixedEnum" where until(7);
+        TRIVIAL = 1 << 26, "DIFlagTrivial" where until(8);
     }
 }
 
@@ -175,12 +181,12 @@ named! {
         LOCAL_TO_UNIT = 1 << 2, "DISPFlagLocalToUnit";
         DEFINITION = 1 << 3, "DISPFlagDefinition";
         OPTIMIZED = 1 << 4, "DISPFlagOptimized";
-        PURE = 1 << 5, "DISPFlagPure";
-        ELEMENTAL = 1 << 6, "DISPFlagElemental";
-        RECURSIVE = 1 << 7, "DISPFlagRecursive";
-        MAIN_SUBPROGRAM = 1 << 8, "DISPFlagMainSubprogram";
-        DELETED = 1 << 9, "DISPFlagDeleted";
-        OBJ_CDIRECT = 1 << 11, "DISPFlagObjCDirect";
+        PURE = 1 << 5, "DISPFlagPure" where since(9);
+        ELEMENTAL = 1 << 6, "DISPFlagElemental" where since(9);
+        RECURSIVE = 1 << 7, "DISPFlagRecursive" where since(9);
+        MAIN_SUBPROGRAM = 1 << 8, "DISPFlagMainSubprogram" where since(9);
+        DELETED = 1 << 9, "DISPFlagDeleted" where since(10);
+        OBJ_CDIRECT = 1 << 11, "DISPFlagObjCDirect" where since(10);
     }
 }
 
