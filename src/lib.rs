@@ -51,6 +51,7 @@
 //! | `json` | yes | `Module::to_json` and `Module::from_json` |
 //! | `mmap` | yes | `Reader::map` |
 //! | `parse` | yes | `Module::from_text`, which reads LLVM's text |
+//! | `retarget` | yes | `Retarget`, which takes a module to another release of LLVM |
 //! | `serde` | yes | `Serialize` and `Deserialize` for `Module` |
 //! | `target-intrinsics` | yes | The intrinsics of the targets, such as `llvm.x86.*` |
 //! | `threads` | yes | Loading and saving on several threads |
@@ -74,6 +75,8 @@ pub mod ir;
 mod limits;
 mod llvm;
 mod magics;
+#[cfg(feature = "retarget")]
+pub mod retarget;
 #[cfg(feature = "serde")]
 mod serde_form;
 pub mod summary;
@@ -92,6 +95,8 @@ pub use llvm::blocks::{BitcodeBlock, BitcodeBlocks};
 pub use llvm::container::{ContainerKind, Rewriter, join_bitcode};
 pub use llvm::export::ExportOptions;
 pub use llvm::import::{BitcodeFile, BitcodeModule, ImportNote, ImportOptions, Imported, LeftOut, import};
+#[cfg(feature = "retarget")]
+pub use retarget::Retarget;
 pub use text_position::TextPosition;
 pub use verify::Fault;
 

@@ -7,7 +7,7 @@ const ROWS: &[&[&str]] = &[
     &["bitstream", "error", "limits", "magics"],
     &["ir"],
     &["analysis"],
-    &["summary", "verify"],
+    &["retarget", "summary", "verify"],
     &["format", "llvm", "text"],
     &["diff", "file", "serde_form"],
     &["generator"],

@@ -39,6 +39,7 @@ pub enum Command {
   irpack convert app.bc -o app.irp
   irpack convert app.irp -o app.bc
   irpack convert test.ll --from-llvm 15 -o test.bc
+  irpack convert kernel.bc --llvm 7 -o kernel-7.bc
   irpack convert libfoo.a *.o -o modules/
   clang -c -emit-llvm app.c -o - | irpack convert - --to json -o - | jq .")]
     Convert(Convert),
@@ -99,7 +100,8 @@ pub struct Convert {
     #[arg(required = true, value_name = "IN")]
     pub inputs: Vec<PathBuf>,
     /// The file to write or, for several modules, the folder
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", required = false, required_unless_present = "check")]
+    #[arg(default_value_if("check", "true", "-"))]
     pub output: PathBuf,
     /// The format to write [default: by OUT's extension; irp in a folder]
     #[arg(long, value_name = "FORMAT")]
@@ -110,7 +112,19 @@ pub struct Convert {
     /// The LTO summary to write, computed from the IR unless IN has one of this kind [default: the kind that IN has]
     #[arg(long, value_name = "KIND", conflicts_with = "exact")]
     pub summary: Option<SummaryChoice>,
-    /// Print each module's sizes and time as JSON
+    /// The release of LLVM to write for, older or newer [default: that of IN]
+    #[arg(long, value_name = "N", value_parser = parse_release, conflicts_with = "exact")]
+    pub llvm: Option<Release>,
+    /// Write typed pointers for LLVM 15 or 16, as is always done for older releases
+    #[arg(long, requires = "llvm")]
+    pub typed_pointers: bool,
+    /// Fail if --llvm would lose anything, even a hint
+    #[arg(long, requires = "llvm")]
+    pub strict: bool,
+    /// List what --llvm would lose or refuse, and write nothing
+    #[arg(long, requires = "llvm")]
+    pub check: bool,
+    /// Print each module's sizes, time and losses as JSON
     #[arg(long)]
     pub json: bool,
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use irpack::{ContainerKind, Module, Rewriter};
+use irpack::{ContainerKind, Module, Retarget, Rewriter};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -13,6 +13,7 @@ use crate::failure::{Failure, Outcome};
 use crate::folder::Folder;
 use crate::input::{Input, Keep, Loaded, Loader, Unit, is_standard_stream};
 use crate::output::{Format, Output};
+use crate::retarget::{self, Retargeting};
 use crate::target::{Request, Target};
 use crate::text::{counted, duration, grouped, path_label};
 use crate::threads;
@@ -30,12 +31,15 @@ struct Converted {
     output_bytes: u64,
     seconds: f64,
     not_kept: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retarget: Option<Retargeting>,
 }
 
 struct Job<'a> {
     arguments: &'a Convert,
     loader: &'a Loader<'a>,
     change: Change,
+    retarget: Option<Retarget>,
     keep: Keep,
     start: Instant,
 }
@@ -44,7 +48,11 @@ pub fn run(arguments: &Convert, loader: &Loader, change: Change) -> Outcome {
     let keep = if arguments.exact { Keep::ItsOwnBitcode } else { Keep::Nothing };
     let reads_summary = arguments.summary != Some(SummaryChoice::None);
     let loader = &Loader { reads_summary, selection: loader.selection.clone(), ..*loader };
-    let job = Job { arguments, loader, change, keep, start: Instant::now() };
+    let retarget = retarget::requested(arguments)?;
+    if let Some(retarget) = retarget.as_ref().filter(|_| arguments.check) {
+        return retarget::check(arguments, retarget, loader, change);
+    }
+    let job = Job { arguments, loader, change, retarget, keep, start: Instant::now() };
     let request = Request { path: &arguments.output, to: arguments.to };
     if is_standard_stream(request.path) {
         if arguments.json {
@@ -106,6 +114,7 @@ impl Job<'_> {
         let mut not_kept: Vec<String> = left_out.iter().map(ToString::to_string).collect();
         let others = module.original().map(|original| original.other_modules().len());
         (self.change)(&mut module);
+        let (mut module, retarget) = retarget::apply(self.retarget.as_ref(), module, unit)?;
         if let Some(choice) = self.arguments.summary {
             module.set_summary(choice.kind());
         }
@@ -119,6 +128,7 @@ impl Job<'_> {
             output_bytes: write(&module)?,
             seconds: start.elapsed().as_secs_f64(),
             not_kept,
+            retarget,
         })
     }
 
@@ -268,6 +278,7 @@ impl Job<'_> {
         if !left_out.is_empty() {
             console.note(format_args!("not kept: {}", Vec::from_iter(left_out).join(", ")));
         }
+        retarget::note_losses(done.iter().filter_map(|module| module.retarget.as_ref()), console);
         Ok(())
     }
 }

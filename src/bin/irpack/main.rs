@@ -12,6 +12,7 @@ mod failure;
 mod folder;
 mod input;
 mod output;
+mod retarget;
 mod stats;
 mod symbols;
 mod target;

@@ -15,7 +15,7 @@ use crate::text::{SafeJson, path_label};
 pub enum Format {
     /// irpack's own format
     Irp,
-    /// LLVM bitcode, for the release that the module came from
+    /// LLVM bitcode, for the release that the module came from or that --llvm names
     #[value(alias = "bitcode")]
     Bc,
     /// LLVM text
