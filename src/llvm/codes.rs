@@ -31,8 +31,8 @@ codes! {
     /// Records of the module block.
     module {
         VERSION = 1, TRIPLE = 2, DATALAYOUT = 3, ASM = 4, SECTIONNAME = 5, DEPLIB = 6, GLOBALVAR = 7, FUNCTION = 8,
-        ALIAS_OLD = 9, GCNAME = 11, COMDAT = 12, VSTOFFSET = 13, ALIAS = 14, SOURCE_FILENAME = 16, HASH = 17,
-        IFUNC = 18, ASM_PROPERTY = 19, GUID_LIST = 20,
+        ALIAS_OLD = 9, GCNAME = 11, COMDAT = 12, VSTOFFSET = 13, ALIAS = 14, METADATA_VALUES = 15,
+        SOURCE_FILENAME = 16, HASH = 17, IFUNC = 18, ASM_PROPERTY = 19, GUID_LIST = 20,
     }
     /// Records of the two attribute blocks.
     attribute { LIST_OLD = 1, LIST = 2, GROUP = 3 }

@@ -40,6 +40,8 @@ pub(crate) struct Evidence {
     suggested: Release,
     /// No newer release writes records of these shapes.
     written_by: Release,
+    /// The same, for shapes from before the presumed release. Other writers have those too, so it counts only if more says so.
+    written_early_by: Release,
     /// How many of the kinds that LLVM numbers itself the module lists, in their order.
     fixed_kinds: usize,
     /// The release whose list that is, so far. The lists differ in more than length, since LLVM retired a kind.
@@ -55,6 +57,7 @@ impl Evidence {
             needs: first,
             suggested: first,
             written_by: last,
+            written_early_by: last,
             fixed_kinds: 0,
             listed_as: Release::NEWEST,
             has_early_form: false,
@@ -86,7 +89,7 @@ impl Evidence {
 
     /// Notes the use of a feature that later releases cannot write at all.
     pub(crate) fn uses_old(&mut self, feature: Feature) {
-        self.written_by = self.written_by.min(feature.releases().last);
+        self.written_until(feature.releases().last);
         self.has_early_form |= feature.releases().last < Release::PRESUMED;
     }
 
@@ -99,7 +102,13 @@ impl Evidence {
     #[inline]
     pub(crate) fn shape(&mut self, construct: impl InReleases, present: bool) {
         let before = Release(construct.releases().first.0 - 1);
-        if present { self.suggests(construct) } else { self.written_by = self.written_by.min(before) }
+        if present { self.suggests(construct) } else { self.written_until(before) }
+    }
+
+    #[inline]
+    fn written_until(&mut self, last: Release) {
+        let bound = if last < Release::PRESUMED { &mut self.written_early_by } else { &mut self.written_by };
+        *bound = last.min(*bound);
     }
 
     /// Notes the next entry of the table of metadata kinds.
@@ -128,7 +137,8 @@ impl Evidence {
         let mut by_kinds = Release::ALL.iter().copied().filter(|&release| Some(fixed_kind_count(release)) == listed);
         let oldest = by_kinds.next();
         let newest = by_kinds.next_back().or(oldest).filter(|&release| release < Release::NEWEST);
-        let bound = self.written_by.min(newest.unwrap_or(Releases::ALL.last)).max(floor);
+        let written_by = if is_early { self.written_by.min(self.written_early_by) } else { self.written_by };
+        let bound = written_by.min(newest.unwrap_or(Releases::ALL.last)).max(floor);
         // A module's own kinds may be those that later releases number, so a longer list says nothing against a name.
         let guess = named.unwrap_or(oldest.unwrap_or(floor).max(floor)).min(bound);
         // Records that are longer than the other clues allow end in a vendor's operands.
@@ -173,6 +183,15 @@ mod tests {
         assert_eq!(with_kinds_of(12).decide(None), Release(14), "12, 13 and 14 list the same kinds");
         assert_eq!(with_kinds_of(9).decide(Some(Release(15))), Release(14));
         assert_eq!(with_kinds_of(23).decide(Some(Release(24))), Release(24));
+    }
+
+    #[test]
+    fn short_records_make_a_module_early_only_beside_other_signs() {
+        let mut evidence = with_kinds_of(18);
+        evidence.shape(Feature::Partitions, false);
+        assert_eq!(evidence.decide(None), Release(18));
+        evidence.uses_old(Feature::UntypedByVal);
+        assert_eq!((evidence.decide(None), evidence.decide(Some(Release(18)))), (Release(8), Release(18)));
     }
 
     #[test]

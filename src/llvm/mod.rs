@@ -4,6 +4,7 @@ pub(crate) mod blocks;
 mod carried;
 pub(crate) mod codes;
 pub(crate) mod container;
+mod early_forms;
 mod evidence;
 mod exact;
 pub(crate) mod export;

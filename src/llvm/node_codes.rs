@@ -1,6 +1,7 @@
 //! Which record holds which kind of node, for import and export.
 
 use super::codes::metadata;
+use super::early_forms::inserted_field;
 use crate::ir::nodes::Kind;
 use crate::ir::schema::{Field, Role};
 use crate::ir::{Module, Release};
@@ -69,7 +70,8 @@ pub(super) fn node_length_for(kind: Kind, module: &Module) -> Option<usize> {
 fn length_with(kind: Kind, has: impl Fn(&Field) -> bool) -> Option<usize> {
     let is_open_ended = kind.schema().tail.is_some() || matches!(kind, Kind::Enumerator | Kind::FixedPointType);
     let operands = kind.schema().fields.iter().filter(|field| has(field)).filter_map(|field| field.operand);
-    (!is_open_ended).then(|| operands.max().map_or(1, |last| usize::from(last) + 1))
+    let gap = inserted_field(kind).filter(|(_, field)| !has(field)).map_or(0, |_| 1);
+    (!is_open_ended).then(|| operands.max().map_or(1, |last| usize::from(last) + 1 - gap))
 }
 
 /// The fewest operands that a kind of node is read with. Other writers leave out some that LLVM writes.
@@ -78,6 +80,7 @@ pub(super) fn shortest_node(kind: Kind) -> usize {
         Kind::CompositeType => 6,
         Kind::CompileUnit => 5,
         Kind::File => 3,
+        Kind::SourceModule => 3,
         Kind::Subrange | Kind::DerivedType => 2,
         Kind::Location | Kind::BasicType | Kind::SubroutineType | Kind::TemplateTypeParameter => 1,
         Kind::Subprogram | Kind::GlobalVariable | Kind::LocalVariable | Kind::ImportedEntity => 1,

@@ -277,7 +277,10 @@ impl<'a> Verifier<'a> {
             };
             require!(is_in_place, "cannot have the attribute `{name:?}`");
             if let Some(attribute) = self.find_attribute(Some(set), name).map(|id| self.module.attribute(id)) {
-                require!(row.takes(Kind::of(attribute.0.kind)), "has `{name:?}` with the wrong sort of value");
+                require!(
+                    row.takes_in(self.module.release(), Kind::of(attribute.0.kind)),
+                    "has `{name:?}` with the wrong sort of value"
+                );
                 self.check_attribute_value(attribute.kind())?;
             }
         }

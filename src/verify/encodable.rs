@@ -116,7 +116,7 @@ impl Verifier<'_> {
                 let releases = Memory::releases_of(memory.value()).ok_or("`memory` has an unknown version")?;
                 self.require_in(releases, "this form of `memory`")
             }
-            _ if !row.takes(attributes::Kind::of(attribute.0.kind)) => {
+            _ if !row.takes_in(self.module.release(), attributes::Kind::of(attribute.0.kind)) => {
                 Err(format!("`{name:?}` has the wrong sort of value"))
             }
             (Name::HYBRID_PATCHABLE, _) => {

@@ -3,6 +3,7 @@
 use super::syntax::Syntax;
 use super::*;
 use crate::ir::named::named;
+use crate::ir::release::Feature;
 use crate::ir::{Align, Release};
 
 /// What follows an attribute's name. It is the kind of the attribute's record.
@@ -29,6 +30,12 @@ impl AttributeRow {
     pub(crate) fn takes(&self, payload: Payload) -> bool {
         let has_both = self.syntax.is_some_and(|syntax| syntax.implied.is_some());
         payload == self.payload || has_both && matches!(payload, Payload::Flag | Payload::Integer)
+    }
+
+    /// As [`takes`](Self::takes), and also the bare name where `release` has that for want of a type.
+    pub(crate) fn takes_in(&self, release: Release, payload: Payload) -> bool {
+        let may_be_bare = || type_features(self.name).is_some_and(|(untyped, _)| release.has(untyped));
+        self.takes(payload) || payload == Payload::Flag && may_be_bare()
     }
 }
 
@@ -186,6 +193,16 @@ const RANKS: [u8; 256] = {
     }
     ranks
 };
+
+/// For an attribute that gained its type late: the features of having none, and of having one.
+pub(crate) fn type_features(name: AttributeName) -> Option<(Feature, Feature)> {
+    match name {
+        AttributeName::BYVAL => Some((Feature::UntypedByVal, Feature::TypedByVal)),
+        AttributeName::SRET => Some((Feature::UntypedStructReturn, Feature::TypedStructReturn)),
+        AttributeName::INALLOCA => Some((Feature::UntypedInAlloca, Feature::TypedInAlloca)),
+        _ => None,
+    }
+}
 
 impl AttributeName {
     /// Whether LLVM takes the attribute for absent when its value is zero. Zig writes `align 0`.

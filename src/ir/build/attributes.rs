@@ -82,7 +82,7 @@ impl Module {
     }
 
     fn named_attribute(&mut self, kind: Kind, name: AttributeName, payload: &[Word]) -> Result<AttributeId> {
-        if let Some(row) = name.row().filter(|row| !row.takes(kind)) {
+        if let Some(row) = name.row().filter(|row| !row.takes_in(self.release, kind)) {
             bail!(Misuse, "`{name:?}` is an attribute of the kind {:?}, not {kind:?}", row.payload);
         }
         let words = [&[self.int_word(name.0.into())], payload].concat();

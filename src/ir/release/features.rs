@@ -72,6 +72,7 @@ release_table! {
         MetadataInBundles = since(20), "metadata in an operand bundle";
 
         ImplicitCode = row!(nodes::Location.is_implicit_code), "implicit code in a debug location";
+        EarlyRecords = until(7), "a record in a form that no later release writes";
         SubprogramFlags = since(8), "`spFlags:`";
         NameTableKinds = since(8), "`nameTableKind:`";
         VariableTemplates = row!(nodes::GlobalVariable.template_params), "template parameters of a variable";

@@ -313,6 +313,9 @@ impl Predicate {
 pub struct Align(u8);
 
 impl Align {
+    /// The least that needs `Feature::LargeAlignments`.
+    pub(crate) const LARGE: Self = Self(30);
+
     /// The alignment of `bytes`, if that is a power of two.
     pub const fn new(bytes: u64) -> Option<Self> {
         if bytes.is_power_of_two() { Some(Self(bytes.trailing_zeros() as u8)) } else { None }

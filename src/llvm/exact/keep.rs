@@ -96,6 +96,7 @@ impl<'a> Keeper<'a> {
 
     fn finish_module(&mut self) -> Result<()> {
         let ((module, trace), budget) = (self.modules[self.scripts.len()], &self.budget);
+        ensure!(!trace.is_outdated, Unsupported, "a module that was raised cannot be predicted");
         let module = &*module.packed()?;
         // A file does not say whether its writer sorted constants.
         let [sorted, unsorted] = [true, false].map(|sorts_constants| {

@@ -7,6 +7,7 @@ use super::formats::Formats;
 use super::refusal::expressible;
 use crate::bitstream::BlockWriter;
 use crate::error::Result;
+use crate::ir::attributes::names::type_features;
 use crate::ir::attributes::{Kind, Memory};
 use crate::ir::release::Feature;
 use crate::ir::word::{Tag, Word};
@@ -157,7 +158,10 @@ impl Exporter<'_> {
                 self.require_in(Memory::releases_of(memory.value()), "this form of the attribute `memory`")
             }
             // Readers give these old forms their present payload.
-            (AttributeName::BYVAL | AttributeName::SRET | AttributeName::INALLOCA, AttributeKind::Flag(_)) => Ok(()),
+            (_, AttributeKind::Flag(_)) if type_features(name).is_some() => Ok(()),
+            (_, AttributeKind::Typed(_)) if type_features(name).is_some() => {
+                type_features(name).map_or(Ok(()), |(_, typed)| self.require(typed))
+            }
             _ => {
                 let fits = name.row().is_none_or(|row| row.takes(Kind::of(attribute.0.kind)));
                 expressible!(fits, "the attribute `{name:?}` with this kind of argument");

@@ -37,6 +37,7 @@ impl<'m> Exporter<'m> {
                 function::INVOKE
             }
             Kind::CallBranch => {
+                self.require_kind(kind, kind.schema().label)?;
                 let indirect = self.locals.body.group(words[at::CallBranch::indirect_targets]).1;
                 self.push(convention << 1 | HAS_TYPE);
                 self.push_blocks(&[words[at::CallBranch::default]]);

@@ -9,7 +9,7 @@ use crate::ir::flags::FlagSet;
 use crate::ir::release::Feature;
 use crate::ir::types::Kind as TypeCode;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{ConstId, Constant, ConstantKind, Flags, TypeId, TypeKind};
+use crate::ir::{ConstId, Constant, ConstantKind, Flags, TypeId, TypeKind, instructions};
 use crate::llvm::codes::constant;
 
 /// A signed number with its sign in the lowest bit. The most negative one is minus zero.
@@ -108,7 +108,7 @@ impl<'m> Exporter<'m> {
                 constant::NULL
             }
             ConstantKind::Undef(_) => constant::UNDEF,
-            ConstantKind::Poison(_) => constant::POISON,
+            ConstantKind::Poison(_) => self.require_kind(Kind::Poison, "poison").map(|()| constant::POISON)?,
             ConstantKind::Integer(_) | ConstantKind::WideInteger(_) => self.integer_record(constant, ty)?,
             ConstantKind::Float(float) => self.float_record(float, ty)?,
             ConstantKind::Data(data) => self.data_record(data, ty)?,
@@ -141,6 +141,7 @@ impl<'m> Exporter<'m> {
                 constant::BINOP
             }
             ConstantKind::Unary(unary) => {
+                self.require_kind(instructions::Kind::Unary, "fneg")?;
                 self.push(number_of!(unary.op())?);
                 self.push_constant_of(unary.operand(), Some(ty))?;
                 constant::UNOP
@@ -192,10 +193,12 @@ impl<'m> Exporter<'m> {
                 constant::BLOCKADDRESS
             }
             ConstantKind::DsoLocalEquivalent(equivalent) => {
+                self.require_kind(Kind::DsoLocalEquivalent, "dso_local_equivalent")?;
                 self.push_typed_constant(equivalent.global().into())?;
                 constant::DSO_LOCAL_EQUIVALENT
             }
             ConstantKind::NoCfi(no_cfi) => {
+                self.require_kind(Kind::NoCfi, "no_cfi")?;
                 self.push_typed_constant(no_cfi.global().into())?;
                 constant::NO_CFI
             }
@@ -374,14 +377,21 @@ impl<'m> Exporter<'m> {
     fn inline_asm_record(&mut self, asm: InlineAsm<'_>) -> Result<u32> {
         let has_signature = self.module.ty(asm.function_type()).as_function().is_some();
         expressible!(has_signature, "inline assembly whose type is no function type");
-        self.push_type(asm.function_type())?;
+        if asm.can_unwind() {
+            self.require(Feature::UnwindingAsm)?;
+        }
+        let code = match (self.has(Feature::AsmTypeFromPointer), self.has(Feature::UnwindingAsm)) {
+            (false, _) => self.push_type(asm.function_type()).map(|()| constant::INLINEASM)?,
+            (true, true) => self.check_pointee(asm.ty(), asm.function_type()).map(|()| constant::INLINEASM_OLD3)?,
+            (true, false) => self.check_pointee(asm.ty(), asm.function_type()).map(|()| constant::INLINEASM_OLD2)?,
+        };
         let flags = [asm.can_unwind(), asm.is_intel_dialect(), asm.aligns_stack(), asm.has_side_effects()];
         self.push(flags.into_iter().fold(0, |bits, flag| bits << 1 | u64::from(flag)));
         for text in [asm.assembly(), asm.constraints()] {
             self.push_len(text.len());
             self.push_text(text);
         }
-        Ok(constant::INLINEASM)
+        Ok(code)
     }
 }
 

@@ -1,12 +1,12 @@
 //! The abbreviations of each block. A record that fits none is written in full, so these decide only the size.
 
-use super::nodes::NodeLayout;
+use super::nodes::{NodeLayout, location_length};
 use super::survey::Survey;
 use crate::bitstream::Operand::{Fixed, Literal, Vbr6, Vbr8};
 use crate::bitstream::{BlockFormat, Operand, Rest};
 use crate::ir::Module;
 use crate::ir::nodes::Kind;
-use crate::ir::release::{Feature, Release};
+use crate::ir::release::Release;
 use crate::ir::word::Tag;
 use crate::llvm::codes::call::{HAS_TYPE, TAIL};
 use crate::llvm::codes::{ONLY_RECORD, block, constant, function, identification, metadata, module, symtab, ty};
@@ -133,7 +133,7 @@ fn metadata_format(module: &Module, node: Operand) -> BlockFormat {
 fn function_format(release: Release, node: Operand) -> BlockFormat {
     let (v, align) = (Vbr6, Fixed(3));
     let call = |tail: u64| [v, Literal((HAS_TYPE | tail) as u32), v, Vbr8];
-    let location_len = if release.has(Feature::LocationAtoms) { 7 } else { 5 };
+    let location_len = location_length(release);
     let mut format = BlockFormat::shared(block::FUNCTION);
     for inlined_at in [ZERO, node] {
         format = padded(format, function::DEBUG_LOC, &[Vbr8, Vbr8, node, inlined_at], location_len);

@@ -1,6 +1,6 @@
 //! The records of the module block: its strings, comdats and globals.
 
-use super::refusal::{align_code, expressible, inexpressible, number_of, place_of};
+use super::refusal::{expressible, inexpressible, number_of, place_of};
 use super::{Exporter, NameTable, UNNUMBERED};
 use crate::error::Result;
 use crate::ir::globals::{Function, Variable, at};
@@ -185,7 +185,7 @@ impl<'m> Exporter<'m> {
             expressible!(global.unnamed_addr() == UnnamedAddr::NONE, "`unnamed_addr` on an ifunc");
         }
         self.push(common.is_dso_local);
-        self.push_symbol(common.partition);
+        self.push_partition(common.partition)?;
         Ok(code)
     }
 
@@ -203,7 +203,7 @@ impl<'m> Exporter<'m> {
         self.push_all([
             self.optional_value(variable.initializer()),
             common.linkage,
-            align_code(variable.align().into())?,
+            self.align_code(variable.align().into())?,
             referents.sections.number(variable.section()),
             common.visibility,
             common.thread_local,
@@ -214,7 +214,7 @@ impl<'m> Exporter<'m> {
         ]);
         self.push_variable_attributes(variable.attributes())?;
         self.push(common.is_dso_local);
-        self.push_symbol(common.partition);
+        self.push_partition(common.partition)?;
         let (sanitizers, code_model) = (variable.sanitizers(), variable.code_model());
         expressible!(sanitizers.number() & !ALL_SANITIZERS == 0, "{sanitizers:?}");
         self.push_since(Feature::GlobalSanitizer, sanitizers.number(), sanitizers != Sanitizers::EMPTY)?;
@@ -223,10 +223,18 @@ impl<'m> Exporter<'m> {
     }
 
     /// Pushes an operand that a release added to the end of a record. Older ones have none, so it must not be needed.
-    fn push_since(&mut self, feature: Feature, operand: u32, is_needed: bool) -> Result<()> {
+    pub(super) fn push_since(&mut self, feature: Feature, operand: u32, is_needed: bool) -> Result<()> {
         if is_needed || self.has(feature) {
             self.require(feature)?;
             self.push(operand);
+        }
+        Ok(())
+    }
+
+    fn push_partition(&mut self, partition: Word) -> Result<()> {
+        if !partition.is_null() || self.has(Feature::Partitions) {
+            self.require(Feature::Partitions)?;
+            self.push_symbol(partition);
         }
         Ok(())
     }
@@ -242,7 +250,7 @@ impl<'m> Exporter<'m> {
         self.push_all([convention_code(function.calling_convention())?, is_declaration.into(), common.linkage]);
         self.push_attribute_list(function.attributes().into())?;
         self.push_all([
-            align_code(function.align().into())?,
+            self.align_code(function.align().into())?,
             referents.sections.number(function.section()),
             common.visibility,
             referents.collectors.number(function.garbage_collector()),
@@ -253,11 +261,11 @@ impl<'m> Exporter<'m> {
             self.optional_value(function.prefix()),
             self.optional_value(function.personality()),
             common.is_dso_local,
-            common.space,
         ]);
-        self.push_symbol(common.partition);
+        self.push_since(Feature::FunctionAddressSpace, common.space, common.space != 0)?;
+        self.push_partition(common.partition)?;
         let preferred = function.preferred_align();
-        self.push_since(Feature::PreferredAlignment, align_code(preferred.into())?, preferred.is_some())?;
+        self.push_since(Feature::PreferredAlignment, self.align_code(preferred.into())?, preferred.is_some())?;
         Ok(module::FUNCTION)
     }
 }

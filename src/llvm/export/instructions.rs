@@ -2,7 +2,7 @@
 
 use super::Exporter;
 use super::constants::{is_integer, sign_last};
-use super::refusal::{align_code, expressible, inexpressible, number_of};
+use super::refusal::{expressible, inexpressible, number_of};
 use crate::error::Result;
 use crate::ir::body::InstData;
 use crate::ir::flags::FlagSet;
@@ -117,6 +117,7 @@ impl<'m> Exporter<'m> {
                 function::GEP
             }
             Kind::Unary => {
+                self.require_kind(kind, "fneg")?;
                 self.push_value(words[at::Unary::operand])?;
                 self.push(number_of!(record.get::<crate::ir::UnaryOp>(at::Unary::op))?);
                 self.push_flags(record.get(at::Unary::flags), FlagSet::FAST_MATH)?;
@@ -163,7 +164,10 @@ impl<'m> Exporter<'m> {
                 self.push_ordering(record.get(at::Fence::ordering), record.get(at::Fence::sync_scope))?;
                 function::FENCE
             }
-            Kind::Freeze => self.push_values(words).map(|()| function::FREEZE)?,
+            Kind::Freeze => {
+                self.require_kind(kind, kind.schema().label)?;
+                self.push_values(words).map(|()| function::FREEZE)?
+            }
             Kind::ExtractElement => self.push_values(words).map(|()| function::EXTRACTELT)?,
             Kind::VaArg => {
                 self.push_type_and_value(words[at::VaArg::list])?;
@@ -235,7 +239,7 @@ impl<'m> Exporter<'m> {
     #[inline]
     fn push_access(&mut self, record: Record<'m>, align: usize) -> Result<bool> {
         let [align, is_volatile, ordering, scope] = [0, 1, 2, 3].map(|field| align + field);
-        self.push_all([align_code(record.word(align))?, record.word(is_volatile).0]);
+        self.push_all([self.align_code(record.word(align))?, record.word(is_volatile).0]);
         if record.word(ordering).is_null() {
             expressible!(record.word(scope).is_null(), "a sync scope on an access that is not atomic");
             return Ok(false);
@@ -250,7 +254,7 @@ impl<'m> Exporter<'m> {
         let (count, count_type) = self.value(alloca.count().into())?;
         self.push_type(alloca.allocated_type())?;
         self.push_type(count_type)?;
-        let align = align_code(alloca.align().into())?;
+        let align = self.align_code(alloca.align().into())?;
         let flags = u32::from(alloca.is_inalloca()) << 5 | EXPLICIT_TYPE | u32::from(alloca.is_swifterror()) << 7;
         self.push_all([count, align & 31 | flags | align >> 5 << 8]);
         let space = self.module.ty(ty).address_space();
@@ -268,7 +272,8 @@ impl<'m> Exporter<'m> {
         self.push(exchange.is_volatile());
         self.push_ordering(exchange.success_ordering(), exchange.sync_scope())?;
         self.push(number_of!(exchange.failure_ordering())?);
-        self.push_all([exchange.is_weak().into(), align_code(exchange.align().into())?]);
+        self.push(exchange.is_weak());
+        self.push_atomic_align(exchange.align().into())?;
         Ok(function::CMPXCHG)
     }
 
@@ -278,11 +283,22 @@ impl<'m> Exporter<'m> {
         if rmw.is_elementwise() {
             self.require(Feature::ElementwiseAtomics)?;
         }
-        self.push_values(&[rmw.pointer().into(), rmw.value().into()])?;
+        let (pointer, is_untyped) = (self.push_value(rmw.pointer().into())?, self.has(Feature::RmwTypeFromPointer));
+        if is_untyped {
+            let ty = self.value(rmw.value().into())?.1;
+            self.check_pointee(pointer, ty)?;
+            self.push_value_of(rmw.value().into(), ty)?;
+        } else {
+            self.push_value(rmw.value().into())?;
+        }
         self.push(if rmw.is_elementwise() { op | RMW_ELEMENTWISE } else { op });
         self.push(rmw.is_volatile());
         self.push_ordering(rmw.ordering(), rmw.sync_scope())?;
-        self.push(align_code(rmw.align().into())?);
-        Ok(function::ATOMICRMW)
+        self.push_atomic_align(rmw.align().into())?;
+        Ok(if is_untyped { function::ATOMICRMW_OLD } else { function::ATOMICRMW })
+    }
+
+    fn push_atomic_align(&mut self, align: Word) -> Result<()> {
+        self.push_since(Feature::AtomicAlignment, self.align_code(align)?, !align.is_null())
     }
 }

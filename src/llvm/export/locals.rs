@@ -9,6 +9,7 @@ use super::{Exporter, UNNUMBERED};
 use crate::error::Result;
 use crate::ir::body::{BodyData, InstData};
 use crate::ir::instructions::{Kind, at};
+use crate::ir::release::Feature;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{DebugLoc, GlobalId, TypeId, groups};
 use crate::llvm::codes::metadata;
@@ -182,6 +183,7 @@ impl<'m> Exporter<'m> {
         }
         let number;
         if word.is(Tag::Group) {
+            self.require(Feature::ArgumentLists)?;
             let values = self.locals.body.group(word).1.iter().map(|&value| self.wrap(value).map(u64::from));
             let values = values.collect::<Result<Vec<u64>>>()?;
             number = self.start_metadata();

@@ -10,6 +10,7 @@
 mod attributes;
 mod calls;
 mod constants;
+mod early_nodes;
 mod flags;
 mod formats;
 mod function;

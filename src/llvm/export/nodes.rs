@@ -15,16 +15,23 @@ use crate::llvm::codes::metadata;
 use crate::llvm::node_codes::{VERSIONED_LANGUAGE, code_and_form, node_length_for, size_bit};
 
 /// More than the operands of any record of fixed length.
-const MOST_OPERANDS: usize = 32;
+pub(super) const MOST_OPERANDS: usize = 32;
 
 /// The fields whose constants the record holds as numbers, as bits.
 pub(super) fn inline_fields(kind: Kind, release: Release) -> u32 {
     match kind {
         Kind::Enumerator => 1 << at::Enumerator::value,
         Kind::FixedPointType => 1 << at::FixedPointType::numerator | 1 << at::FixedPointType::denominator,
+        Kind::Subrange if !release.has(Feature::BoundsAsMetadata) => 1 << at::Subrange::lower_bound,
         _ if release.has(Feature::SizesAsMetadata) => 0,
         _ => kind.schema().fields.iter().rev().fold(0, |bits, field| bits << 1 | u32::from(field.role == Role::Size)),
     }
+}
+
+/// The operands of a location after an instruction.
+#[inline]
+pub(super) fn location_length(release: Release) -> usize {
+    4 + usize::from(release.has(Feature::ImplicitCode)) + 2 * usize::from(release.has(Feature::LocationAtoms))
 }
 
 /// How one release writes one kind of node.
@@ -106,6 +113,9 @@ impl<'m> Exporter<'m> {
             };
         }
         self.adjust(kind, node, &mut operands, &mut len)?;
+        if self.release < Release::PRESUMED {
+            self.make_early_form(node, &mut operands, &mut len)?;
+        }
         if !matches!(kind, Kind::Expression | Kind::Generic | Kind::Enumerator | Kind::FixedPointType) {
             self.out.record(layout.code, &operands[..len]);
             return Ok(());
@@ -113,7 +123,7 @@ impl<'m> Exporter<'m> {
         self.record.extend(&operands[..len]);
         tail.iter().for_each(|&word| self.push(self.node_operand(word)));
         match kind {
-            Kind::Enumerator => self.finish_enumerator(Enumerator(node))?,
+            Kind::Enumerator if self.has(Feature::WideEnumerators) => self.finish_enumerator(Enumerator(node))?,
             Kind::FixedPointType => self.finish_fixed_point(FixedPointType(node))?,
             _ => {}
         }
@@ -132,7 +142,8 @@ impl<'m> Exporter<'m> {
                 match size.filter(|size| size.ty() == TypeId::I64).and_then(|size| size.as_i64()) {
                     Some(size) => Ok(size as u64),
                     None => {
-                        let feature = Feature::SizesAsMetadata;
+                        let feature =
+                            if field.role == Role::Size { Feature::SizesAsMetadata } else { Feature::BoundsAsMetadata };
                         Err(self.lacks(Some(feature.releases()), feature.description()).within(kind.schema().label))
                     }
                 }
@@ -221,7 +232,10 @@ impl<'m> Exporter<'m> {
         if location.atom_group != 0 || location.atom_rank != 0 {
             self.require(Feature::LocationAtoms)?;
         }
-        Ok((operands, if self.has(Feature::LocationAtoms) { 7 } else { 5 }))
+        if location.is_implicit {
+            self.require(Feature::ImplicitCode)?;
+        }
+        Ok((operands, location_length(self.release)))
     }
 
     pub(super) fn write_location_node(&mut self, location: &DebugLoc) -> Result<()> {

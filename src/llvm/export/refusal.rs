@@ -4,9 +4,9 @@ use std::fmt::{Debug, Display};
 
 use super::Exporter;
 use crate::error::{Error, Result, error};
-use crate::ir::Global;
 use crate::ir::release::{Feature, InReleases, Releases};
 use crate::ir::word::Word;
+use crate::ir::{Align, Global};
 
 /// LLVM reads alignments up to 2^32, which is written as one more than its exponent.
 const MAX_ALIGN_CODE: u32 = 33;
@@ -51,14 +51,23 @@ macro_rules! number_of {
 
 pub(super) use number_of;
 
-/// The operand for an alignment field.
-#[inline]
-pub(super) fn align_code(align: Word) -> Result<u32> {
-    expressible!(align.0 <= MAX_ALIGN_CODE, "an alignment above 2^32");
-    Ok(align.0)
-}
-
 impl Exporter<'_> {
+    /// The operand for an alignment field.
+    #[inline]
+    pub(super) fn align_code(&self, align: Word) -> Result<u32> {
+        if align.0 >= Word::from(Align::LARGE).0 {
+            expressible!(align.0 <= MAX_ALIGN_CODE, "an alignment above 2^32");
+            self.require(Feature::LargeAlignments)?;
+        }
+        Ok(align.0)
+    }
+
+    /// Requires that the module's release has a kind of record.
+    #[inline]
+    pub(super) fn require_kind(&self, kind: impl InReleases, name: &str) -> Result<()> {
+        if self.release.has(kind) { Ok(()) } else { Err(self.lacks(Some(kind.releases()), format_args!("`{name}`"))) }
+    }
+
     #[inline]
     pub(super) fn has(&self, feature: Feature) -> bool {
         self.release.has(feature)

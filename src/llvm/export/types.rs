@@ -139,7 +139,14 @@ impl Exporter<'_> {
                 self.require(Feature::ByteTypes)?;
                 expressible!((1..=MAX_INTEGER_BITS).contains(&byte.bits()), "the type b{}", byte.bits());
             }
-            TypeKind::Vector(vector) => expressible!(vector.length() > 0, "a vector type without elements"),
+            TypeKind::BFloat(_) => self.require(Feature::BFloatType)?,
+            TypeKind::X86Amx(_) => self.require(Feature::AmxType)?,
+            TypeKind::Vector(vector) => {
+                expressible!(vector.length() > 0, "a vector type without elements");
+                if vector.is_scalable() {
+                    self.require(Feature::ScalableVectors)?;
+                }
+            }
             TypeKind::NamedStruct(named) => {
                 let is_sound = !named.is_opaque() || (named.fields().is_empty() && !named.is_packed());
                 expressible!(is_sound, "the opaque struct %{} with a layout", named.name().escape_ascii());

@@ -69,6 +69,23 @@ impl Importer<'_> {
         Ok(())
     }
 
+    /// Gives a global the debug info that, in an early release, named the global.
+    pub(super) fn attach_debug_info(&mut self, global: Word, node: Word) {
+        let attachment = self.kinds.location.map(|kind| Attachment { owner: global.index() as u32, kind, node });
+        self.kinds.on_globals.extend(attachment);
+    }
+
+    /// For a short time, a global had its variable attached without a place.
+    pub(super) fn place_attached_variables(&mut self) -> Result<()> {
+        for position in 0..self.kinds.on_globals.len() {
+            let Attachment { kind, node, .. } = self.kinds.on_globals[position];
+            if Some(kind) == self.kinds.location {
+                self.kinds.on_globals[position].node = self.with_place(node)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Reads a function's block of attachments. A record of odd length starts with an instruction's number.
     pub(super) fn read_attachments(&mut self, function: GlobalId) -> Result<()> {
         self.each_record(|this, code, operands| {

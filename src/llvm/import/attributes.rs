@@ -7,6 +7,7 @@ use super::record::{Operands, bit_width, missing, optional_entry, too_short, unk
 use super::support::too_old;
 use crate::error::{Result, ensure};
 use crate::ir::AttributeName;
+use crate::ir::attributes::names::type_features;
 use crate::ir::attributes::{Kind, Memory};
 use crate::ir::release::Feature;
 use crate::ir::word::{Tag, Word};
@@ -59,8 +60,13 @@ impl Importer<'_> {
         }
         let code = operands.next()?;
         words.push(self.dated(AttributeName::NAMES, code, "attribute")?);
+        let features = type_features(AttributeName::from_number(code as u32));
+        features.iter().for_each(|&(_, typed)| self.evidence.uses_if(typed, how != form::FLAG));
         let kind = match how {
-            form::FLAG => Kind::Flag,
+            form::FLAG => {
+                features.into_iter().for_each(|(untyped, _)| self.evidence.uses_old(untyped));
+                Kind::Flag
+            }
             form::INTEGER => {
                 let value = operands.next()?;
                 match AttributeName::from_number(code as u32) {

@@ -47,6 +47,7 @@ impl Importer<'_> {
 
     pub(super) fn read_call_branch(&mut self, operands: &mut Operands<'_>, words: &mut Vec<Word>) -> Result<()> {
         let attributes = self.attribute_list(operands.next()?)?;
+        self.evidence.uses(Kind::CallBranch);
         let (convention, default) = (convention(operands.next()?, 1, HAS_TYPE, 0)?, self.block(operands)?);
         self.blocks(operands.counted()?, words)?;
         let targets = self.function.body.push_group(groups::Kind::Blocks, words);

@@ -10,7 +10,7 @@ use crate::error::{Result, bail, ensure, error};
 use crate::ir::constants::Kind;
 use crate::ir::field::zigzag;
 use crate::ir::flags::FlagSet;
-use crate::ir::release::Feature;
+use crate::ir::release::{Feature, InReleases, Release};
 use crate::ir::types::{self, TypeKind};
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::ir::{Predicate, UnaryOp};
@@ -42,7 +42,10 @@ impl Importer<'_> {
                 constant::SETTYPE => return this.ty(operands).map(|next| ty = next),
                 constant::NULL => this.module.intern_zero(ty).0,
                 constant::UNDEF => this.module.intern_constant(Kind::Undef, &[ty.0]).0,
-                constant::POISON => this.module.intern_constant(Kind::Poison, &[ty.0]).0,
+                constant::POISON => {
+                    this.evidence.uses(Kind::Poison);
+                    this.module.intern_constant(Kind::Poison, &[ty.0]).0
+                }
                 constant::INTEGER | constant::BYTE => {
                     let (bits, word) = (this.integer_bits(ty)?, operands.next()?);
                     if bits > 64 && this.source.producer().is_some_and(extends_with_zeros) {
@@ -208,6 +211,7 @@ impl Importer<'_> {
                 Kind::Binary
             }
             constant::UNOP => {
+                self.evidence.uses(Kind::Unary);
                 words.extend([
                     known(UnaryOp::NAMES, operands.next()?, "unary operation")?,
                     self.part(operands.next()?)?,
@@ -254,15 +258,26 @@ impl Importer<'_> {
             }
             constant::DSO_LOCAL_EQUIVALENT | constant::NO_CFI => {
                 words.push(self.typed_part(operands)?);
-                if code == constant::NO_CFI { Kind::NoCfi } else { Kind::DsoLocalEquivalent }
+                let kind = if code == constant::NO_CFI { Kind::NoCfi } else { Kind::DsoLocalEquivalent };
+                self.evidence.uses(kind);
+                kind
             }
             constant::PTRAUTH | constant::PTRAUTH2 => {
                 let has_symbol = code == constant::PTRAUTH2;
                 self.evidence.uses(if has_symbol { Feature::PtrAuthDeactivation } else { Feature::PtrAuth });
                 self.parts(operands.take(4 + u64::from(has_symbol))?, words).map(|()| Kind::PointerAuth)?
             }
-            constant::INLINEASM => {
-                let (signature, options) = (self.ty(operands)?, operands.next()?);
+            constant::INLINEASM | constant::INLINEASM_OLD2 | constant::INLINEASM_OLD3 => {
+                let signature = if code == constant::INLINEASM {
+                    self.evidence.needs(Release(Feature::AsmTypeFromPointer.releases().last.0 + 1));
+                    self.ty(operands)?
+                } else {
+                    self.evidence.uses_old(Feature::AsmTypeFromPointer);
+                    self.evidence.shape(Feature::UnwindingAsm, code == constant::INLINEASM_OLD3);
+                    self.pointee(ty, "inline assembly")?
+                };
+                let options = operands.next()?;
+                self.evidence.uses_if(Feature::UnwindingAsm, options >= 8);
                 if options >= 16 {
                     return Err(unknown("options of inline assembly", options));
                 }
@@ -270,9 +285,7 @@ impl Importer<'_> {
                 words.extend((0..4).map(|bit| Word::from(options >> bit & 1 == 1)));
                 Kind::InlineAsm
             }
-            constant::INLINEASM_OLD | constant::INLINEASM_OLD2 | constant::INLINEASM_OLD3 => {
-                return Err(too_old("inline assembly without its type"));
-            }
+            constant::INLINEASM_OLD => return Err(too_old("inline assembly without a dialect")),
             _ => return Err(unknown_record(code)),
         })
     }

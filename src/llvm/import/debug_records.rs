@@ -39,6 +39,7 @@ impl Importer<'_> {
             id => self.node_at(id - 1)?,
         };
         let rest = [operands.or_zero(), operands.or_zero(), operands.or_zero()];
+        self.evidence.uses_if(Feature::ImplicitCode, rest[0] != 0);
         self.function.last_location =
             self.function.body.push_location(location(line, column, scope, inlined_at, rest)?);
         self.set_location(self.function.last_location)

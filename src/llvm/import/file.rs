@@ -12,6 +12,7 @@ use crate::limits::Budget;
 use crate::llvm::blocks::{block_name, locate};
 use crate::llvm::codes::{MAGIC, ONLY_RECORD, block, identification};
 use crate::llvm::container::{Stream, find_bitcode};
+use crate::llvm::evidence::named_by;
 
 /// The modules in a file, found but not yet read.
 ///
@@ -106,6 +107,13 @@ pub(super) struct Identity {
     pub(super) producer: Option<Vec<u8>>,
     /// The release that export states when the producer string does not.
     pub(super) release: Option<Release>,
+}
+
+impl Identity {
+    /// The release that it states or names, which need not be a supported one.
+    pub(super) fn claimed_release(&self) -> Option<Release> {
+        self.release.or_else(|| named_by(self.producer.as_deref()?))
+    }
 }
 
 impl BitcodeModule<'_> {

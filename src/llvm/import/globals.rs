@@ -2,7 +2,7 @@
 
 use super::file::BitcodeModule;
 use super::importer::Importer;
-use super::record::{Operands, alignment, known, optional_entry, unknown};
+use super::record::{Operands, alignment, entry, known, optional_entry, unknown};
 use super::support::too_old;
 use super::values::{Ahead, Slot};
 use crate::error::{Result, bail, ensure, error};
@@ -21,6 +21,8 @@ pub(super) struct Globals {
     pub(super) sections: Vec<Word>,
     pub(super) collectors: Vec<Word>,
     comdats: Vec<Word>,
+    /// Whether names are in the module's symbol table and in the records of comdats, as they were before LLVM 5.
+    pub(super) are_named_in_place: bool,
     /// The value id of each function that has a body.
     pub(super) defined: Vec<(u64, GlobalId)>,
 }
@@ -95,9 +97,12 @@ impl Importer<'_> {
 
     pub(super) fn read_global(&mut self, code: u32, operands: &mut Operands<'_>) -> Result<()> {
         let len = operands.0.len();
-        let name = self.table_string(operands)?;
+        let mut name = if self.globals.are_named_in_place { Word::NULL } else { self.table_string(operands)? };
         if code == module::COMDAT {
             let selection = known(ComdatSelection::NAMES, operands.next()?.wrapping_sub(1), "kind of comdat")?;
+            if self.globals.are_named_in_place {
+                name = self.name_word(operands.counted()?)?;
+            }
             self.globals.comdats.push(self.module.push_record(Tag::Comdat, 0, Storage::Distinct, &[name, selection]));
             return Ok(());
         }
@@ -126,6 +131,22 @@ impl Importer<'_> {
         })
     }
 
+    /// Reads an entry of the module's symbol table as a name.
+    pub(super) fn name_global(&mut self, id: u64, name: &[u64]) -> Result<()> {
+        let global = entry(&self.values, id, "global")?.word;
+        ensure!(global.is(Tag::Global), Malformed, "value {id} is given a name, but is no global");
+        self.account_bytes(name.len())?;
+        self.module.table_mut(Tag::Global).words_of_mut(global.index())[at::Variable::name] = self.name_word(name)?;
+        Ok(())
+    }
+
+    fn partition(&mut self, operands: &mut Operands<'_>) -> Result<Word> {
+        self.evidence.shape(Feature::Partitions, !operands.is_empty());
+        let partition = self.table_string(operands)?;
+        self.evidence.uses_if(Feature::Partitions, !partition.is_null());
+        Ok(partition)
+    }
+
     /// Fills in the fields of a variable, and returns its address space.
     fn variable_fields(&mut self, operands: &mut Operands<'_>, len: usize, words: &mut [Word]) -> Result<u64> {
         use at::Variable as at;
@@ -152,7 +173,7 @@ impl Importer<'_> {
         let list = self.attribute_list(operands.or_zero())?;
         words[at::attributes] = if list.is_null() { list } else { self.module.record(list).word(0) };
         words[at::is_dso_local] = dso_local(operands);
-        words[at::partition] = self.table_string(operands)?;
+        words[at::partition] = self.partition(operands)?;
         words[at::sanitizers] = match operands.or_zero() {
             sanitizers @ ..16 => Word::small(sanitizers as u32),
             sanitizers => return Err(unknown("sanitizer settings", sanitizers)),
@@ -186,8 +207,12 @@ impl Importer<'_> {
         words[at::prefix] = optional_constant(operands.or_zero())?;
         words[at::personality] = optional_constant(operands.or_zero())?;
         words[at::is_dso_local] = dso_local(operands);
-        let space = operands.optional().unwrap_or(self.spaces.program.into());
-        words[at::partition] = self.table_string(operands)?;
+        // The pointers of a release that could not say otherwise are all in address space 0.
+        let has_spaces =
+            || self.source.identity.claimed_release().is_none_or(|it| it.has(Feature::FunctionAddressSpace));
+        let space = operands.optional().unwrap_or_else(|| if has_spaces() { self.spaces.program.into() } else { 0 });
+        self.evidence.uses_if(Feature::FunctionAddressSpace, space != 0);
+        words[at::partition] = self.partition(operands)?;
         words[at::preferred_align] = alignment(operands.or_zero())?;
         self.evidence.uses_if(Feature::PreferredAlignment, !words[at::preferred_align].is_null());
         Ok(space)
@@ -205,7 +230,7 @@ impl Importer<'_> {
             words[at::unnamed_addr] = unnamed_addr(operands)?;
         }
         words[at::is_dso_local] = dso_local(operands);
-        words[at::partition] = self.table_string(operands)?;
+        words[at::partition] = self.partition(operands)?;
         Ok(space)
     }
 

@@ -7,8 +7,9 @@ use super::file::BitcodeModule;
 use super::function::FunctionState;
 use super::globals::Globals;
 use super::metadata::MetadataState;
+use super::raise::raise;
 use super::record::{Operands, text_into, unknown_block};
-use super::report::{Imported, LeftOut};
+use super::report::{ImportNote, Imported, LeftOut};
 use super::summary::LtoParts;
 use super::support::{Side, explain, refusal};
 use super::trace::Trace;
@@ -106,9 +107,18 @@ impl Importer<'_> {
             Some(stated) => self.evidence.at_least(stated),
             None => self.evidence.decide(identity.producer.as_deref().and_then(named_by)),
         };
-        if let Some(side) = Side::of(release) {
+        let is_unsupported = release < Release::OLDEST && identity.release.is_some();
+        if let Some(side) = Side::of(release).or(is_unsupported.then_some(Side::Older)) {
             return Err(refusal(side, identity, format_args!("it is that of {release}")));
         }
+        let claimed = identity.claimed_release();
+        let is_older = match claimed {
+            Some(claimed) => claimed < Release::OLDEST,
+            None => self.globals.are_named_in_place || self.evidence.lists_fewer_kinds_than(Release::OLDEST),
+        };
+        let release = release.max(Release::OLDEST);
+        // A vendor's LLVM mixes the forms of several releases, so all of its early modules are looked through.
+        let may_have_older_forms = release < Release::PRESUMED && (is_older || claimed.is_none());
         self.module.release = release;
         self.module.header.producer = identity.producer.clone().unwrap_or_default();
         self.note_vendor_operands();
@@ -121,10 +131,17 @@ impl Importer<'_> {
         if self.metadata.has_duplicates {
             module.merge_duplicates();
         }
-        let notes = crate::llvm::carried::restore(&mut module);
+        let early = &self.metadata.early;
+        let is_edited = may_have_older_forms && raise(&mut module, early.has_implied_derefs)?;
+        let is_reshaped = is_edited || early.is_raised;
+        self.trace.into_iter().for_each(|trace| trace.is_outdated = is_reshaped);
+        let mut notes = crate::llvm::carried::restore(&mut module);
+        if is_older || is_reshaped {
+            notes.insert(0, ImportNote::Raised { producer: module.producer().to_vec(), to: release });
+        }
         module.shrink_to_fit();
         // The summary has entries for the globals that carried these.
-        riders.is_summary_stale = !module.annotation_maps.is_empty();
+        riders.is_summary_stale = is_edited || !module.annotation_maps.is_empty();
         module.set_riders(riders);
         debug_assert_eq!(module.check_words().map_err(|error| error.to_string()), Ok(()));
         left_out.sort_unstable();

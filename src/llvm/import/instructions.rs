@@ -5,6 +5,7 @@ use super::record::{Operands, known, missing, signed, unknown_record};
 use super::support::too_old;
 use super::values::require_constant;
 use crate::error::{Result, ensure};
+use crate::ir::flags::FlagSet;
 use crate::ir::instructions::Kind;
 use crate::ir::release::Feature;
 use crate::ir::word::{ConstId, TypeId, Word};
@@ -77,7 +78,7 @@ impl Importer<'_> {
             code::STOREATOMIC => return self.read_store(operands, true),
             code::FENCE => return self.read_fence(operands),
             code::CMPXCHG => return self.read_compare_exchange(operands),
-            code::ATOMICRMW => return self.read_read_modify_write(operands),
+            code::ATOMICRMW | code::ATOMICRMW_OLD => return self.read_read_modify_write(record, operands),
             code::OPERAND_BUNDLE => return self.read_bundle(operands, words),
             code::INVOKE => return self.read_invoke(operands, words),
             code::CALLBR => return self.read_call_branch(operands, words),
@@ -95,7 +96,6 @@ impl Importer<'_> {
             | code::STORE_OLD
             | code::STOREATOMIC_OLD
             | code::CMPXCHG_OLD
-            | code::ATOMICRMW_OLD
             | code::LANDINGPAD_OLD => return Err(too_old(format_args!("instruction record {record}"))),
             _ => match self.read_control(record, operands, words)? {
                 Some(kind) => kind,
@@ -178,6 +178,7 @@ impl Importer<'_> {
             code::INSERTVAL => Kind::InsertValue,
             _ => return Err(unknown_record(record)),
         };
+        self.evidence.uses(kind);
         let first = self.typed_value(operands)?.word;
         match kind {
             Kind::Unary => {
@@ -186,7 +187,7 @@ impl Importer<'_> {
             }
             Kind::Select => {
                 let (otherwise, condition) = (self.value(operands)?, self.typed_value(operands)?.word);
-                words.extend([condition, first, otherwise, self.fast_math(operands.or_zero())?]);
+                words.extend([condition, first, otherwise, self.flags(FlagSet::SELECT, operands.or_zero())?]);
             }
             Kind::ExtractElement | Kind::InsertValue => words.extend([first, self.typed_value(operands)?.word]),
             Kind::InsertElement => words.extend([first, self.value(operands)?, self.typed_value(operands)?.word]),
@@ -211,7 +212,7 @@ impl Importer<'_> {
             let id = (self.values.len() as u64).checked_add_signed(distance.saturating_neg());
             words.extend([self.value_at(id.ok_or_else(|| missing("value", u64::MAX))?)?, self.block(operands)?]);
         }
-        words[0] = self.fast_math(operands.or_zero())?;
+        words[0] = self.flags(FlagSet::PHI, operands.or_zero())?;
         self.emit(Kind::Phi, ty, words);
         Ok(())
     }

@@ -3,13 +3,14 @@
 use super::importer::Importer;
 use super::record::{Operands, alignment, entry, known, unknown};
 use super::support::too_old;
+use super::values::Slot;
 use crate::error::Result;
 use crate::ir::flags::FlagSet;
 use crate::ir::instructions::Kind;
 use crate::ir::release::Feature;
 use crate::ir::word::{TypeId, Word};
 use crate::ir::{Ordering, RmwOp, types};
-use crate::llvm::codes::RMW_ELEMENTWISE;
+use crate::llvm::codes::{RMW_ELEMENTWISE, function};
 
 fn ordering(operands: &mut Operands<'_>) -> Result<Word> {
     known(Ordering::NAMES, operands.next()?, "atomic ordering")
@@ -96,23 +97,35 @@ impl Importer<'_> {
         Ok(())
     }
 
+    fn atomic_alignment(&mut self, operands: &mut Operands<'_>) -> Result<Word> {
+        let align = alignment(operands.or_zero())?;
+        self.evidence.uses_if(Feature::AtomicAlignment, !align.is_null());
+        Ok(align)
+    }
+
     pub(super) fn read_compare_exchange(&mut self, operands: &mut Operands<'_>) -> Result<()> {
         let (pointer, expected) = (self.typed_value(operands)?.word, self.typed_value(operands)?.word);
         let (replacement, is_volatile, success) = (self.value(operands)?, operands.flag()?, ordering(operands)?);
         let (scope, failure, is_weak) = (self.sync_scope(operands)?, ordering(operands)?, operands.flag()?);
-        let align = alignment(operands.or_zero())?;
+        let align = self.atomic_alignment(operands)?;
         let words = [pointer, expected, replacement, align, success, failure, is_weak, is_volatile, scope];
         self.emit_inferred(Kind::CompareExchange, &words)
     }
 
-    pub(super) fn read_read_modify_write(&mut self, operands: &mut Operands<'_>) -> Result<()> {
-        let (pointer, value, packed) =
-            (self.typed_value(operands)?.word, self.typed_value(operands)?, operands.next()?);
+    pub(super) fn read_read_modify_write(&mut self, code: u32, operands: &mut Operands<'_>) -> Result<()> {
+        let pointer = self.typed_value(operands)?;
+        let value = if code == function::ATOMICRMW_OLD {
+            self.evidence.uses_old(Feature::RmwTypeFromPointer);
+            Slot { word: self.value(operands)?, ty: self.pointee(pointer.ty, "an `atomicrmw`")? }
+        } else {
+            self.typed_value(operands)?
+        };
+        let (pointer, packed) = (pointer.word, operands.next()?);
         let (op, is_elementwise) = (packed & !RMW_ELEMENTWISE, packed & RMW_ELEMENTWISE != 0);
         let op = self.dated(RmwOp::NAMES, op, "operation of `atomicrmw`")?;
         self.evidence.uses_if(Feature::ElementwiseAtomics, is_elementwise);
         let (is_volatile, ordering, scope) = (operands.flag()?, ordering(operands)?, self.sync_scope(operands)?);
-        let align = alignment(operands.or_zero())?;
+        let align = self.atomic_alignment(operands)?;
         let words = [op, pointer, value.word, align, ordering, is_volatile, scope, is_elementwise.into()];
         self.emit(Kind::AtomicRmw, value.ty, &words);
         Ok(())

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::early_nodes::EarlyLinks;
 use super::importer::Importer;
 use super::nodes::LongestRecords;
 use super::record::{Operands, entry, missing, text};
@@ -11,6 +12,7 @@ use crate::bitstream::{BitCursor, Bookmark};
 use crate::error::{Result, bail, ensure, error};
 use crate::ir::groups;
 use crate::ir::module::NamedData;
+use crate::ir::release::Feature;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::llvm::codes::metadata;
@@ -28,6 +30,7 @@ pub(super) struct MetadataState {
     /// Whether two uniqued nodes are equal, which only a foreign writer leaves.
     pub(super) has_duplicates: bool,
     pub(super) longest_records: LongestRecords,
+    pub(super) early: EarlyLinks,
     next_name: Option<Word>,
     /// The name and the ids of each record of named metadata.
     named: Vec<(Word, Vec<u64>)>,
@@ -114,6 +117,7 @@ impl Importer<'_> {
     }
 
     fn read_argument_list(&mut self, ids: &[u64]) -> Result<Word> {
+        self.evidence.uses(Feature::ArgumentLists);
         self.with_words(|this, words| {
             for &id in ids {
                 let word = entry(&this.metadata.by_id, id, "metadata")?;
@@ -153,23 +157,21 @@ impl Importer<'_> {
 
     /// Replaces the stand-ins in the nodes read since the last call, and looks for equal nodes.
     pub(super) fn resolve_nodes(&mut self) -> Result<()> {
-        let table = self.module.table_mut(Tag::Node);
-        let new = self.metadata.first_unresolved..table.len();
-        self.metadata.first_unresolved = new.end;
+        let first = self.metadata.first_unresolved;
         let had_operands_ahead = std::mem::take(&mut self.metadata.has_operands_ahead);
-        for index in new {
-            let (table, node) = (self.module.table_mut(Tag::Node), Word::new(Tag::Node, index));
-            let mut names_itself = false;
-            if had_operands_ahead {
-                for word in table.words_of_mut(index) {
-                    if Ahead::Text.is(*word) || Ahead::Metadata.is(*word) {
-                        let found = entry(&self.metadata.by_id, word.index() as u64, "metadata")?;
-                        *word = fit_operand(found, Ahead::Text.is(*word))?;
-                        names_itself |= found == node;
-                    }
-                }
-            }
-            let storage = &mut table.entries[index].storage;
+        let is_relinked = self.metadata.early.are_pending();
+        if is_relinked {
+            (first..self.module.table(Tag::Node).len()).try_for_each(|index| self.resolve_operands(index).map(drop))?;
+            self.relink_nodes(first)?;
+        }
+        self.metadata.first_unresolved = self.module.table(Tag::Node).len();
+        for index in first..self.metadata.first_unresolved {
+            let node = Word::new(Tag::Node, index);
+            let names_itself = match is_relinked {
+                true => self.module.record(node).words.contains(&node),
+                false => had_operands_ahead && self.resolve_operands(index)?,
+            };
+            let storage = &mut self.module.table_mut(Tag::Node).entries[index].storage;
             if names_itself {
                 *storage = Storage::Distinct;
             } else if *storage == Storage::Uniqued {
@@ -177,6 +179,20 @@ impl Importer<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Replaces the stand-ins in one node, and returns whether one was for the node itself.
+    #[inline]
+    fn resolve_operands(&mut self, index: usize) -> Result<bool> {
+        let mut names_itself = false;
+        for word in self.module.table_mut(Tag::Node).words_of_mut(index) {
+            if Ahead::Text.is(*word) || Ahead::Metadata.is(*word) {
+                let found = entry(&self.metadata.by_id, word.index() as u64, "metadata")?;
+                *word = fit_operand(found, Ahead::Text.is(*word))?;
+                names_itself |= found == Word::new(Tag::Node, index);
+            }
+        }
+        Ok(names_itself)
     }
 
     pub(super) fn resolve_module_metadata(&mut self) -> Result<()> {
@@ -199,6 +215,10 @@ impl Importer<'_> {
                 return Err(missing("global with the id", id));
             }
             self.attach_to_global(global, &mut operands)?;
+        }
+        if self.metadata.early.is_raised {
+            self.place_attached_variables()?;
+            self.resolve_nodes()?;
         }
         Ok(())
     }

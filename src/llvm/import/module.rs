@@ -16,6 +16,8 @@ use crate::llvm::codes::{ONLY_RECORD, block, module, symtab};
 
 /// The version of the module block since LLVM 5: relative operands, and names in a string table.
 const VERSION: u64 = 2;
+/// The version before that, in which each name has a record.
+const VERSION_WITHOUT_STRING_TABLE: u64 = 1;
 /// The operands of a global in bitcode for a thin link.
 const BARE_SYMBOL_LEN: usize = 6;
 
@@ -74,12 +76,14 @@ impl Importer<'_> {
             block::METADATA_KIND => self.read_kinds(),
             block::OPERAND_BUNDLE_TAGS => self.read_names().map(|tags| self.bundle_tags = tags),
             block::SYNC_SCOPE_NAMES => self.read_names().map(|scopes| self.sync_scopes = scopes),
-            block::VALUE_SYMTAB => self.each_record(|_, code, operands| {
-                if code != symtab::FNENTRY {
-                    return Err(unknown_record(code));
+            block::VALUE_SYMTAB => self.each_record(|this, code, operands| {
+                let (id, has_name) = (operands.next()?, this.globals.are_named_in_place);
+                match code {
+                    symtab::FNENTRY => drop(deferred.body_offsets.insert(id, operands.next()?)),
+                    symtab::ENTRY if has_name => {}
+                    _ => return Err(unknown_record(code)),
                 }
-                deferred.body_offsets.insert(operands.next()?, operands.next()?);
-                Ok(())
+                if has_name { this.name_global(id, operands.rest()) } else { Ok(()) }
             }),
             block::METADATA | block::FUNCTION => {
                 let list = if id == block::METADATA { &mut deferred.metadata } else { &mut deferred.bodies };
@@ -115,7 +119,11 @@ impl Importer<'_> {
         match code {
             module::VERSION => match operands.next()? {
                 VERSION => deferred.has_version = true,
-                version @ ..VERSION => return Err(too_old(format_args!("a module block of version {version}"))),
+                VERSION_WITHOUT_STRING_TABLE if self.source.identity.producer.is_some() => {
+                    (deferred.has_version, self.globals.are_named_in_place) = (true, true);
+                    self.evidence.uses_old(Feature::EarlyRecords);
+                }
+                ..VERSION => return Err(self.older_than_readable()),
                 version => return Err(unknown("version of the module block,", version)),
             },
             module::TRIPLE => self.module.header.target_triple = text(operands.rest())?,
@@ -152,7 +160,7 @@ impl Importer<'_> {
             }
             module::HASH => self.lto.hash = Some(operands.rest().to_vec()),
             // Indexes into what is read anyway. The GUIDs repeat the `!guid` attachments.
-            module::VSTOFFSET => drop(operands.next()?),
+            module::VSTOFFSET | module::METADATA_VALUES => drop(operands.next()?),
             module::GUID_LIST => {
                 operands.rest();
                 self.evidence.uses(Feature::GuidList);
@@ -161,6 +169,24 @@ impl Importer<'_> {
             _ => return Err(unknown_record(code)),
         }
         Ok(())
+    }
+
+    /// The error for a module of a form that LLVM 3.8 no longer wrote. Its triple tells DXIL from other such bitcode.
+    #[cold]
+    fn older_than_readable(&mut self) -> Error {
+        let mut operands = Vec::new();
+        loop {
+            match self.reader.next(&mut operands) {
+                Ok(Entry::Record(module::TRIPLE))
+                    if text(&operands).is_ok_and(|triple| triple.starts_with(b"dxil")) =>
+                {
+                    return too_old("DXIL, which is the bitcode of LLVM 3.7");
+                }
+                Ok(Entry::Record(_)) => {}
+                Ok(Entry::Block(_)) if self.reader.skip().is_ok() => {}
+                _ => return too_old("a module block of LLVM 3.7 or earlier"),
+            }
+        }
     }
 
     fn read_deferred(&mut self, deferred: Deferred) -> Result<()> {

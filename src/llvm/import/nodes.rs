@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 
 use super::importer::Importer;
 use super::record::{Operands, bit_width, too_long, too_short, unknown, unknown_record};
-use super::support::too_old;
 use crate::error::{Result, ensure};
 use crate::ir::dwarf::SubprogramFlags;
 use crate::ir::field::{Sort, unzigzag, zigzag};
@@ -14,6 +13,7 @@ use crate::ir::schema::{Field, Role};
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::llvm::codes::metadata;
+use crate::llvm::early_forms::{inserted_field, operand_of};
 use crate::llvm::node_codes::{VERSIONED_LANGUAGE, code_and_form, node_length, shortest_node, size_bit};
 
 /// How an operand becomes a field.
@@ -70,6 +70,10 @@ impl Layout {
         let fields = kind.schema().fields.iter().filter(|field| field.releases.first > Release::OLDEST);
         let mut growth: Vec<_> =
             fields.filter_map(|field| Some((usize::from(field.operand?), field.releases))).collect();
+        // A field in the middle says nothing by the length.
+        growth.retain(|&(operand, releases)| {
+            node_length(kind, Release(releases.first.0 - 1)).is_some_and(|len| len <= operand)
+        });
         growth.sort_by_key(|step| step.0);
         growth.dedup_by_key(|step| step.1);
         let (shortest, longest) = (shortest_node(kind), node_length(kind, Release::NEWEST));
@@ -94,8 +98,10 @@ impl Importer<'_> {
     pub(super) fn note_vendor_operands(&mut self) {
         let release = self.module.release;
         let seen = Kind::ALL.iter().copied().zip(self.metadata.longest_records.0);
-        let longer =
-            |&(kind, len): &(Kind, usize)| len > 0 && node_length(kind, release).is_some_and(|usual| len > usual);
+        let longer = |&(kind, len): &(Kind, usize)| {
+            let has_gap = inserted_field(kind).is_some_and(|(_, field)| !release.has(field.releases));
+            len > 0 && !has_gap && node_length(kind, release).is_some_and(|usual| len > usual)
+        };
         self.module.set_vendor_lengths(seen.filter(longer));
     }
 
@@ -109,7 +115,14 @@ impl Importer<'_> {
                 _ => {
                     let layout = LAYOUTS.get(code as usize).and_then(Option::as_ref);
                     let layout = layout.ok_or_else(|| unknown_record(code))?;
-                    (layout.kind, this.read_fields(code, layout, operands, words)?)
+                    let is_distinct = match this.present_form(layout.kind, operands.0)? {
+                        None => this.read_fields(code, layout, operands, words)?,
+                        Some(record) => {
+                            operands.rest();
+                            this.read_fields(code, layout, &mut Operands(&record), words)?
+                        }
+                    };
+                    (layout.kind, is_distinct)
                 }
             };
             let storage = if is_distinct { Storage::Distinct } else { Storage::Uniqued };
@@ -171,7 +184,8 @@ impl Importer<'_> {
         match kind {
             Kind::Location => {
                 words[at::Location::scope] = self.node_operand(whole[3].saturating_add(1), false)?;
-                self.evidence.uses_if(Feature::LocationAtoms, layout.growth.iter().any(|&(len, _)| whole.len() > len));
+                self.evidence.uses_if(Feature::LocationAtoms, whole.len() > operand_of(kind, at::Location::atom_group));
+                self.evidence.uses_if(Feature::ImplicitCode, !words[at::Location::is_implicit_code].is_null());
             }
             // LLVM makes these distinct whatever their records say.
             Kind::Subprogram => is_distinct |= whole[9] & u64::from(SubprogramFlags::DEFINITION.number()) != 0,
@@ -184,6 +198,7 @@ impl Importer<'_> {
             // Up to LLVM 15, an empty source is a null operand.
             Kind::File if whole.get(5) == Some(&0) => words[at::File::source] = self.module.string_word(b""),
             Kind::Subrange if options < 4 => self.read_old_subrange(options, whole, words)?,
+            Kind::Subrange => self.evidence.uses(Feature::BoundsAsMetadata),
             _ if layout.longest.is_none() => self.read_open_ended(kind, options, operands, words)?,
             _ => {}
         }
@@ -191,9 +206,6 @@ impl Importer<'_> {
     }
 
     fn read_language(&mut self, record: &[u64], words: &mut [Word]) -> Result<()> {
-        if record[11] != 0 {
-            return Err(too_old("a unit that lists its subprograms"));
-        }
         let is_versioned = record[1] & VERSIONED_LANGUAGE != 0;
         self.evidence.uses_if(Feature::VersionedLanguage, is_versioned);
         let field = if is_versioned { at::CompileUnit::source_language_name } else { at::CompileUnit::language };
@@ -201,7 +213,7 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// Zig up to 0.13 writes a subrange as LLVM 10 did, with numbers for bounds.
+    /// LLVM up to 10 and Zig up to 0.13 write a subrange with numbers for bounds.
     fn read_old_subrange(&mut self, options: u64, record: &[u64], words: &mut [Word]) -> Result<()> {
         words[at::Subrange::count] = match options {
             0 => self.integer(TypeId::I64, 64, record[1] as i64),
@@ -232,6 +244,7 @@ impl Importer<'_> {
                 let (first, name) = (operands.next()?, operands.next()?);
                 words[at::Enumerator::name] = self.node_operand(name, true)?;
                 words[at::Enumerator::is_unsigned] = (options & 2 != 0).into();
+                self.evidence.uses_if(Feature::WideEnumerators, options & 4 != 0);
                 words[at::Enumerator::value] = match options & 4 {
                     0 => self.integer(TypeId::I64, 64, unzigzag(first)),
                     _ => self.any_integer(first, operands.rest())?,
@@ -273,17 +286,11 @@ fn is_old_form(kind: Kind, options: u64) -> bool {
 /// Checks the first operand without its distinct and size bits. It holds a version, or flags.
 #[inline]
 fn check_options(kind: Kind, options: u64) -> Result<()> {
-    let (oldest, newest) = match kind {
-        Kind::Subprogram | Kind::Expression => (6, 6),
-        Kind::GlobalVariable => (4, 4),
-        Kind::LocalVariable => (2, 2),
-        Kind::Enumerator => (0, 6),
-        Kind::Subrange => (0, 4),
-        Kind::CompositeType | Kind::SubroutineType | Kind::Namespace | Kind::Label => (0, 2),
-        _ => (0, 0),
+    let newest = match kind {
+        Kind::Subprogram | Kind::Expression | Kind::Enumerator => 6,
+        Kind::GlobalVariable | Kind::Subrange => 4,
+        Kind::LocalVariable | Kind::CompositeType | Kind::SubroutineType | Kind::Namespace | Kind::Label => 2,
+        _ => 0,
     };
-    if options < oldest {
-        return Err(too_old(format_args!("an early form of {}", kind.schema().label)));
-    }
     if options > newest { Err(unknown(&format!("form of {},", kind.schema().label), options)) } else { Ok(()) }
 }

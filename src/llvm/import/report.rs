@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::ir::Module;
+use crate::ir::{Module, Release};
 
 /// A part of a bitcode file that the model does not keep. LLVM's tools work without each of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -30,7 +30,7 @@ impl fmt::Display for LeftOut {
     }
 }
 
-/// Something that import could not restore as it was exported. `Display` gives one line.
+/// Something that import changed, or could not restore as it was exported. `Display` gives one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ImportNote {
@@ -50,6 +50,14 @@ pub enum ImportNote {
         /// The name of the key whose value was dropped, as it was exported.
         dropped: Vec<u8>,
     },
+    /// The bitcode is older than any [`Release`], so the module was brought to the forms of one.
+    #[non_exhaustive]
+    Raised {
+        /// The string by which its writer names itself.
+        producer: Vec<u8>,
+        /// The release that the module now has.
+        to: Release,
+    },
 }
 
 impl fmt::Display for ImportNote {
@@ -57,6 +65,10 @@ impl fmt::Display for ImportNote {
         match self {
             Self::DroppedArgumentAttachments { function } => {
                 write!(f, "dropped the argument attachments of @{}, whose signature changed", function.escape_ascii())
+            }
+            Self::Raised { producer, to } => {
+                let (producer, oldest) = (producer[..producer.len().min(80)].escape_ascii(), Release::OLDEST);
+                write!(f, "the bitcode from \"{producer}\" has forms older than {oldest}, and was raised to {to}")
             }
             Self::AnnotationConflict { map, kept, dropped } => {
                 let [map, kept, dropped] = [map, kept, dropped].map(|name| name.escape_ascii());
@@ -99,7 +111,7 @@ impl Imported {
         &self.left_out
     }
 
-    /// What could not be restored as it was exported.
+    /// What was changed, or could not be restored as it was exported.
     pub fn notes(&self) -> &[ImportNote] {
         &self.notes
     }

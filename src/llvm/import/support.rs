@@ -7,7 +7,9 @@ use crate::error::{Error, ErrorKind, error};
 use crate::ir::Release;
 use crate::llvm::evidence::named_by;
 
-const OLDEST: u32 = Release::OLDEST.number();
+/// The oldest release that is read. Up to the oldest that the model has, a module is raised to that.
+const OLDEST: &str = "3.8";
+const OLDEST_MAJOR: u32 = 3;
 const NEWEST: u32 = Release::NEWEST.number();
 
 /// Which end of the supported range a file lies beyond.
@@ -20,8 +22,8 @@ pub(super) enum Side {
 impl Side {
     pub(super) fn of(release: Release) -> Option<Self> {
         match release.number() {
-            ..OLDEST => Some(Self::Older),
-            OLDEST..=NEWEST => None,
+            ..OLDEST_MAJOR => Some(Self::Older),
+            OLDEST_MAJOR..=NEWEST => None,
             _ => Some(Self::Newer),
         }
     }
@@ -36,7 +38,7 @@ fn producer(identity: &Identity) -> String {
 
 fn remedy(side: Side) -> String {
     match side {
-        Side::Older => format!("rewrite it with a supported release, as in `opt-{OLDEST} old.bc -o new.bc`"),
+        Side::Older => "rewrite it with a supported release, as in `opt old.bc -o new.bc`".into(),
         Side::Newer => "upgrade irpack, or build the file with a supported release".into(),
     }
 }
@@ -54,7 +56,7 @@ pub(super) fn refusal(side: Side, identity: &Identity, why: impl Display) -> Err
     )
 }
 
-const TOO_OLD: &str = "LLVM 14 no longer writes ";
+const TOO_OLD: &str = "it holds ";
 
 /// The error for a form that only releases before the oldest supported one write.
 #[cold]

@@ -14,6 +14,8 @@ pub(crate) struct Trace {
     pub(crate) values: Vec<Word>,
     pub(crate) metadata: Vec<Word>,
     pub(crate) bodies: HashMap<GlobalId, BodyTrace>,
+    /// Whether the module was raised since, so that the lists no longer fit it.
+    pub(crate) is_outdated: bool,
     /// The code and the id in each record of a name, for the function being read.
     pub(super) names: Vec<(u32, u64)>,
 }

@@ -5,10 +5,10 @@ use foldhash::HashMap;
 use super::importer::Importer;
 use super::record::{Operands, address_space, bit_width, entry, missing, unknown_record};
 use super::support::too_old;
-use crate::error::{Result, ensure};
+use crate::error::{Result, bail, ensure};
 use crate::ir::release::Feature;
 use crate::ir::table::Storage;
-use crate::ir::types::Kind;
+use crate::ir::types::{self, Kind};
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::llvm::codes::ty;
 
@@ -44,6 +44,14 @@ impl Importer<'_> {
         }
         self.types.has_opaque_pointers = true;
         Ok(if space == 0 { TypeId::PTR } else { self.module.intern_type(Kind::Pointer, &[address_space(space)?]) })
+    }
+
+    /// What a pointer of an early release points to, where a record leaves that type out.
+    pub(super) fn pointee(&self, pointer: TypeId, what: &str) -> Result<TypeId> {
+        match self.module.ty(pointer).kind() {
+            types::TypeKind::TypedPointer(typed) => Ok(typed.pointee()),
+            _ => bail!(Malformed, "{what} has no type, and no typed pointer to take one from"),
+        }
     }
 
     /// LLVM 14 writes opaque pointers if asked to. A module can say so only by the type of its globals.
@@ -136,6 +144,7 @@ impl Importer<'_> {
             ty::VECTOR => {
                 let length = self.u32_word(operands.next()?)?;
                 words.extend([self.inner_type(operands.next()?), length, (operands.or_zero() != 0).into()]);
+                self.evidence.uses_if(Feature::ScalableVectors, !words[types::at::Vector::is_scalable].is_null());
                 Kind::Vector
             }
             ty::FUNCTION => {
@@ -162,6 +171,7 @@ impl Importer<'_> {
             ty::FUNCTION_OLD => return Err(too_old("a function type with attributes")),
             _ => return Err(unknown_record(code)),
         };
+        self.evidence.uses_if(kind, matches!(kind, Kind::BFloat | Kind::X86Amx));
         Ok(self.module.intern_type(kind, words))
     }
 
