@@ -6,6 +6,9 @@ use crate::ir::Module;
 use crate::ir::module::exact::Exact;
 use crate::limits::Budget;
 
+/// Ends the page if the file holds no IR.
+const NO_IR: u8 = 1;
+
 pub(super) fn encode(exact: &Exact) -> Page {
     let mut bytes = Vec::new();
     [exact.predictor, exact.len, exact.checksum.into()].into_iter().for_each(|field| write_varint(&mut bytes, field));
@@ -18,6 +21,7 @@ pub(super) fn encode(exact: &Exact) -> Page {
             bytes.extend(part);
         }
     }
+    bytes.extend((!exact.holds_ir).then_some(NO_IR));
     Page { bytes, items: 1 }
 }
 
@@ -29,8 +33,9 @@ pub(super) fn decode<'a>(mut page: &'a [u8], budget: &Budget, input_len: u64) ->
     let checksum = u32::try_from(checksum).map_err(|_| error!(Malformed, "the checksum is not a 32-bit number"))?;
     let parts = read_parts(bytes, budget, size_of::<Vec<u8>>())?.into_iter().map(<[u8]>::to_vec).collect();
     let others = read_parts(bytes, budget, size_of::<Module>())?;
-    ensure!(bytes.is_empty(), Malformed, "a page goes on after its last item");
-    Ok((Exact { predictor, len, checksum, parts, others: Vec::new(), limits: *budget.limits(), input_len }, others))
+    ensure!(matches!(bytes, [] | [NO_IR]), Malformed, "a page goes on after its last item");
+    let (holds_ir, limits) = (bytes.is_empty(), *budget.limits());
+    Ok((Exact { predictor, len, checksum, holds_ir, parts, others: Vec::new(), limits, input_len }, others))
 }
 
 /// `cost` is the memory that each will take beside its bytes.

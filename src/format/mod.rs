@@ -49,22 +49,16 @@ impl Module {
 
     /// Decodes and checks a whole `.irp` file.
     pub fn from_bytes_with(bytes: &[u8], limits: &Limits) -> Result<Self> {
-        let mut module = decode::load(bytes, limits)?;
-        let kept = decode::File::open(container::Source::Slice(bytes), limits)?.summary()?;
-        module.update_riders(|riders| {
-            (riders.summary, riders.is_hashed, riders.is_summary_stale) = (kept.summary, kept.is_hashed, false)
-        });
-        Ok(module)
+        decode::load(bytes, limits, true)
     }
 
     /// As [`from_bytes_with`](Self::from_bytes_with), but passes over the LTO summary, so that damage to it is no error.
+    /// The [`original`](Self::original), if there is one, still has it.
     ///
     /// # Errors
     /// If anything else is damaged, too new or past a limit.
     pub fn from_bytes_without_summary(bytes: &[u8], limits: &Limits) -> Result<Self> {
-        let mut module = decode::load(bytes, limits)?;
-        module.forget_original();
-        Ok(module)
+        decode::load(bytes, limits, false)
     }
 
     /// The numbers of the blocks that loading passed over: a later version wrote them, and marked them as safe to

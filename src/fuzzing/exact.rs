@@ -25,7 +25,16 @@ pub(super) fn refuses_script(mut module: Module, noise: &[u8], limits: Limits) {
     // An empty script leaves every list as it is predicted.
     for script in [&[], noise] {
         let parts = vec![no_literals.clone(), noise.to_vec(), script.to_vec()];
-        let exact = Exact { predictor: 1, len: 4097, checksum: 0, parts, others: Vec::new(), limits, input_len: 0 };
+        let exact = Exact {
+            predictor: 1,
+            len: 4097,
+            checksum: 0,
+            holds_ir: true,
+            parts,
+            others: Vec::new(),
+            limits,
+            input_len: 0,
+        };
         module.update_riders(|riders| riders.exact = Some(Arc::new(exact)));
         assert!(module.to_bitcode().is_err(), "bytes came back that are not the original's");
     }

@@ -54,6 +54,7 @@ impl<'a> Comparison<'a> {
         self.check(reader.target_triple(), Module::target_triple);
         self.check(reader.data_layout(), Module::data_layout);
         self.check(reader.assembly(), Module::assembly);
+        self.check(reader.summary(), |module| module.last_riders().summary.as_deref());
         self.check(Ok(reader.globals().len()), |module| module.globals().count());
         self.pending.extend(reader.globals().map_while(Result::ok).map(|global| global.id().0));
         let names = self.loaded.into_iter().flat_map(Module::named_metadata).map(|named| named.name());

@@ -9,6 +9,7 @@ mod lazy;
 mod loading;
 mod pieces;
 mod round_trips;
+mod summaries;
 
 pub use bits::bit_cursor;
 pub use changes::Change;
@@ -16,6 +17,7 @@ pub use lazy::lazy_reader;
 pub use loading::{any_module, bitcode_bytes, irp_bytes, json_bytes};
 pub use pieces::{pieces, relabelled};
 pub use round_trips::{bitcode_round_trip, irp_round_trip, json_round_trip};
+pub use summaries::summary_round_trip;
 
 use crate::generator::Modules;
 use crate::generator::choices::{Choices, seeded_bytes};
@@ -40,16 +42,17 @@ macro_rules! targets {
 targets! {
     any_module = choices,
     bit_cursor = |seed| noise(seed, 400),
-    bitcode_bytes = |seed| Modules::exportable().from_seed(seed).to_bitcode().expect("the module is exportable"),
+    bitcode_bytes = |seed| summaries::seed(Modules::exportable(), seed).to_bitcode().expect("the module is exportable"),
     bitcode_round_trip = choices,
     irp_bytes = |seed| match seed % 4 {
         3 => exact::seed(seed),
-        _ => Modules::any().from_seed(seed).to_bytes().expect("any module can be saved"),
+        _ => summaries::seed(Modules::any(), seed).to_bytes().expect("any module can be saved"),
     },
     irp_round_trip = choices,
-    json_bytes = |seed| Modules::any().from_seed(seed).to_json().expect("any module can be saved").into(),
+    json_bytes = |seed| summaries::seed(Modules::any(), seed).to_json().expect("any module can be saved").into(),
     json_round_trip = choices,
     lazy_reader = choices,
+    summary_round_trip = choices,
 }
 
 fn noise(seed: u64, len: usize) -> Vec<u8> {

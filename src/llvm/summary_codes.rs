@@ -22,11 +22,11 @@ pub(super) const ALLOCATION: u32 = 27;
 pub(super) const STACK_IDS: u32 = 30;
 pub(super) const CONTEXT_IDS: u32 = 31;
 pub(super) const STACK_TREE: u32 = 32;
-/// irpack's own, which LLVM passes over: the hash that the summary first came with, or no operands.
-pub(super) const FIRST_HASH: u32 = 0x6970;
 
 /// The first version in which each of these holds.
 pub(super) mod since_version {
+    /// The summary has flags, and so has a variable.
+    pub(in crate::llvm) const FLAGS: u32 = 5;
     /// An allocation starts with the number of its contexts, and may end in a size for each.
     pub(in crate::llvm) const COUNTED_CONTEXTS: u32 = 10;
     /// A GUID is two operands of 32 bits, the high one first.

@@ -13,12 +13,12 @@ use crate::error::{Result, error};
 use crate::format::{decode_summary, encode_summary};
 use crate::ir::module::riders::Riders;
 use crate::ir::word::{Tag, Word};
-use crate::ir::{AttributeId, AttributeKind, Module};
+use crate::ir::{AttributeId, AttributeKind, DebugLoc, Module};
 use crate::limits::Budget;
 
 const KEY: &str = "irpack.lto";
 
-/// The checksum of what a module's roots reach, which does not depend on ids.
+/// The checksum of all that `==` compares of a module, which does not depend on ids.
 struct Content<'a> {
     module: &'a Module,
     numbering: &'a Numbering,
@@ -51,15 +51,25 @@ impl Content<'_> {
         words.iter().for_each(|&word| self.word(word));
     }
 
+    fn location(&mut self, at: &DebugLoc) {
+        self.numbers([at.line, at.column.into(), at.atom_rank.into(), at.is_implicit.into()]);
+        self.hasher.update(&at.atom_group.to_le_bytes());
+        self.words(&[at.scope, at.inlined_at]);
+    }
+
     fn checksum(module: &Module, numbering: &Numbering) -> u32 {
         let mut content = Content { module, numbering, hasher: Hasher::new() };
         content.numbers([module.release.number()]);
-        for text in [module.source_filename(), module.target_triple(), module.data_layout(), module.assembly()] {
-            content.bytes(text);
-        }
+        module.header.clone().fields().into_iter().for_each(|(_, text)| content.bytes(text));
+        content.words(&module.custom_kinds);
         for &word in Tag::TABLES.iter().flat_map(|&tag| numbering.order(tag)) {
             content.word(word);
+            content.numbers([module.record(word).storage as u32]);
             content.words(module.record(word).words);
+        }
+        for map in module.annotation_maps() {
+            content.bytes(map.name());
+            map.iter().for_each(|(key, value)| content.words(&[key.0, value.0]));
         }
         for named in &module.named_metadata {
             content.word(named.name);
@@ -67,11 +77,16 @@ impl Content<'_> {
         }
         for body in module.bodies() {
             content.word(body.function.0);
-            body.data.blocks.iter().for_each(|block| content.numbers([block.end]));
+            content.words(&body.data.argument_names);
+            for block in &body.data.blocks {
+                content.numbers([block.end]);
+                content.word(block.name);
+            }
             for inst in &body.data.insts {
                 content.numbers([inst.kind as u32, inst.len]);
                 content.word(inst.ty.0);
                 body.data.for_each_leaf(&body.data.words[inst.whole_range()], &mut |word| content.word(word));
+                body.data.location(inst).into_iter().for_each(|location| content.location(location));
             }
         }
         content.hasher.finalize()

@@ -11,12 +11,12 @@ use super::references::References;
 use super::values::{alias_objects, number, text, tuple, without_casts};
 use super::vtables;
 use crate::ir::module::riders::summary::{
-    Call, Entry, EntryFlags, FunctionFlags, FunctionSummary, Placed, SPLIT_UNIT, Summary, SummaryFeature, SummaryKind,
-    Target, TypeVtables, UNIFIED_LTO, VariableFlags, VariableSummary,
+    Call, Entry, EntryFlags, FunctionFlags, FunctionSummary, Placed, ReferenceAccess, SPLIT_UNIT, Summary,
+    SummaryFeature, SummaryKind, Target, TypeVtables, UNIFIED_LTO, VariableFlags, VariableSummary,
 };
 use crate::ir::{
     AssemblySymbols, Body, ConstId, ConstantKind, DataLayout, DllStorage, Global, GlobalId, GlobalKind, Linkage,
-    Module, UnnamedAddr, Visibility, globals,
+    Module, TypeKind, UnnamedAddr, Visibility, globals,
 };
 
 /// The lists of globals that must stay as they are, since assembly may name them.
@@ -28,6 +28,7 @@ const OTHER_ROOTS: [&str; 3] = ["llvm.global_ctors", "llvm.global_dtors", "llvm.
 pub(super) struct Context<'m> {
     pub(super) module: &'m Module,
     pub(super) is_thin: bool,
+    version: u32,
     pub(super) profile: Profile,
     alias_objects: HashMap<GlobalId, Option<Global<'m>>>,
     layout: OnceCell<DataLayout>,
@@ -37,6 +38,11 @@ pub(super) struct Context<'m> {
 impl<'m> Context<'m> {
     pub(super) fn layout(&self) -> &DataLayout {
         self.layout.get_or_init(|| DataLayout::with_first_fault(self.module).0)
+    }
+
+    /// Whether references with this access are told from plain ones.
+    pub(super) fn tells(&self, access: ReferenceAccess) -> bool {
+        self.is_thin && access.is_in_version(self.version)
     }
 
     /// What a profile means by a GUID.
@@ -71,15 +77,14 @@ pub(super) fn summarise(module: &Module, kind: SummaryKind, earlier: Option<&Sum
     let context = Context {
         module,
         is_thin: kind == SummaryKind::Thin,
+        version: module.summary_version(),
         profile: Profile::of(module),
         alias_objects: alias_objects(module),
         layout: OnceCell::new(),
         by_guid: OnceCell::new(),
     };
     let flag = |name: &str| number(module, module.module_flag(name)).map(|value| value != 0);
-    let mut summary = Summary::new(kind, module.release());
-    // A vendor's linker may know only an older version than its release suggests.
-    summary.version = earlier.map_or(summary.version, |earlier| earlier.version.min(summary.version));
+    let mut summary = Summary { kind, version: context.version, ..Summary::default() };
     for (name, bit) in [("EnableSplitLTOUnit", SPLIT_UNIT), ("UnifiedLTO", UNIFIED_LTO)] {
         let is_set = flag(name).unwrap_or(earlier.is_some_and(|earlier| earlier.flags & bit != 0));
         summary.flags |= if is_set { bit } else { 0 };
@@ -97,7 +102,9 @@ pub(super) fn summarise(module: &Module, kind: SummaryKind, earlier: Option<&Sum
         has_semantic_interposition: flag("SemanticInterposition") == Some(true),
         vtables: BTreeMap::new(),
     };
-    summariser.run(earlier.map_or(&[], Summary::entries))
+    let mut summary = summariser.run(earlier.map_or(&[], Summary::entries));
+    summary.fit_to(module.release());
+    summary
 }
 
 fn can_auto_hide(global: Global<'_>) -> bool {
@@ -157,7 +164,8 @@ impl<'m> Summariser<'_, 'm> {
         }
         let described: HashSet<GlobalId> = entries.iter().map(|entry| entry.global).collect();
         for alias in module.globals_of(globals::Kind::Alias) {
-            let object = self.context.object_of(alias).filter(|object| described.contains(&object.id()));
+            let is_known = |object: &Global<'_>| described.contains(&object.id()) && !object.name().is_empty();
+            let object = self.context.object_of(alias).filter(is_known);
             entries
                 .extend(object.map(|object| Entry { aliasee: Some(Target::Global(object.id())), ..Entry::of(alias) }));
         }
@@ -225,7 +233,13 @@ impl<'m> Summariser<'_, 'm> {
             EntryFlags::NOT_IMPORTABLE,
         );
         self.addressed.extend(references.block_owners);
-        Entry { function: Some(walk.finish(earlier)), ..entry }
+        let function = walk.finish(earlier);
+        if self.module.has(SummaryFeature::ImportsOnlyToInline) {
+            let signature = self.module.ty(self.module.global(body.function()).value_type()).kind();
+            let varies = matches!(signature, TypeKind::Function(signature) if signature.is_variadic());
+            entry.set_if(varies || function.flags.contains(FunctionFlags::NO_INLINE), EntryFlags::NOT_IMPORTABLE);
+        }
+        Entry { function: Some(function), ..entry }
     }
 
     fn variable(&mut self, global: Global<'m>, initializer: ConstId) -> Entry {
@@ -240,7 +254,8 @@ impl<'m> Summariser<'_, 'm> {
         self.addressed.extend(references.block_owners);
 
         let is_constant = global.as_variable().is_some_and(|variable| variable.is_constant());
-        let flags = match (self.can_be_internalised(global), is_constant) {
+        let is_never_written = is_constant && !module.has(SummaryFeature::WriteOnlyConstants);
+        let flags = match (self.can_be_internalised(global), is_never_written) {
             (true, true) => VariableFlags::MAYBE_READ_ONLY | VariableFlags::CONSTANT,
             (true, false) => VariableFlags::MAYBE_READ_ONLY | VariableFlags::MAYBE_WRITE_ONLY,
             (false, true) => VariableFlags::CONSTANT,
@@ -250,7 +265,7 @@ impl<'m> Summariser<'_, 'm> {
         let mut variable =
             VariableSummary { flags, call_visibility: visibility.unwrap_or(0) as u32 & 3, functions: vec![] };
         // In a split unit, the linker sees the vtables themselves.
-        if !self.summary.is_split_unit() && global.attachment("type").is_some() {
+        if module.has(SummaryFeature::Vtables) && !self.summary.is_split_unit() && global.attachment("type").is_some() {
             self.list_under_types(global);
             if is_constant {
                 variable.functions = vtables::functions_in(self.context, global.id(), initializer);

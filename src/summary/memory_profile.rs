@@ -15,8 +15,11 @@ fn context(module: &Module, mut operands: Operands<'_>, own_frames: usize) -> Op
     let mut stack = numbers(module, inner_tuple(module, operands.next()?));
     stack.drain(..own_frames.min(stack.len()));
     stack.dedup();
-    let name = str::from_utf8(text(module, operands.next()?)?).ok()?;
-    let kind = AllocationKind::NAMES.value_of(name).map_or(AllocationKind::NOT_COLD, AllocationKind::from_number);
+    let kind = match text(module, operands.next()?)? {
+        b"cold" => AllocationKind::COLD,
+        b"hot" => AllocationKind::HOT,
+        _ => AllocationKind::NOT_COLD,
+    };
     let sizes = operands.filter_map(|pair| match numbers(module, inner_tuple(module, pair))[..] {
         [context, bytes] => Some(ContextSize { context, bytes }),
         _ => None,

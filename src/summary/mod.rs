@@ -1,7 +1,7 @@
 //! Summaries for link-time optimisation.
 //!
-//! A module that came with a summary keeps it, in every form. After an edit the summary is computed anew from the IR,
-//! whenever it is asked for or written, so a stale one never goes out.
+//! A module that came with a summary keeps it and its hash, in every form. After an edit the summary is computed anew
+//! from the IR whenever it is asked for or written, and export makes a new hash, so stale ones never go out.
 //!
 //! ```
 //! use irpack::ir::TypeId;
@@ -30,6 +30,7 @@ mod compute;
 mod frequency;
 mod function;
 mod memory_profile;
+mod names;
 mod ordered_set;
 mod profile;
 mod references;
@@ -61,31 +62,37 @@ impl Module {
     /// Chooses the summary that the module has from now on, whatever edits follow. One for ThinLTO goes out with a
     /// module hash, and the others without.
     ///
-    /// A summary of this kind that the module came with is kept.
+    /// A summary of this kind that the module came with is kept. With `None` the [`original`](Self::original) goes too.
     pub fn set_summary(&mut self, kind: Option<SummaryKind>) {
         let (is_hashed, release) = (kind == Some(SummaryKind::Thin), self.release);
         let is_new_kind = kind != self.summary_kind();
-        if !is_new_kind && is_hashed == self.last_riders().is_hashed {
+        if kind.is_some() && !is_new_kind && is_hashed == self.last_riders().is_hashed {
             return;
         }
         self.update_riders(|riders| {
-            (riders.exact, riders.file_hash, riders.is_hashed) = (None, None, is_hashed);
+            (riders.exact, riders.is_hashed) = (None, is_hashed);
             if is_new_kind {
                 let last = riders.summary.take().map(Arc::unwrap_or_clone);
                 riders.summary =
                     kind.map(|kind| Summary { kind, ..last.unwrap_or_else(|| Summary::new(kind, release)) }.into());
                 riders.is_summary_stale = true;
+            } else if let Some(summary) = &mut riders.summary {
+                Arc::make_mut(summary).hash.clear();
             }
         });
     }
 
+    /// The summary that the module came with, if it is of this kind and still true.
+    pub(crate) fn kept_summary(&self, kind: SummaryKind) -> Option<&Summary> {
+        let riders = self.riders().filter(|riders| !riders.is_summary_stale)?;
+        riders.summary.as_deref().filter(|summary| summary.kind == kind)
+    }
+
     /// A summary of this kind that is true of the module.
     pub(crate) fn summary_for(&self, kind: SummaryKind) -> Cow<'_, Summary> {
-        let last = self.last_riders().summary.as_deref();
-        let is_true = self.riders().is_some_and(|riders| !riders.is_summary_stale);
-        match last.filter(|last| is_true && last.kind == kind) {
+        match self.kept_summary(kind) {
             Some(kept) => Cow::Borrowed(kept),
-            None => Cow::Owned(compute::summarise(self, kind, last)),
+            None => Cow::Owned(compute::summarise(self, kind, self.last_riders().summary.as_deref())),
         }
     }
 }

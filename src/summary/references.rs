@@ -51,8 +51,12 @@ impl<'c, 'm> References<'c, 'm> {
     pub(super) fn add(&mut self, instruction: Instruction<'m>) {
         let is_new = self.visited.insert(instruction.id().0);
         match instruction.kind() {
-            InstructionKind::Load(load) if self.context.is_thin && !load.is_volatile() => self.loads.push(instruction),
-            InstructionKind::Store(store) if self.context.is_thin && !store.is_volatile() => {
+            InstructionKind::Load(load) if self.context.tells(ReferenceAccess::READ_ONLY) && !load.is_volatile() => {
+                self.loads.push(instruction)
+            }
+            InstructionKind::Store(store)
+                if self.context.tells(ReferenceAccess::WRITE_ONLY) && !store.is_volatile() =>
+            {
                 self.stores.push(instruction);
                 self.add_stored(store.value());
             }

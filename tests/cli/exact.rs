@@ -52,3 +52,34 @@ fn it_is_only_for_bitcode_into_irp() {
     sandbox.run("convert sample.irp -o a.irp --exact").exits(1).says("neither bitcode nor made with --exact");
     sandbox.run("convert sample.json -o a.irp --exact").exits(1).says("neither bitcode");
 }
+
+#[test]
+fn an_object_or_an_archive_comes_back_under_its_own_kind_of_name() {
+    let sandbox = Sandbox::with_all_formats();
+    let library = archive(&[("a.o", &SAMPLE), ("b.o", &CHANGED)]);
+    for (file, fitting, other) in
+        [(library, "out.a", "b.o"), (elf_object(true), "out.o", "b.a"), (SAMPLE.clone(), "out.OBJ", "b.lib")]
+    {
+        sandbox.write("in", &file);
+        sandbox.run("convert in -o a.irp --exact").exits(0);
+        sandbox.run(&format!("convert a.irp -o {fitting}")).exits(0);
+        assert!(sandbox.read(fitting) == file);
+        sandbox.run(&format!("convert a.irp -o {other}")).exits(2);
+    }
+    sandbox.run("convert sample.irp -o b.a").exits(2).says("only from an archive");
+    sandbox.run("convert sample.irp -o b.o").exits(2).says("--to");
+}
+
+#[test]
+fn a_thinlto_index_is_carried_and_never_taken_for_a_module() {
+    let (sandbox, index) = (Sandbox::new(), include_bytes!("fixtures/index.thinlto"));
+    sandbox.write("index.bc", index);
+    sandbox.run("convert index.bc -o a.irp").exits(1).says("a ThinLTO index");
+    sandbox.run("convert index.bc -o a.irp --exact").exits(0);
+    sandbox.run("convert a.irp -o b.irp").exits(0);
+    sandbox.run("convert b.irp -o out.bc").exits(0);
+    assert_eq!(sandbox.read("out.bc"), index);
+    for command in ["dump a.irp", "verify a.irp", "strip a.irp -o c.bc", "convert a.irp -o c.json"] {
+        sandbox.run(command).exits(1).says("no IR");
+    }
+}

@@ -8,6 +8,7 @@ mod folders;
 mod names;
 mod reports;
 mod saving;
+mod summaries;
 mod support;
 #[cfg(target_os = "linux")]
 mod system;

@@ -18,13 +18,6 @@ fn dump_prints_the_same_text_from_every_format() {
 }
 
 #[test]
-fn dump_says_when_it_leaves_out_a_summary() {
-    let sandbox = Sandbox::with_all_formats();
-    sandbox.run("dump sample.bc").exits(0).says("not shown: LTO summary");
-    assert_eq!(sandbox.run("dump sample.irp").exits(0).stderr, "");
-}
-
-#[test]
 fn dump_prints_only_the_functions_asked_for() {
     let sandbox = Sandbox::with_all_formats();
     let expected = sandbox.run("dump sample.irp --function sum").exits(0).prints("@sum(").prints("!dbg");

@@ -25,10 +25,35 @@ fn each_module_takes_the_next_string_table() {
 fn what_is_left_out_is_reported_once() {
     assert_eq!(import_all(&file("LLVM22.1.0", []))[0].left_out(), []);
     let orders = || block(18, [record(1, &[1, 0, 0])]);
-    let items = [types(), function(0), orders(), returning([orders()]), block(20, []), record(17, &[1, 2, 3, 4, 5])];
+    let items = [
+        types(),
+        function(0),
+        orders(),
+        returning([orders()]),
+        block(20, [record(10, &[12])]),
+        record(17, &[1, 2, 3, 4, 5]),
+    ];
     let bytes = [file("LLVM22.1.0", items), stream([block(25, [])])[4..].to_vec()].concat();
     let all = [LeftOut::Summary, LeftOut::ModuleHash, LeftOut::SymbolTable, LeftOut::UseListOrders];
-    assert_eq!(import_all(&bytes)[0].left_out(), all);
+    assert_eq!(import(&bytes, &ImportOptions::default().with_summary(false)).unwrap()[0].left_out(), all);
+    assert_eq!(import_all(&bytes)[0].left_out(), &all[2..]);
+}
+
+#[test]
+fn a_summary_of_an_unknown_version_says_how_to_go_on() {
+    for (version, words) in [(0, "version 0"), (99, "version 99")] {
+        let error = refuse([types(), block(20, [record(10, &[version])])]);
+        assert_eq!(error.kind(), ErrorKind::Unsupported);
+        assert!(error.message().contains(words) && error.message().contains("--summary none"), "{error}");
+    }
+}
+
+#[test]
+fn a_summary_older_than_any_that_is_written_is_computed_anew() {
+    let summary = block(20, [record(10, &[2]), record(1, &[0, 0, 77, 0])]);
+    let module = read([types(), function(0), returning([]), summary, record(17, &[1, 2, 3, 4, 5])]);
+    let summary = module.summary().unwrap();
+    assert_eq!((summary.entries()[0].instruction_count(), summary.hash()), (Some(1), None));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests that need LLVM's tools. Run them with `cargo test --test llvm_tools`.
 
 mod analysis;
+mod builds;
 mod carried;
 mod containers;
 mod edits;

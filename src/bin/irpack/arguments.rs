@@ -112,6 +112,9 @@ pub struct Convert {
     /// The LTO summary to write, computed from the IR unless IN has one of this kind [default: the kind that IN has]
     #[arg(long, value_name = "KIND", conflicts_with = "exact")]
     pub summary: Option<SummaryChoice>,
+    /// Give a name to each global that has none, as ThinLTO needs
+    #[arg(long, conflicts_with = "exact")]
+    pub name_globals: bool,
     /// The release of LLVM to write for, older or newer [default: that of IN]
     #[arg(long, value_name = "N", value_parser = parse_release, conflicts_with = "exact")]
     pub llvm: Option<Release>,

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use irpack::summary::SummaryKind;
 use irpack::{ContainerKind, Module, Retarget, Rewriter};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -11,7 +12,7 @@ use serde::Serialize;
 use crate::arguments::{Convert, SummaryChoice};
 use crate::failure::{Failure, Outcome};
 use crate::folder::Folder;
-use crate::input::{Input, Keep, Loaded, Loader, Unit, is_standard_stream};
+use crate::input::{Input, Keep, Loaded, Loader, Unit, WITHOUT_IR, is_standard_stream};
 use crate::output::{Format, Output};
 use crate::retarget::{self, Retargeting};
 use crate::target::{Request, Target};
@@ -41,6 +42,8 @@ struct Job<'a> {
     change: Change,
     retarget: Option<Retarget>,
     keep: Keep,
+    /// Whether the inputs are to be the halves of one split LTO unit.
+    joins_halves: bool,
     start: Instant,
 }
 
@@ -52,7 +55,7 @@ pub fn run(arguments: &Convert, loader: &Loader, change: Change) -> Outcome {
     if let Some(retarget) = retarget.as_ref().filter(|_| arguments.check) {
         return retarget::check(arguments, retarget, loader, change);
     }
-    let job = Job { arguments, loader, change, retarget, keep, start: Instant::now() };
+    let job = Job { arguments, loader, change, retarget, keep, joins_halves: false, start: Instant::now() };
     let request = Request { path: &arguments.output, to: arguments.to };
     if is_standard_stream(request.path) {
         if arguments.json {
@@ -63,7 +66,7 @@ pub fn run(arguments: &Convert, loader: &Loader, change: Change) -> Outcome {
     }
     let [path] = &arguments.inputs[..] else {
         return match request.for_inputs(arguments.inputs.len())? {
-            Target::SplitUnit(output) => job.join_halves(&request, &output),
+            Target::SplitUnit(output) => Job { joins_halves: true, ..job }.join_halves(&request, &output),
             _ => job.fill_folder(|batch| read_in_batches(&arguments.inputs, loader, batch)),
         };
     };
@@ -80,6 +83,7 @@ pub fn run(arguments: &Convert, loader: &Loader, change: Change) -> Outcome {
     }
     match request.for_input(&input, modules, units.len())? {
         Target::Module(output) => job.write_file(&units.remove(0)?, &output),
+        Target::Original(output) => job.give_back(&units.remove(0)?, &request, &output),
         Target::Container(output) => job.rewrite(&input, units, &output),
         Target::Folder | Target::SplitUnit(_) => job.fill_folder(|batch| batch(units)),
     }
@@ -113,12 +117,19 @@ impl Job<'_> {
         let Loaded { mut module, left_out } = self.loader.load_keeping(unit, self.keep)?;
         let mut not_kept: Vec<String> = left_out.iter().map(ToString::to_string).collect();
         let others = module.original().map(|original| original.other_modules().len());
+        let holds_ir = module.original().is_none_or(|original| original.holds_ir());
         (self.change)(&mut module);
         let (mut module, retarget) = retarget::apply(self.retarget.as_ref(), module, unit)?;
+        if self.arguments.name_globals {
+            module.name_globals().map_err(|error| unit.failure(error))?;
+        }
         if let Some(choice) = self.arguments.summary {
-            module.set_summary(choice.kind());
+            self.choose_summary(&mut module, unit, choice.kind());
         }
         if module.original().is_none() || !matches!(output.format, Format::Irp | Format::Bc) {
+            if !holds_ir {
+                return Err(unit.failure(WITHOUT_IR));
+            }
             not_kept.extend(self.lose_exact_bytes(unit, others)?);
         }
         Ok(Converted {
@@ -130,6 +141,30 @@ impl Job<'_> {
             not_kept,
             retarget,
         })
+    }
+
+    fn choose_summary(&self, module: &mut Module, unit: &Unit, kind: Option<SummaryKind>) {
+        if kind != Some(SummaryKind::Thin) {
+            return module.set_summary(kind);
+        }
+        // A linker takes one module for ThinLTO from a file.
+        if is_for_full_lto(module) && (self.joins_halves || unit.shares_with_previous()) {
+            return module.set_summary(Some(SummaryKind::Full));
+        }
+        let has_vtables = || module.globals().any(|it| it.as_variable().is_some() && it.attachment("type").is_some());
+        if module.summary_kind() != kind && number_flag(module, "EnableSplitLTOUnit") == Some(1) && has_vtables() {
+            self.loader.console.warn(format_args!(
+                "{}: it is marked as a split LTO unit and irpack does not split it, so ThinLTO will not see its vtables",
+                unit.label
+            ));
+        }
+        if module.globals().any(|global| global.name().is_empty()) {
+            self.loader.console.warn(format_args!(
+                "{}: LLVM's linkers crash in ThinLTO on its globals without a name; add --name-globals",
+                unit.label
+            ));
+        }
+        module.set_summary(kind);
     }
 
     /// What to report when the output has no exact bytes. `others` counts the modules that they held, if there were any.
@@ -176,6 +211,19 @@ impl Job<'_> {
         self.report(&from, (done.input_bytes, done.output_bytes), &[done])
     }
 
+    /// Without fitting exact bytes, OUT names no format.
+    fn give_back(&self, unit: &Unit, request: &Request, output: &Output) -> Outcome {
+        let done = self.convert(unit, output, |module| {
+            let original = module.original().map(|_| output.encode(module, &unit.label)).transpose()?;
+            match original.filter(|file| ContainerKind::of(file).is_some_and(|kind| request.suits(kind))) {
+                Some(file) => output.write_bytes(&file, self.loader.console),
+                None => request.for_module(unit.input)?.write(module, &unit.label, self.loader.console),
+            }
+        })?;
+        let from = format!("{} ({} bytes)", done.input, grouped(done.input_bytes));
+        self.report(&from, (done.input_bytes, done.output_bytes), &[done])
+    }
+
     /// Writes nothing unless every module converts.
     fn rewrite(&self, input: &Input, units: Vec<Outcome<Unit>>, output: &Output) -> Outcome {
         let (console, failure) = (self.loader.console, |error| Failure::at(&input.label, error));
@@ -207,10 +255,7 @@ impl Job<'_> {
     /// The halves of a split unit come from one source, and one of them is marked for full LTO.
     fn join_halves(&self, request: &Request, output: &Output) -> Outcome {
         let refusal = || request.needs_folder("there are 2 inputs, which are not the halves of one split LTO unit");
-        let inspect = |module: &Module| {
-            let thin = module.module_flag("ThinLTO").and_then(|flag| module.constant(flag.as_constant()?).as_i64());
-            (thin == Some(0), module.source_filename().to_vec())
-        };
+        let inspect = |module: &Module| (is_for_full_lto(module), module.source_filename().to_vec());
         let mut halves = Vec::new();
         for path in &self.arguments.inputs {
             let input = Input::read(path)?;
@@ -281,6 +326,14 @@ impl Job<'_> {
         retarget::note_losses(done.iter().filter_map(|module| module.retarget.as_ref()), console);
         Ok(())
     }
+}
+
+fn number_flag(module: &Module, name: &str) -> Option<i64> {
+    module.constant(module.module_flag(name)?.as_constant()?).as_i64()
+}
+
+fn is_for_full_lto(module: &Module) -> bool {
+    number_flag(module, "ThinLTO") == Some(0)
 }
 
 fn result(read: u64, written: u64, time: Duration) -> String {

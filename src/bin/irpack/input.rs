@@ -19,6 +19,9 @@ use crate::text::{counted, path_label};
 const HEAD: u64 = 4096;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
+pub const WITHOUT_IR: &str =
+    "it holds the exact bytes of a ThinLTO index or of bitcode for a thin link, and no IR; convert it to .bc as it is";
+
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
@@ -162,6 +165,10 @@ impl Unit<'_> {
         self.bitcode.as_ref()?.name()
     }
 
+    pub fn shares_with_previous(&self) -> bool {
+        self.bitcode.as_ref().is_some_and(BitcodeModule::shares_with_previous)
+    }
+
     /// The size of the file, or of the bitcode if the file holds more than that.
     pub fn size(&self) -> u64 {
         match &self.bitcode {
@@ -294,6 +301,9 @@ impl Loader<'_> {
 
     pub fn load(&self, unit: &Unit) -> Outcome<Loaded> {
         let loaded = self.load_keeping(unit, Keep::Nothing)?;
+        if loaded.module.original().is_some_and(|original| !original.holds_ir()) {
+            return Err(unit.failure(WITHOUT_IR));
+        }
         if let Some(others @ 1..) = loaded.module.original().map(|original| original.other_modules().len()) {
             let more = counted(others, "more module");
             self.console.warn(format_args!("{}: its exact bytes hold {more}; convert it to .bc for those", unit.label));

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use irpack::Module;
+use irpack::{ExportOptions, Module};
 
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
@@ -74,7 +74,9 @@ impl Output {
 
     /// The bytes of a module that came from `source`, in a binary format.
     pub fn encode(&self, module: &Module, source: &str) -> Outcome<Vec<u8>> {
-        let bytes = if self.format == Format::Bc { module.to_bitcode() } else { module.to_bytes() };
+        // The command renames nothing unless --name-globals asks for it.
+        let options = ExportOptions::default().with_naming(false);
+        let bytes = if self.format == Format::Bc { module.to_bitcode_with(&options) } else { module.to_bytes() };
         bytes.map_err(|error| Failure::at(source, error))
     }
 

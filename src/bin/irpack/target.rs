@@ -18,6 +18,8 @@ pub enum Target {
     Module(Output),
     /// The input with new bitcode in it.
     Container(Output),
+    /// The object file or archive that an .irp file was made from, if it proves to have the exact bytes of one.
+    Original(Output),
     /// One bitcode file for two inputs, if they prove to be the halves of a split LTO unit.
     SplitUnit(Output),
 }
@@ -68,13 +70,26 @@ impl Request<'_> {
         if selected > 1 {
             return self.folder(&format!("{} holds {selected} modules and --module does not choose one", input.label));
         }
+        if input.format() == Format::Irp && self.to.is_none() && (self.ends_in(&ARCHIVES) || self.ends_in(&OBJECTS)) {
+            return self.bitcode().map(Target::Original);
+        }
+        self.for_module(input).map(Target::Module)
+    }
+
+    /// The file for one module by itself.
+    pub fn for_module(&self, input: &Input) -> Outcome<Output> {
         if self.to.is_none() && self.ends_in(&ARCHIVES) {
             return Err(Failure::Usage(format!(
                 "an archive is written only from an archive, and {} is none",
                 input.label
             )));
         }
-        Output::new(self.path, self.to).map(Target::Module)
+        Output::new(self.path, self.to)
+    }
+
+    /// Whether OUT is named as a file of this kind may be.
+    pub fn suits(&self, kind: ContainerKind) -> bool {
+        kind == ContainerKind::Universal || (kind == ContainerKind::Archive) == self.ends_in(&ARCHIVES)
     }
 
     pub fn is_irp_file(&self) -> bool {

@@ -28,16 +28,16 @@ struct Loader<'a> {
     workers: Workers,
 }
 
-pub(crate) fn load(bytes: &[u8], limits: &Limits) -> Result<Module> {
+pub(crate) fn load(bytes: &[u8], limits: &Limits, reads_summary: bool) -> Result<Module> {
     let mut loader = Loader::new(bytes, limits)?;
-    let mut module = load_module(&loader, limits)?;
-    if let Some(exact) = loader.exact(limits)? {
+    let mut module = load_module(&loader, limits, reads_summary)?;
+    if let Some(exact) = loader.exact(limits, reads_summary)? {
         module.update_riders(|riders| riders.exact = Some(Arc::new(exact)));
     }
     Ok(module)
 }
 
-fn load_module(loader: &Loader<'_>, limits: &Limits) -> Result<Module> {
+fn load_module(loader: &Loader<'_>, limits: &Limits, reads_summary: bool) -> Result<Module> {
     let (file, workers) = (&loader.file, loader.workers);
     let mut module = Module::new(file.directory.release()?);
     *module.header = file.header()?;
@@ -75,6 +75,9 @@ fn load_module(loader: &Loader<'_>, limits: &Limits) -> Result<Module> {
     let (graph, index) = workers.join(|| module.check_graph(limits), || loader.check_other_blocks(&module));
     index.and(graph)?;
     module.canonicalize_attributes();
+    if reads_summary {
+        module.set_riders(file.summary()?);
+    }
     Ok(module)
 }
 
@@ -101,7 +104,7 @@ impl<'a> Loader<'a> {
         Ok(Self { file, workers: Workers::new(bytes.len() >= MIN_PARALLEL_LEN) })
     }
 
-    fn exact(&mut self, limits: &Limits) -> Result<Option<Exact>> {
+    fn exact(&mut self, limits: &Limits, reads_summary: bool) -> Result<Option<Exact>> {
         let Some(&page) = self.file.pages(BlockKind::Exact)?.first() else { return Ok(None) };
         let (File { source, budget, .. }, place) = (&mut self.file, at(BlockKind::Exact, &page));
         let bytes = page.read(source).map_err(&place)?;
@@ -112,7 +115,7 @@ impl<'a> Loader<'a> {
                 ensure!(is_plain, Malformed, "a module that rides along has exact bytes of its own");
                 // One budget holds for all the modules.
                 std::mem::swap(&mut inner.file.budget, budget);
-                let module = load_module(&inner, limits);
+                let module = load_module(&inner, limits, reads_summary);
                 std::mem::swap(&mut inner.file.budget, budget);
                 module
             });

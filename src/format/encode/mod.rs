@@ -24,7 +24,6 @@ use super::family::{CUSTOM_KINDS, NAMED_METADATA};
 use super::parallel::Workers;
 use super::{name_index, strings};
 use crate::ir::accessors;
-use crate::ir::module::exact::Exact;
 use crate::ir::table::{Storage, Table};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{GlobalId, Module};
@@ -36,19 +35,19 @@ const MIN_PARALLEL_WORDS: usize = 64 << 10;
 
 struct Encoder<'m> {
     module: &'m Module,
-    exact: Option<&'m Exact>,
+    /// The module as it was given, of which its riders are true.
+    given: &'m Module,
     order: Order,
     workers: Workers,
 }
 
 /// The module must be packed.
-pub(super) fn encode(module: &Module) -> Vec<u8> {
-    let exact = module.original().map(|original| original.0);
-    let module = &*accessors::as_stored(module);
+pub(super) fn encode(given: &Module) -> Vec<u8> {
+    let module = &*accessors::as_stored(given);
     let bodies = module.bodies.iter().flatten().map(|body| body.words.len());
     let words: usize = module.tables.iter().map(|table| table.words.len()).chain(bodies).sum();
     let encoder =
-        Encoder { module, exact, order: Order::of(module), workers: Workers::new(words >= MIN_PARALLEL_WORDS) };
+        Encoder { module, given, order: Order::of(module), workers: Workers::new(words >= MIN_PARALLEL_WORDS) };
     let kinds = BlockKind::ALL.map(|entry| entry.0).to_vec();
     write_file(module.release, encoder.workers.map(kinds, || (), |(), kind| encoder.block(kind)))
 }
@@ -79,11 +78,11 @@ impl Encoder<'_> {
             BlockKind::Annotations => {
                 encode_block(kind, &ListContent { records: self.annotations(), per_page: 1, order }, order, workers)
             }
-            BlockKind::Exact => plain(self.exact.map(super::exact::encode).into_iter().collect()),
+            BlockKind::Exact => plain(Vec::from_iter(self.given.original().map(|it| super::exact::encode(it.0)))),
             BlockKind::Summary => {
                 let numbers = || order.numbers(Tag::Global).iter().map(|number| number.wrapping_sub(1)).collect();
                 plain(Vec::from_iter(
-                    super::summary::encode_summary(module, numbers).map(|bytes| Page { bytes, items: 1 }),
+                    super::summary::encode_summary(self.given, numbers).map(|bytes| Page { bytes, items: 1 }),
                 ))
             }
             BlockKind::NameIndex => {

@@ -1,6 +1,6 @@
 //! The block that holds the LTO summary, and says whether the module has a hash. `spec/summary.md` defines it.
 //!
-//! Each field of the table in `ir/summary/parts.rs` has columns of its own, so that like numbers stand together.
+//! Each field of the table in `ir/module/riders/summary/parts.rs` has columns of its own, so that like numbers stand together.
 
 mod columns;
 

@@ -154,3 +154,34 @@ fn the_example_is_the_file_bit_for_bit() {
     assert_eq!(module.to_bytes().unwrap(), stated);
     assert!(Module::from_bytes(&stated).unwrap() == module);
 }
+
+#[test]
+fn every_part_and_value_of_a_summary_is_specified() {
+    use crate::ir::module::riders::summary::*;
+
+    fn sort(ty: &str) -> String {
+        match ty.strip_suffix('>').and_then(|ty| ty.split_once('<')) {
+            Some(("Vec", inner)) => format!("[{}]", sort(inner)),
+            Some(("Option", inner)) => format!("{}?", sort(inner)),
+            Some((_, inner)) => sort(inner),
+            None => ty.into(),
+        }
+    }
+    macro_rules! rows {
+        ($($(#[$meta:meta])* $vis:vis struct $name:ident { $($(#[$doc:meta])* $field:ident: $ty:ty,)* })*) => {
+            [$([
+                stringify!($name).to_owned(),
+                [$(format!("{} {}", stringify!($field), sort(&stringify!($ty).replace(' ', "")))),*].join(", "),
+            ]),*]
+        };
+    }
+    let page = include_str!("../../../spec/summary.md");
+    assert_eq!(table(page, "parts"), summary_table!(rows));
+    let row = |names: &Names| {
+        let values: Vec<String> = names.values.iter().map(|(number, name)| format!("{number} {name}")).collect();
+        [names.type_name.to_owned(), values.join(", ")]
+    };
+    let flags = [EntryFlags::NAMES, FunctionFlags::NAMES, VariableFlags::NAMES];
+    let choices = [Hotness::NAMES, ReferenceAccess::NAMES, AllocationKind::NAMES];
+    assert_eq!(table(page, "values"), Vec::from_iter(flags.into_iter().chain(choices).map(row)));
+}

@@ -10,6 +10,8 @@ pub(crate) struct Exact {
     /// The length and the CRC-32 of the file.
     pub(crate) len: u64,
     pub(crate) checksum: u32,
+    /// False for a ThinLTO index or the like, whose module is empty and only carries this.
+    pub(crate) holds_ir: bool,
     pub(crate) parts: Vec<Vec<u8>>,
     /// The file's modules after the first.
     pub(crate) others: Vec<Module>,
@@ -28,6 +30,12 @@ impl<'a> Original<'a> {
     /// The size of the file in bytes.
     pub fn size(&self) -> u64 {
         self.0.len
+    }
+
+    /// False if the file is a ThinLTO index or bitcode for a thin link. The module is then empty, and is there only
+    /// to carry the bytes.
+    pub fn holds_ir(&self) -> bool {
+        self.0.holds_ir
     }
 
     /// The file's other modules, in order. They are kept only along with its bytes, so an edit drops them too.

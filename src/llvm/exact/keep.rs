@@ -27,16 +27,24 @@ pub(crate) fn keep(
     traces: &[Trace],
     limits: Limits,
 ) -> Exact {
-    let len = file.len() as u64;
-    let (predictor, checksum) = (PREDICTOR, crc32fast::hash(file));
-    let mut exact = Exact { predictor, len, checksum, parts: Vec::new(), others, limits, input_len: len };
+    let mut exact = Exact { others, ..without_parts(file, limits) };
     let modules: Vec<(&Module, &Trace)> = std::iter::once(first).chain(&exact.others).zip(traces).collect();
-    let parts = Keeper::new(&modules, Budget::new(limits, len)).parts(file, streams);
+    let parts = Keeper::new(&modules, Budget::new(limits, exact.len)).parts(file, streams);
     exact.parts = parts.unwrap_or_default();
     if !original(first, &exact).is_ok_and(|again| again == file) {
         (exact.predictor, exact.parts) = (NO_PREDICTOR, vec![compress(file)]);
     }
     exact
+}
+
+/// What gives back a file that holds no IR, from which nothing could be predicted.
+pub(crate) fn keep_without_ir(file: &[u8], limits: Limits) -> Exact {
+    Exact { predictor: NO_PREDICTOR, holds_ir: false, parts: vec![compress(file)], ..without_parts(file, limits) }
+}
+
+fn without_parts(file: &[u8], limits: Limits) -> Exact {
+    let (len, checksum, parts, others) = (file.len() as u64, crc32fast::hash(file), Vec::new(), Vec::new());
+    Exact { predictor: PREDICTOR, len, checksum, holds_ir: true, parts, others, limits, input_len: len }
 }
 
 struct Keeper<'a> {

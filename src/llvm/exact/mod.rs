@@ -13,7 +13,7 @@ mod tape;
 
 use byteorder::{ByteOrder, LittleEndian};
 
-pub(super) use self::keep::keep;
+pub(super) use self::keep::{keep, keep_without_ir};
 use self::replay::replay;
 use crate::error::{Error, Result, bail, ensure, error};
 use crate::ir::Module;

@@ -8,7 +8,7 @@ use super::Exporter;
 use super::summary::halves;
 use crate::error::Result;
 use crate::ir::Module;
-use crate::ir::module::riders::summary::{SummaryKind, guid_of_name};
+use crate::ir::module::riders::summary::{HASH_WORDS, SummaryKind, UNKNOWN_SOURCE};
 use crate::llvm::codes::module;
 
 /// How to export.
@@ -16,6 +16,7 @@ use crate::llvm::codes::module;
 #[non_exhaustive]
 pub struct ExportOptions {
     summary: Option<Option<SummaryKind>>,
+    leaves_unnamed: bool,
 }
 
 impl ExportOptions {
@@ -24,6 +25,36 @@ impl ExportOptions {
     pub fn with_summary(mut self, kind: Option<SummaryKind>) -> Self {
         self.summary = Some(kind);
         self
+    }
+
+    /// Whether a module that gets a new hash for ThinLTO has its [globals named](Module::name_globals) in the bitcode.
+    /// It is on by default.
+    #[must_use]
+    pub fn with_naming(mut self, names_globals: bool) -> Self {
+        self.leaves_unnamed = !names_globals;
+        self
+    }
+
+    /// The module with the names that linkers need of one with a summary. One that keeps its hash stays as it is.
+    pub(super) fn add_names<'m>(&self, mut module: Cow<'m, Module>) -> Result<Cow<'m, Module>> {
+        let Lto { kind: Some(kind), is_hashed } = self.lto_for(&module) else { return Ok(module) };
+        if module.kept_summary(kind).is_some_and(|kept| kept.hash().is_some()) {
+            return Ok(module);
+        }
+        // LLVM takes a summary without this name for an index, and crashes.
+        if module.source_filename().is_empty() {
+            module.to_mut().set_source_filename(UNKNOWN_SOURCE);
+        }
+        let is_wanted = !self.leaves_unnamed && kind == SummaryKind::Thin && is_hashed;
+        if is_wanted && module.globals().any(|global| global.name().is_empty()) {
+            module.to_mut().name_globals()?;
+        }
+        Ok(module)
+    }
+
+    /// An original may have a summary although its module was loaded without.
+    pub(super) fn change_nothing_of(&self, module: &Module) -> bool {
+        self.summary != Some(None) && self.lto_for(module) == Lto::of(module)
     }
 
     pub(super) fn lto_for(&self, module: &Module) -> Lto {
@@ -39,24 +70,8 @@ pub(super) struct Lto {
 }
 
 impl Lto {
-    pub(super) fn of(module: &Module) -> Self {
+    fn of(module: &Module) -> Self {
         Self { kind: module.summary_kind(), is_hashed: module.last_riders().is_hashed }
-    }
-
-    /// ThinLTO knows a global only by its name, so one without gets a name that no other module has.
-    pub(super) fn name_globals(self, mut module: Cow<'_, Module>) -> Result<Cow<'_, Module>> {
-        if self.kind != Some(SummaryKind::Thin) || !self.is_hashed {
-            return Ok(module);
-        }
-        let unnamed: Vec<_> = module.globals().filter(|it| it.name().is_empty()).map(|it| it.id()).collect();
-        if !unnamed.is_empty() {
-            let names: Vec<&[u8]> = module.globals().map(|it| it.name()).chain([module.source_filename()]).collect();
-            let tag = guid_of_name(&names.concat());
-            for (number, global) in unnamed.into_iter().enumerate() {
-                module.to_mut().rename_global(global, format!("anon.{tag:016x}.{number}"))?;
-            }
-        }
-        Ok(module)
     }
 }
 
@@ -68,8 +83,14 @@ impl Exporter<'_> {
         self.emit(module::GUID_LIST);
     }
 
-    /// Ends the module block, whose content starts at byte `start`, with the hash of its names and of its bytes.
-    pub(super) fn write_hash(&mut self, start: usize) {
+    /// Ends the module block, whose content starts at byte `start`, with the hash that was kept or else a new one.
+    pub(super) fn write_hash(&mut self, kept: Option<[u32; HASH_WORDS]>, start: usize) {
+        self.record.extend(kept.unwrap_or_else(|| self.hash_from(start)).map(u64::from));
+        self.emit(module::HASH);
+    }
+
+    /// The hash of the module's names, and of its block so far.
+    fn hash_from(&self, start: usize) -> [u32; HASH_WORDS] {
         let (module, mut hasher) = (self.module, Sha1::new());
         module.comdats().for_each(|comdat| hasher.update(module.comdat(comdat).name()));
         for global in module.globals() {
@@ -78,7 +99,6 @@ impl Exporter<'_> {
         }
         hasher.update(&self.out.bits.whole_words()[start..]);
         let digest: [u8; 20] = hasher.finalize().into();
-        self.record.extend(digest.as_chunks().0.iter().map(|&word| u64::from(u32::from_be_bytes(word))));
-        self.emit(module::HASH);
+        std::array::from_fn(|word| u32::from_be_bytes(digest.as_chunks().0[word]))
     }
 }

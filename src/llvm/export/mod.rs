@@ -31,6 +31,8 @@ mod types;
 mod walk;
 mod wrapper;
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 
 use self::attributes::AttributeTables;
@@ -38,7 +40,6 @@ use self::formats::Formats;
 use self::globals::StringTable;
 use self::locals::Locals;
 pub use self::lto::ExportOptions;
-use self::lto::Lto;
 use self::survey::Survey;
 use self::types::TypeTable;
 use super::codes::{MAGIC, ONLY_RECORD, identification, module};
@@ -60,8 +61,9 @@ impl Module {
     ///
     /// A module that has its [`original`](Self::original) gives the bytes of that file instead.
     ///
-    /// A module that has a [`summary`](Self::summary) goes out with it, and one that had a hash with the hash of these
-    /// bytes. ThinLTO needs every global to have a name, so with both, those without one are named `anon.*`.
+    /// A module that has a [`summary`](Self::summary) goes out with it and with its hash, which after an edit is that
+    /// of these bytes. With a new hash for ThinLTO, globals without a name [get one](Self::name_globals).
+    /// Linkers also need a source file beside a summary, so a module without one gets `<unknown>`.
     ///
     /// The module is not verified: invalid IR is written wherever bitcode can express it.
     ///
@@ -88,14 +90,17 @@ impl Module {
     /// As [`to_bitcode`](Self::to_bitcode).
     pub fn to_bitcode_with(&self, options: &ExportOptions) -> Result<Vec<u8>> {
         let lto = options.lto_for(self);
-        if let Some(original) = self.original().filter(|_| lto == Lto::of(self)) {
+        if let Some(original) = self.original().filter(|_| options.change_nothing_of(self)) {
             return super::exact::original(self, original.0);
         }
-        let module = lto.name_globals(carried::lower(self.packed()?)?)?;
+        let named = options.add_names(self.packed()?)?;
+        let module = carried::lower(Cow::Borrowed(&named))?;
         let survey = Survey::of(&module);
         reach::check_removed_expressions(&module, &survey)?;
         let formats = Formats::new(&module, &survey);
-        let summary = lto.kind.map(|kind| (module.summary_for(kind), summary::summary_format(kind)));
+        // Of what lowering adds, only the globals that carry annotation maps are in a summary.
+        let summarised = if self.annotation_maps.is_empty() { &named } else { &module };
+        let summary = lto.kind.map(|kind| (summarised.summary_for(kind), summary::summary_format(kind)));
         let summary = summary.as_ref().map(|(summary, format)| (&**summary, format));
         Ok(wrapper::wrap(
             Exporter::new(&module, &survey, &formats).write(summary, lto.is_hashed)?,
@@ -187,7 +192,7 @@ impl<'m> Exporter<'m> {
         self.write_module_metadata()?;
         let starts = self.write_functions()?;
         if let Some((summary, format)) = summary {
-            self.write_summary(summary, format, is_hashed)?;
+            self.write_summary(summary, format)?;
         }
         self.number_unused_types()?;
 
@@ -202,7 +207,7 @@ impl<'m> Exporter<'m> {
             self.write_function_index(&starts, content_start);
         }
         if is_hashed {
-            self.write_hash(module_start);
+            self.write_hash(summary.and_then(|(summary, _)| summary.hash()), module_start);
         }
         self.out.exit();
         self.out.enter(&formats.string_table);

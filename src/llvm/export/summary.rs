@@ -96,11 +96,9 @@ impl Records<'_> {
         if let Some(function) = &entry.function {
             let count = |access| entry.references.iter().filter(|it| it.access == access).count() as u64;
             record.extend([function.instructions.into(), pack(&[(code::FUNCTION_FLAGS, function.flags.number())])?]);
-            record.extend([
-                references.len() as u64,
-                count(ReferenceAccess::READ_ONLY),
-                count(ReferenceAccess::WRITE_ONLY),
-            ]);
+            record.push(references.len() as u64);
+            let accesses = [ReferenceAccess::READ_ONLY, ReferenceAccess::WRITE_ONLY].into_iter();
+            record.extend(accesses.filter(|access| access.is_in_version(self.version)).map(count));
             record.extend(references);
             return self.function(function, record);
         }
@@ -109,7 +107,8 @@ impl Records<'_> {
             self.add(code::ALIAS, record);
             return Ok(());
         };
-        record.push(pack(&[(code::VARIABLE_FLAGS, flags.number()), (code::CALL_VISIBILITY, *call_visibility)])?);
+        let flags = pack(&[(code::VARIABLE_FLAGS, flags.number()), (code::CALL_VISIBILITY, *call_visibility)])?;
+        record.extend((self.version >= since_version::FLAGS).then_some(flags));
         record.extend((!functions.is_empty()).then_some(references.len() as u64));
         record.extend(references);
         record.extend(functions.iter().flat_map(|function| [self.target(function.target), function.offset]));
@@ -207,7 +206,7 @@ impl Records<'_> {
 }
 
 impl<'m> Exporter<'m> {
-    pub(super) fn write_summary(&mut self, summary: &Summary, format: &'m BlockFormat, is_hashed: bool) -> Result<()> {
+    pub(super) fn write_summary(&mut self, summary: &Summary, format: &'m BlockFormat) -> Result<()> {
         let mut records = Records {
             version: summary.version,
             release: self.release,
@@ -229,9 +228,8 @@ impl<'m> Exporter<'m> {
         let out = &mut self.out;
         out.enter(format);
         out.record(code::VERSION, &[summary.version.into()]);
-        out.record(code::FLAGS, &[summary.flags]);
-        if is_hashed || !summary.hash.is_empty() {
-            out.record(code::FIRST_HASH, &Vec::from_iter(summary.hash.iter().copied().map(u64::from)));
+        if summary.version >= since_version::FLAGS {
+            out.record(code::FLAGS, &[summary.flags]);
         }
         let wide = |numbers: &[u64], split_since: u32| -> Vec<u64> {
             if summary.version >= split_since {

@@ -3,10 +3,10 @@
 use super::importer::read_module;
 use super::record::{text_into, unknown_block, unknown_record};
 use super::support::{Side, refusal};
-use super::whole::import_whole;
+use super::whole::{carry, import_whole};
 use super::{ImportOptions, Imported};
 use crate::bitstream::{BlockReader, Entry};
-use crate::error::{Error, Result, bail, ensure};
+use crate::error::{Error, ErrorKind, Result, bail, ensure};
 use crate::ir::Release;
 use crate::limits::Budget;
 use crate::llvm::blocks::{block_name, locate};
@@ -64,10 +64,17 @@ impl<'a> BitcodeFile<'a> {
     /// Reads the first module, with the whole file as its [`original`](crate::Module::original), whatever else that
     /// holds. Only the limits of `options` count.
     ///
+    /// It also takes a ThinLTO index and bitcode for a thin link, which [hold no IR](crate::Original::holds_ir).
+    ///
     /// # Errors
     /// If any module is damaged, too old, too new, or past a limit.
     pub fn import_exact(&self, options: &ImportOptions) -> Result<Imported> {
-        import_whole(self.bytes, &Budget::new(options.limits(), self.bytes.len() as u64))
+        match import_whole(self.bytes, &Budget::new(options.limits(), self.bytes.len() as u64)) {
+            Err(error) if error.kind() == ErrorKind::UnknownFormat && self.modules.len() == 1 => {
+                Ok(carry(self.bytes, options.limits()))
+            }
+            outcome => outcome,
+        }
     }
 
     /// The members of an archive that are object files with machine code only.
@@ -120,6 +127,11 @@ impl BitcodeModule<'_> {
     /// The archive member that holds it, as the archive spells it: not a safe path, and maybe not unique.
     pub fn name(&self) -> Option<&str> {
         self.stream.name.as_deref()
+    }
+
+    /// Whether it shares its bitcode with the module before it, as the second half of a split LTO unit does.
+    pub fn shares_with_previous(&self) -> bool {
+        self.original.is_none()
     }
 
     /// The string by which its writer names itself.

@@ -141,7 +141,7 @@ impl Importer<'_> {
         }
         module.shrink_to_fit();
         // The summary has entries for the globals that carried these.
-        riders.is_summary_stale = is_edited || !module.annotation_maps.is_empty();
+        riders.is_summary_stale |= is_edited || !module.annotation_maps.is_empty();
         module.set_riders(riders);
         debug_assert_eq!(module.check_words().map_err(|error| error.to_string()), Ok(()));
         left_out.sort_unstable();

@@ -27,6 +27,8 @@ pub(super) struct LtoParts {
 
 struct SummaryReader {
     summary: Summary,
+    /// Whether it is older than any that export writes. It then gives only its kind, and the rest is computed.
+    is_outdated: bool,
     /// The GUIDs that have a value id and no global.
     guids: HashMap<u64, u64>,
     /// What the records so far say of the next function.
@@ -41,9 +43,9 @@ fn word(operand: u64) -> Result<u32> {
     u32::try_from(operand).map_err(|_| error!(Malformed, "{operand} does not fit its field of 32 bits"))
 }
 
-fn hash_words(operands: &[u64]) -> Result<[u32; HASH_WORDS]> {
-    let words: Vec<u32> = operands.iter().copied().map(word).collect::<Result<_>>()?;
-    words.try_into().map_err(|_| error!(Malformed, "a module hash has {HASH_WORDS} words, not {}", operands.len()))
+fn hash_words(operands: &[u64]) -> Result<Vec<u32>> {
+    ensure!(operands.len() == HASH_WORDS, Malformed, "a module hash has {HASH_WORDS} words, not {}", operands.len());
+    operands.iter().copied().map(word).collect()
 }
 
 /// The next operand, which must have no bits above `last`.
@@ -83,19 +85,25 @@ impl Importer<'_> {
             return Ok(Riders::default());
         }
         let mut read = || {
-            let file_hash = hash.as_deref().map(hash_words).transpose()?;
+            let words = hash.as_deref().map(hash_words).transpose()?.unwrap_or_default();
             ensure!(summaries.len() < 2, Malformed, "the module has {} summaries", summaries.len());
-            let words = file_hash.as_ref().map_or(&[][..], |words| words);
-            let summary = summaries.first().map(|&(at, kind)| self.read_summary(at, kind, words)).transpose()?;
-            Ok(Riders { summary: summary.map(Arc::new), is_hashed: hash.is_some(), file_hash, ..Riders::default() })
+            let mut riders = Riders { is_hashed: hash.is_some(), ..Riders::default() };
+            if let Some(&(at, kind)) = summaries.first() {
+                let summary;
+                (summary, riders.is_summary_stale) =
+                    self.read_summary(at, Summary { kind, hash: words, ..Summary::default() })?;
+                riders.summary = Some(Arc::new(summary));
+            }
+            Ok(riders)
         };
         read().map_err(|error| locate(error, &self.reader, &self.source.stream).without_summary(REMEDY))
     }
 
-    /// `hash` is the module's.
-    fn read_summary(&mut self, at: Bookmark, kind: SummaryKind, hash: &[u32]) -> Result<Summary> {
+    /// Fills in `summary`, and tells whether it is outdated.
+    fn read_summary(&mut self, at: Bookmark, summary: Summary) -> Result<(Summary, bool)> {
         let mut reader = SummaryReader {
-            summary: Summary { kind, hash: hash.to_vec(), ..Summary::default() },
+            summary,
+            is_outdated: false,
             guids: HashMap::default(),
             next: FunctionDetails::default(),
             stack_ids: Vec::new(),
@@ -109,7 +117,7 @@ impl Importer<'_> {
         })?;
         ensure!(reader.summary.version != 0, Malformed, "the summary has no version");
         ensure!(reader.next.if_any().is_none(), Malformed, "the summary ends before the record of a function");
-        reader.summary.settle().map(|()| reader.summary)
+        reader.summary.settle().map(|()| (reader.summary, reader.is_outdated))
     }
 
     fn global_with_id(&self, id: u64) -> Result<GlobalId> {
@@ -123,11 +131,14 @@ impl SummaryReader {
         let version = self.summary.version;
         ensure!((code == code::VERSION) == (version == 0), Malformed, "the version is not the first record, alone");
         match code {
-            code::VERSION => self.summary.version = Summary::check_version(operands.next()?)?,
+            code::VERSION => {
+                let (stated, oldest) = (operands.next()?, u64::from(*KNOWN_VERSIONS.start()));
+                self.is_outdated = (1..oldest).contains(&stated);
+                self.summary.version = check_version(if self.is_outdated { oldest } else { stated })?;
+            }
+            _ if self.is_outdated => _ = operands.rest(),
             code::FLAGS => self.summary.flags = operands.next()?,
             code::BLOCK_COUNT => self.summary.block_count = operands.next()?,
-            code::FIRST_HASH if operands.is_empty() => self.summary.hash.clear(),
-            code::FIRST_HASH => self.summary.hash = hash_words(operands.rest())?.to_vec(),
             code::VALUE_GUID => {
                 let id = operands.next()?;
                 let guid = if version >= since_version::SPLIT_GUIDS { halves(operands) } else { operands.next() };
@@ -218,7 +229,10 @@ impl SummaryReader {
     ) -> Result<Entry> {
         let instructions = word(operands.next()?)?;
         let flags = FunctionFlags(packed(operands, code::FUNCTION_FLAGS, "flags of a function")? as u32);
-        let (count, read_only, write_only) = (operands.next()?, operands.next()?, operands.next()?);
+        let count = operands.next()?;
+        let mut count_of =
+            |access: ReferenceAccess| if access.is_in_version(self.summary.version) { operands.next() } else { Ok(0) };
+        let (read_only, write_only) = (count_of(ReferenceAccess::READ_ONLY)?, count_of(ReferenceAccess::WRITE_ONLY)?);
         let mut references = self.references(importer, operands.take(count)?)?;
         ensure!(read_only.saturating_add(write_only) <= count, Malformed, "there are fewer references than accesses");
         let accesses = std::iter::repeat_n(ReferenceAccess::WRITE_ONLY, write_only as usize)
@@ -242,7 +256,8 @@ impl SummaryReader {
     }
 
     fn variable(&self, importer: &Importer<'_>, code: u32, head: Entry, operands: &mut Operands<'_>) -> Result<Entry> {
-        let flags = packed(operands, code::CALL_VISIBILITY, "flags of a variable")?;
+        let has_flags = self.summary.version >= since_version::FLAGS;
+        let flags = if has_flags { packed(operands, code::CALL_VISIBILITY, "flags of a variable")? } else { 0 };
         let ids = if code == code::VTABLE { operands.counted()? } else { operands.rest() };
         let variable = VariableSummary {
             flags: VariableFlags(code::VARIABLE_FLAGS.get(flags)),

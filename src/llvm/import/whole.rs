@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::importer::read_module;
 use super::{BitcodeFile, Imported, Trace};
 use crate::error::Result;
-use crate::limits::Budget;
-use crate::llvm::exact::keep;
+use crate::ir::{Module, Release};
+use crate::limits::{Budget, Limits};
+use crate::llvm::exact::{keep, keep_without_ir};
 
 pub(super) fn import_whole(file: &[u8], budget: &Budget) -> Result<Imported> {
     let (mut all, mut traces, mut streams) = (Vec::new(), Vec::new(), Vec::new());
@@ -24,4 +25,11 @@ pub(super) fn import_whole(file: &[u8], budget: &Budget) -> Result<Imported> {
     let exact = keep(file, &streams, (&first.module, others), &traces, *budget.limits());
     first.module.update_riders(|riders| riders.exact = Some(Arc::new(exact)));
     Ok(first)
+}
+
+/// An empty module that carries a file without IR.
+pub(super) fn carry(file: &[u8], limits: Limits) -> Imported {
+    let mut module = Module::new(Release::NEWEST);
+    module.update_riders(|riders| riders.exact = Some(Arc::new(keep_without_ir(file, limits))));
+    Imported { module, name: None, left_out: Vec::new(), notes: Vec::new() }
 }

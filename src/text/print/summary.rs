@@ -65,7 +65,7 @@ impl Printer<'_, '_> {
         }
         slots.numbers = lines.keys().copied().zip(1..).collect();
 
-        let hash = module.riders().and_then(|riders| riders.file_hash).or(summary.hash()).unwrap_or_default();
+        let hash = summary.hash().unwrap_or_default();
         self.out.text("\n^0 = module: (path: ").quoted(module.source_filename());
         self.numbers(", hash: ", &hash.map(u64::from));
         self.out.text(")\n");
@@ -89,6 +89,9 @@ impl Printer<'_, '_> {
                 printer.out.text(")");
             });
             self.out.text(") ; guid = ").unsigned(guid_of_name(name)).text("\n");
+        }
+        if !module.has(SummaryFeature::ClosingLines) {
+            return;
         }
         if summary.flags != 0 {
             start(self, "flags: ");
@@ -131,9 +134,15 @@ impl Printer<'_, '_> {
         self.out.text(label).text("^").unsigned(slots.numbers[&slots.guid(target)]);
     }
 
+    /// The flags of a table that are set or that the release has, with their names.
+    fn flags_to_show(&self, names: &'static Names, flags: u32) -> Vec<(u32, &'static str)> {
+        let shown = flags | flags_in(names, self.module.release());
+        names.values.iter().copied().filter(|row| row.0 & shown != 0).collect()
+    }
+
     /// `name: 0, name: 1`
-    fn each_flag(&mut self, names: &Names, flags: u32) {
-        self.list(names.values, |printer, &(bit, name)| {
+    fn each_flag(&mut self, names: &'static Names, flags: u32) {
+        self.list(self.flags_to_show(names, flags), |printer, (bit, name)| {
             _ = printer.out.text(name).text(": ").unsigned(flags & bit != 0)
         });
     }
@@ -146,18 +155,16 @@ impl Printer<'_, '_> {
         };
         self.out.text(kind).text(": (module: ^0, flags: (linkage: ");
         keyword!(self, Linkage, entry.linkage);
-        self.out.text(", visibility: ");
-        keyword!(self, Visibility, entry.visibility);
-        for &(bit, name) in EntryFlags::NAMES.values {
-            let (feature, values) = match EntryFlags(bit) {
-                EntryFlags::IMPORT_DECLARATION => (Some(SummaryFeature::ImportType), ["definition", "declaration"]),
-                EntryFlags::KEEPS_NAME => (Some(SummaryFeature::KeptNames), ["0", "1"]),
-                _ => (None, ["0", "1"]),
+        if self.module.has(SummaryFeature::Visibilities) {
+            self.out.text(", visibility: ");
+            keyword!(self, Visibility, entry.visibility);
+        }
+        for (bit, name) in self.flags_to_show(EntryFlags::NAMES, entry.flags.number()) {
+            let values = match EntryFlags(bit) {
+                EntryFlags::IMPORT_DECLARATION => ["definition", "declaration"],
+                _ => ["0", "1"],
             };
-            let is_set = entry.flags.contains(EntryFlags(bit));
-            if is_set || feature.is_none_or(|feature| self.module.has(feature)) {
-                self.out.text(", ").text(name).text(": ").text(values[usize::from(is_set)]);
-            }
+            self.out.text(", ").text(name).text(": ").text(values[usize::from(entry.flags.contains(EntryFlags(bit)))]);
         }
         self.out.text(")");
         entry.function.iter().for_each(|function| self.function_summary(function, slots));
@@ -174,9 +181,12 @@ impl Printer<'_, '_> {
     }
 
     fn variable_summary(&mut self, variable: &VariableSummary, slots: &Slots) {
+        if self.flags_to_show(VariableFlags::NAMES, variable.flags.number()).is_empty() {
+            return;
+        }
         self.out.text(", varFlags: (");
         self.each_flag(VariableFlags::NAMES, variable.flags.number());
-        if !variable.functions.is_empty() {
+        if !variable.functions.is_empty() && self.module.has(SummaryFeature::CallVisibility) {
             self.out.text(", vcall_visibility: ").unsigned(variable.call_visibility);
         }
         self.out.text(")");
@@ -239,13 +249,14 @@ impl Printer<'_, '_> {
             self.out.text_if(!lists.is_empty(), ", ");
         }
         self.list(lists, |printer, (label, calls, is_constant)| {
+            let is_grouped = is_constant && printer.module.has(SummaryFeature::GroupedConstantCalls);
             printer.labelled(label, calls, |printer, call| {
-                printer.out.text_if(is_constant, "(").text("vFuncId: (guid: ").unsigned(call.type_guid);
+                printer.out.text_if(is_grouped, "(").text("vFuncId: (guid: ").unsigned(call.type_guid);
                 printer.out.text(", offset: ").unsigned(call.offset).text(")");
                 if !call.arguments.is_empty() {
                     printer.numbers(", args: ", &call.arguments);
                 }
-                printer.out.text_if(is_constant, ")");
+                printer.out.text_if(is_grouped, ")");
             });
         });
         self.out.text(")");
@@ -253,7 +264,9 @@ impl Printer<'_, '_> {
 
     fn memory_profile(&mut self, details: &FunctionDetails, slots: &Slots) {
         self.labelled(", allocs: ", &details.allocations, |printer, allocation| {
-            printer.out.text("(versions: (none), memProf: (");
+            printer.out.text("(versions: (");
+            keyword!(printer, AllocationKind, AllocationKind::NONE);
+            printer.out.text("), memProf: (");
             printer.list(&allocation.contexts, |printer, context| {
                 printer.out.text("(type: ");
                 keyword!(printer, AllocationKind, context.kind);

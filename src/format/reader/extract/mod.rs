@@ -193,7 +193,11 @@ impl<'r> Extraction<'r, '_> {
         }
         let (kind, mut words) = if self.needs.is_defined(global) {
             let mut words = record.words.to_vec();
-            words[at::Variable::linkage] = Word::small(self.linkage_in_piece(global, record).0);
+            let linkage = self.linkage_in_piece(global, record);
+            // One without a name is the record's own, and may be too wide for a word.
+            if linkage.name().is_some() {
+                words[at::Variable::linkage] = Word::small(linkage.0);
+            }
             (Kind::of(record.kind), words)
         } else {
             self.reader.declaration_of(global)?

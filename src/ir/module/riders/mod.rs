@@ -9,7 +9,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use super::exact::Exact;
-use crate::ir::module::riders::summary::{HASH_WORDS, Summary};
+use crate::ir::module::riders::summary::{Summary, version_of};
 use crate::ir::{Module, Release};
 
 /// A part of a module's content, which notes when it is borrowed mutably.
@@ -77,8 +77,6 @@ pub(crate) struct Riders {
     pub(crate) is_summary_stale: bool,
     /// Whether bitcode gets a module hash. It is a choice and not a fact, so it outlives edits.
     pub(crate) is_hashed: bool,
-    /// The hash in the bitcode that the module was read from. It is only ever shown.
-    pub(crate) file_hash: Option<[u32; HASH_WORDS]>,
     /// What is needed to give back the file that the module came from, byte for byte.
     pub(crate) exact: Option<Arc<Exact>>,
 }
@@ -135,11 +133,18 @@ impl Module {
         &self.seat.riders
     }
 
+    /// The version for a new summary. A vendor's linker may know only an older one than its release suggests.
+    pub(crate) fn summary_version(&self) -> u32 {
+        let last = self.seat.riders.summary.as_ref().filter(|_| self.seat.release == Some(self.release));
+        version_of(self.release).min(last.map_or(u32::MAX, |last| last.version))
+    }
+
     /// Changes some riders to what is true of the module as it now is. Stale ones are dropped or marked.
     pub(crate) fn update_riders(&mut self, update: impl FnOnce(&mut Riders)) {
         let mut riders = self.seat.riders.clone();
         if !self.is_unchanged() {
-            let Riders { summary, is_hashed, .. } = riders;
+            let Riders { mut summary, is_hashed, .. } = riders;
+            summary.iter_mut().for_each(|summary| Arc::make_mut(summary).version = self.summary_version());
             riders = Riders { summary, is_hashed, is_summary_stale: true, ..Riders::default() };
         }
         update(&mut riders);
@@ -149,8 +154,7 @@ impl Module {
     /// Takes over the riders of a module with the same content and the same ids of globals, stale or not.
     pub(crate) fn inherit_riders(&mut self, original: &Self) {
         self.set_riders(original.seat.riders.clone());
-        if !original.is_unchanged() {
-            self.seat.release = None;
-        }
+        self.seat.release = original.seat.release;
+        self.header.is_unchanged = original.is_unchanged();
     }
 }

@@ -8,9 +8,9 @@ named! {
         NOT_IMPORTABLE = 1, "notEligibleToImport";
         LIVE = 1 << 1, "live";
         DSO_LOCAL = 1 << 2, "dsoLocal";
-        CAN_AUTO_HIDE = 1 << 3, "canAutoHide";
-        IMPORT_DECLARATION = 1 << 4, "importType";
-        KEEPS_NAME = 1 << 5, "noRenameOnPromotion";
+        CAN_AUTO_HIDE = 1 << 3, "canAutoHide" where since(9);
+        IMPORT_DECLARATION = 1 << 4, "importType" where since(19);
+        KEEPS_NAME = 1 << 5, "noRenameOnPromotion" where since(23);
     }
 }
 
@@ -21,21 +21,21 @@ named! {
         READ_ONLY = 1 << 1, "readOnly";
         NO_RECURSE = 1 << 2, "noRecurse";
         RESULT_DOES_NOT_ALIAS = 1 << 3, "returnDoesNotAlias";
-        NO_INLINE = 1 << 4, "noInline";
-        ALWAYS_INLINE = 1 << 5, "alwaysInline";
-        NO_UNWIND = 1 << 6, "noUnwind";
-        MAY_THROW = 1 << 7, "mayThrow";
-        HAS_UNKNOWN_CALL = 1 << 8, "hasUnknownCall";
-        MUST_BE_UNREACHABLE = 1 << 9, "mustBeUnreachable";
+        NO_INLINE = 1 << 4, "noInline" where since(8);
+        ALWAYS_INLINE = 1 << 5, "alwaysInline" where since(10);
+        NO_UNWIND = 1 << 6, "noUnwind" where since(14);
+        MAY_THROW = 1 << 7, "mayThrow" where since(14);
+        HAS_UNKNOWN_CALL = 1 << 8, "hasUnknownCall" where since(14);
+        MUST_BE_UNREACHABLE = 1 << 9, "mustBeUnreachable" where since(14);
     }
 }
 
 named! {
     /// What a summary says of a variable. The first two hold unless the link finds a use that says otherwise.
     flags VariableFlags {
-        MAYBE_READ_ONLY = 1, "readonly";
-        MAYBE_WRITE_ONLY = 1 << 1, "writeonly";
-        CONSTANT = 1 << 2, "constant";
+        MAYBE_READ_ONLY = 1, "readonly" where since(8);
+        MAYBE_WRITE_ONLY = 1 << 1, "writeonly" where since(9);
+        CONSTANT = 1 << 2, "constant" where since(11);
     }
 }
 

@@ -6,6 +6,9 @@ use super::SummaryFeature;
 use crate::ir::release::Feature;
 use crate::ir::{Global, Module};
 
+/// What stands for the source file of a module that names none.
+pub(crate) const UNKNOWN_SOURCE: &[u8] = b"<unknown>";
+
 fn guid_of_parts(parts: &[&[u8]]) -> u64 {
     let digest: [u8; 16] = parts.iter().fold(Md5::new(), Digest::chain_update).finalize().into();
     u128::from_le_bytes(digest) as u64
@@ -26,7 +29,7 @@ impl Module {
         if !global.linkage().is_local() {
             return guid_of_name(name);
         }
-        let file = if self.source_filename().is_empty() { b"<unknown>" } else { self.source_filename() };
+        let file = if self.source_filename().is_empty() { UNKNOWN_SOURCE } else { self.source_filename() };
         guid_of_parts(&[file, if self.has(SummaryFeature::SemicolonInGuids) { b";" } else { b":" }, name])
     }
 

@@ -1,23 +1,22 @@
-//! The model of an LTO summary, and the facts about it that vary by release.
+//! The model of an LTO summary.
 
 mod codes;
 mod guid;
 mod parts;
+mod releases;
 mod views;
 
 pub(crate) use codes::{AllocationKind, ReferenceAccess};
 pub use codes::{EntryFlags, FunctionFlags, Hotness, VariableFlags};
-pub(crate) use guid::guid_of_name;
+pub(crate) use guid::{UNKNOWN_SOURCE, guid_of_name};
 pub(crate) use parts::{
     Allocation, AllocationContext, CallStack, ContextSize, FunctionDetails, FunctionSummary, Offsets, ParameterAccess,
     ParameterPass, Placed, TypeVtables, VariableSummary, VirtualCall, summary_table,
 };
 pub use parts::{Call, Entry, Reference, Summary};
-
-use std::ops::RangeInclusive;
+pub(crate) use releases::{KNOWN_VERSIONS, SummaryFeature, check_version, flags_in, version_of};
 
 use crate::error::{Error, ErrorKind, Result, ensure};
-use crate::ir::release::{Releases, between, release_table, since, until};
 use crate::ir::{GlobalId, Release};
 
 /// The kind of link-time optimisation that a summary is for.
@@ -41,25 +40,6 @@ pub enum Target {
     Guid(u64),
 }
 
-release_table! {
-    /// Something that the summaries of only some releases have.
-    enum SummaryFeature {
-        BlockCount = until(16), "the number of basic blocks, without being asked";
-        LiveResolvers = since(15), "the resolvers of ifuncs as live";
-        MemoryProfiles = since(16), "allocations and call stacks";
-        TailCalls = since(18), "a mark on tail calls, and a hotness on the calls of a function without a profile";
-        SemicolonInGuids = since(18), "`;` rather than `:` between the file and the name of a local";
-        ImportType = since(19), "`importType` in the text";
-        FunctionInBlockAddress = until(20), "the function of a stored `blockaddress` as a reference";
-        KeptNames = since(23), "`noRenameOnPromotion` in the text";
-    }
-}
-
-/// The version of the summary that each release writes.
-const VERSIONS: [(Releases, u32); 4] = [(until(18), 9), (between(19, 19), 10), (between(20, 22), 12), (since(23), 14)];
-
-pub(crate) const KNOWN_VERSIONS: RangeInclusive<u32> = VERSIONS[0].1..=VERSIONS[VERSIONS.len() - 1].1;
-
 /// The module's vtables are in a second module of the same file, if it has any.
 pub(crate) const SPLIT_UNIT: u64 = 8;
 /// The module may take part in both kinds of LTO.
@@ -74,14 +54,13 @@ pub(crate) const MAX_RELATIVE_FREQUENCY: u32 = (1 << 28) - 1;
 impl Summary {
     /// A summary without entries, as a release writes it.
     pub(crate) fn new(kind: SummaryKind, release: Release) -> Self {
-        let version = VERSIONS.iter().find(|row| release.has(row.0)).map_or(*KNOWN_VERSIONS.end(), |row| row.1);
-        Self { kind, version, ..Self::default() }
+        Self { kind, version: version_of(release), ..Self::default() }
     }
 
     /// Checks what the types do not, and puts entries and references in the order that bitcode needs. Every reader
     /// calls it, once it knows that the globals exist.
     pub(crate) fn settle(&mut self) -> Result<()> {
-        Self::check_version(self.version.into())?;
+        let version = check_version(self.version.into())?;
         let words = self.hash.len();
         ensure!(words == 0 || words == HASH_WORDS, Malformed, "a module hash has {HASH_WORDS} words, not {words}");
         for entry in &mut self.entries {
@@ -89,7 +68,10 @@ impl Summary {
             let is_one = kinds.iter().filter(|&&is_it| is_it).count() == 1;
             ensure!(is_one, Malformed, "an entry is not of exactly one kind");
             let is_possible = match kinds {
-                [true, ..] => entry.calls().iter().all(|call| call.is_possible()),
+                [true, ..] => {
+                    entry.calls().iter().all(|call| call.is_possible())
+                        && entry.references.iter().all(|reference| reference.access.is_in_version(version))
+                }
                 [_, true, _] => entry.references.iter().all(|reference| reference.access == ReferenceAccess::ANY),
                 _ => entry.references.is_empty(),
             };
@@ -98,13 +80,6 @@ impl Summary {
         }
         self.entries.sort_by_key(|entry| (entry.aliasee.is_some(), entry.variable.is_some()));
         Ok(())
-    }
-
-    pub(crate) fn check_version(version: u64) -> Result<u32> {
-        let (oldest, newest) = KNOWN_VERSIONS.into_inner();
-        let is_known = (oldest.into()..=newest.into()).contains(&version);
-        ensure!(is_known, Unsupported, "the summary has version {version}, and irpack knows {oldest} to {newest}");
-        Ok(version as u32)
     }
 }
 

@@ -15,8 +15,7 @@ macro_rules! summary_table {
                 version: u32,
                 flags: u64,
                 block_count: u64,
-                /// The hash of the bitcode that the summary first came in. It is empty if that had none, or after
-                /// an edit.
+                /// The module hash. It is empty if the module came without one, and after an edit.
                 hash: Vec<u32>,
                 /// Functions, then variables, then aliases.
                 entries: Vec<Entry>,

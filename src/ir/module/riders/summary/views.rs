@@ -18,9 +18,9 @@ impl Summary {
         self.flags & SPLIT_UNIT != 0
     }
 
-    /// The hash of the bitcode that the summary first came in, unless that had none or the module was edited.
+    /// The hash that the module came with, by which linkers cache its code.
     ///
-    /// Export never writes it as the hash of other bytes.
+    /// After an edit there is none, and export makes a new one from the bytes that it writes.
     pub fn hash(&self) -> Option<[u32; 5]> {
         self.hash[..].try_into().ok()
     }
