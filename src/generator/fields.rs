@@ -6,11 +6,12 @@ use super::choices::Choices;
 use super::exportable::Typing;
 use crate::ir::body::BodyData;
 use crate::ir::field::Sort;
-use crate::ir::groups;
 use crate::ir::named::Names;
+use crate::ir::release::Feature;
 use crate::ir::schema::Schema;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
+use crate::ir::{Align, groups};
 use crate::{Module, Release};
 
 /// The most leaves that a type or constant may have and still be used in another.
@@ -102,6 +103,11 @@ impl<'a> Generator<'a> {
         (0..count).fold(0, |value, _| value | self.choose.pick(names.values).0)
     }
 
+    /// The word of the largest alignment that the release has.
+    pub(super) fn largest_align(&self) -> u32 {
+        if self.module.has(Feature::LargeAlignments) { 33 } else { Word::from(Align::LARGE).0 - 1 }
+    }
+
     /// Any word that a field of this sort may hold.
     pub(super) fn word(&mut self, sort: Sort) -> Word {
         match sort {
@@ -112,7 +118,7 @@ impl<'a> Generator<'a> {
             Sort::Text | Sort::Reference { optional: true, .. } if self.choose.below(4) == 0 => Word::NULL,
             Sort::Text | Sort::Reference { .. } => self.reference(sort),
             Sort::Bool => self.choose.one_in(2).into(),
-            Sort::Align if self.is_exportable => Word::small(self.choose.integer(33) as u32),
+            Sort::Align if self.is_exportable => Word::small(self.choose.integer(self.largest_align().into()) as u32),
             Sort::Named(names) if self.is_exportable || !self.choose.one_in(8) => {
                 let value = self.named_value(names);
                 self.module.int_word(value.into())

@@ -77,7 +77,7 @@ impl Modules {
     fn build(&self, next_byte: &mut dyn FnMut() -> u8) -> Module {
         let mut choose = Choices::new(next_byte);
         // The newest release has the most to reach, so it is the likeliest.
-        let older_by = (choose.up_to((Release::NEWEST.0 - Release::PRESUMED.0) as usize + 2) as u32).saturating_sub(2);
+        let older_by = (choose.up_to((Release::NEWEST.0 - Release::OLDEST.0) as usize + 2) as u32).saturating_sub(2);
         let release = self.release.unwrap_or(Release(Release::NEWEST.0 - older_by));
         // Well-typed modules are among all modules, and take the paths that encoders are tuned for.
         let is_exportable = self.is_exportable || choose.one_in(4);

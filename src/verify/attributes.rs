@@ -273,6 +273,8 @@ impl<'a> Verifier<'a> {
             let is_in_place = match (name, place) {
                 (Name::ELEMENTTYPE, place::RESULT) => self.has(Rule::ElementTypeOfResults),
                 (Name::ALIGNSTACK, place::RESULT) => self.has(Rule::StackAlignOfResults),
+                (Name::ALIGNSTACK, place::PARAMETER) => self.has(Rule::StackAlignOfParameters),
+                (Name::NOFREE, place::PARAMETER) => self.has(Rule::NoFreeParameters),
                 _ => row.places & place != 0 || is_old_form,
             };
             require!(is_in_place, "cannot have the attribute `{name:?}`");

@@ -288,7 +288,12 @@ impl<'a> Verifier<'a> {
             ],
         )?;
         check_reference_flags(ty.flags())?;
-        require!(!ty.flags().contains(DebugFlags::RESERVED_BIT4), "a composite type cannot have `DIFlagReservedBit4`");
+        let is_reserved =
+            DebugFlags::NAMES.releases_of(DebugFlags::RESERVED_BIT4.0.into()).is_some_and(|it| self.has(it));
+        require!(
+            !is_reserved || !ty.flags().contains(DebugFlags::RESERVED_BIT4),
+            "a composite type cannot have `DIFlagReservedBit4`"
+        );
         let elements = self.tuple(list).unwrap_or_default();
         if self.has(Rule::NoNullElements) && (elements.len() < 16 || self.is_new("elements", [list])) {
             require!(!elements.contains(&Word::NULL), "`elements:` cannot hold null");

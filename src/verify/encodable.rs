@@ -3,11 +3,12 @@
 use super::Verifier;
 use super::body::BodyVerifier;
 use super::calls::Call;
+use crate::ir::attributes::names::type_features;
 use crate::ir::attributes::{self, Memory};
 use crate::ir::field::{Sort, unzigzag};
 use crate::ir::flags::FlagSet;
 use crate::ir::instructions::Kind;
-use crate::ir::release::{Feature, InReleases, Rule};
+use crate::ir::release::{Feature, InReleases, Release, Rule};
 use crate::ir::schema::Role;
 use crate::ir::typing::carried::{ANNOTATION_TABLE, ARGUMENTS_KIND, Obstacles};
 use crate::ir::typing::{Abridged, Checked, require};
@@ -47,6 +48,7 @@ impl Verifier<'_> {
 
     pub(super) fn check_type_form(&self, ty: TypeId) -> Checked {
         let view = self.module.ty(ty);
+        let is_scalable = |part: TypeId| self.module.vector_shape(part).is_some_and(|shape| shape.1);
         match view.kind() {
             TypeKind::Pointer(_) | TypeKind::TypedPointer(_) => {
                 let first = self.pointer_kind.get().unwrap_or(view.code());
@@ -54,10 +56,14 @@ impl Verifier<'_> {
                 require!(first == view.code(), "a module cannot have both typed and opaque pointers");
             }
             TypeKind::Array(array) => require!(
-                self.has(Rule::ScalableArrays)
-                    || self.module.vector_shape(array.element()).is_none_or(|shape| !shape.1),
+                self.has(Rule::ScalableArrays) || !is_scalable(array.element()),
                 "an array cannot hold scalable vectors"
             ),
+            TypeKind::Struct(_) | TypeKind::NamedStruct(_)
+                if !self.has(Rule::ScalableStructs) && view.struct_fields().into_iter().flatten().any(is_scalable) =>
+            {
+                return self.require_in(Rule::ScalableStructs.releases(), "a scalable vector in a struct");
+            }
             TypeKind::NamedStruct(named) => {
                 require!(!named.is_opaque() || !named.is_packed(), "an opaque struct cannot be packed");
             }
@@ -119,6 +125,9 @@ impl Verifier<'_> {
             _ if !row.takes_in(self.module.release(), attributes::Kind::of(attribute.0.kind)) => {
                 Err(format!("`{name:?}` has the wrong sort of value"))
             }
+            (Name::BYVAL | Name::SRET | Name::INALLOCA, AttributeKind::Typed(_)) => {
+                type_features(name).map_or(Ok(()), |(_, typed)| self.require(typed))
+            }
             (Name::HYBRID_PATCHABLE, _) => {
                 self.require_in(Rule::ReadableHybridPatchable.releases(), "reading `hybrid_patchable`")
             }
@@ -138,6 +147,7 @@ impl Verifier<'_> {
 
     pub(super) fn check_global_form(&self, global: Global<'_>) -> Checked {
         self.check_available(Tag::Global, global.record)?;
+        self.check_alignments(global.code().schema(), global.record)?;
         let is_shared = global.thread_local() == ThreadLocal::NONE;
         match global.kind() {
             GlobalKind::Variable(variable) => {
@@ -146,6 +156,9 @@ impl Verifier<'_> {
             }
             GlobalKind::Function(function) => {
                 require!(is_shared, "a function cannot be thread-local");
+                if self.module.ty(global.ty()).address_space() != Some(0) {
+                    self.require(Feature::FunctionAddressSpace)?;
+                }
                 let has_carried = global.attachment_words().iter().step_by(3).any(|argument| !argument.is_null());
                 require!(
                     !has_carried || global.attachment(ARGUMENTS_KIND).is_none(),
@@ -184,6 +197,7 @@ impl Verifier<'_> {
             }
         }
         match node.kind() {
+            _ if self.module.release() < Release::PRESUMED => self.check_early_node(node)?,
             NodeKind::CompileUnit(unit) => require!(
                 unit.language().0 == 0 || unit.source_language_name().0 == 0,
                 "a compile unit cannot have both `language:` and `sourceLanguageName:`"
@@ -197,7 +211,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn is_plain_size(&self, word: Word) -> bool {
+    pub(super) fn is_plain_size(&self, word: Word) -> bool {
         self.integer_type(word) == Some(TypeId::I64)
     }
 }
@@ -207,6 +221,9 @@ impl<'a> BodyVerifier<'_, 'a> {
     pub(super) fn check_instruction_form(&self, inst: Instruction<'a>) -> Checked {
         let (kind, record) = (inst.data.kind, inst.record());
         self.check_available(Tag::Instruction, record)?;
+        if self.module.release() < Release::PRESUMED {
+            self.check_early_instruction(inst)?;
+        }
         if let Some((set, flags)) = FlagSet::of_instruction(kind, record.words) {
             self.check_flags_available(set, flags)?;
             let is_struct = || self.module.type_code(inst.ty()) == types::Kind::Struct;

@@ -110,7 +110,9 @@ impl<'a> BodyVerifier<'_, 'a> {
             Constraint::all(asm).filter(Constraint::has_argument).zip(call.arguments).enumerate()
         {
             let has_type = self.parameter_names(call.attributes, position).has(AttributeName::ELEMENTTYPE);
-            if constraint == Constraint::Input {
+            if !self.has(Rule::IndirectAsmElementType) {
+                break;
+            } else if constraint == Constraint::Input {
                 require!(!has_type, "argument {position} has `elementtype`, but its constraint is not indirect");
             } else {
                 let fits = has_type && self.module.is_pointer(self.type_of(argument));

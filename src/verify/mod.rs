@@ -19,6 +19,7 @@ mod debug_shapes;
 mod debug_units;
 mod debug_uses;
 mod definitions;
+mod early;
 mod encodable;
 mod exceptions;
 mod fault;

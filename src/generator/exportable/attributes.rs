@@ -1,7 +1,7 @@
 //! Attributes, each with the payload that its row declares.
 
 use crate::generator::fields::Generator;
-use crate::ir::attributes::names::ATTRIBUTE_ROWS;
+use crate::ir::attributes::names::{ATTRIBUTE_ROWS, type_features};
 use crate::ir::attributes::{Kind, Memory, at};
 use crate::ir::release::Feature;
 use crate::ir::word::{Tag, Word};
@@ -14,6 +14,7 @@ impl Generator<'_> {
             _ if !row.name.is_in(self.module.release) || self.choose.one_in(8) => Kind::Text,
             AttributeName::UWTABLE if !self.has(Feature::UnwindTableKind) => Kind::Flag,
             AttributeName::DEAD_ON_RETURN if self.has(Feature::DeadOnReturnSize) => Kind::Integer,
+            name if type_features(name).is_some_and(|(_, typed)| !self.has(typed)) => Kind::Flag,
             _ => row.payload,
         };
         let mut words = self.record_with(kind.schema(), |_| 0);

@@ -59,6 +59,7 @@ impl Generator<'_> {
             let location = self.location();
             let has_atoms = self.has(Feature::LocationAtoms);
             let location = if has_atoms { location } else { location.with_atom(0, 0) };
+            let location = location.with_implicit_code(location.is_implicit && self.has(Feature::ImplicitCode));
             self.locals.body.insts[id.index()].location = self.locals.body.push_location(location);
         }
         true
@@ -133,7 +134,7 @@ impl Generator<'_> {
                 let value = self.some_value();
                 if wraps { self.locals.body.push_group(groups::Kind::Value, &[value]) } else { value }
             }
-            2 => {
+            2 if self.has(Feature::ArgumentLists) => {
                 let values = self.some_values();
                 self.locals.body.push_group(groups::Kind::ArgList, &values)
             }

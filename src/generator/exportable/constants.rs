@@ -69,7 +69,8 @@ impl Generator<'_> {
 
     fn literal(&mut self, ty: TypeId, depth: u32) -> Word {
         if self.choose.one_in(8) {
-            return self.module.intern_constant(self.choose.pick(&[Kind::Undef, Kind::Poison]), &[ty.0]).0;
+            let kind = self.choose.pick(&[Kind::Undef, Kind::Poison]);
+            return self.module.intern_constant(if self.has(kind) { kind } else { Kind::Undef }, &[ty.0]).0;
         }
         let is_splat =
             self.has(Feature::SplatScalars) && self.module.vector_shape(ty).is_some() && self.choose.one_in(3);
@@ -114,7 +115,7 @@ impl Generator<'_> {
                 let block = Word::new(Tag::Block, 1 + self.choose.below(blocks - 1));
                 Some(vec![self.pointer_in(space, TypeId::I8).0, function.0, block])
             }
-            Kind::DsoLocalEquivalent | Kind::NoCfi => {
+            Kind::DsoLocalEquivalent | Kind::NoCfi if self.has(kind) => {
                 let function = self.choose.try_pick(defined)?.0.0;
                 Some(vec![type_of(self, function), function])
             }
@@ -164,6 +165,7 @@ impl Generator<'_> {
 
     pub(super) fn inline_assembly(&mut self, signature: TypeId) -> Word {
         let mut words = self.record(Kind::InlineAsm.schema());
+        self.keep_to_release(Kind::InlineAsm.schema(), &mut words);
         words[at::InlineAsm::ty] = self.pointer_in(0, signature).0;
         words[at::InlineAsm::function_type] = signature.0;
         self.module.intern_constant(Kind::InlineAsm, &words).0

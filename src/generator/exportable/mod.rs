@@ -12,6 +12,7 @@ use foldhash::HashMap;
 use super::fields::Generator;
 use crate::ir::globals::{Kind, at};
 use crate::ir::release::{Feature, InReleases};
+use crate::ir::schema::Schema;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{AnnotationMap, ConstId, GlobalId, TypeId};
@@ -30,6 +31,12 @@ pub(super) struct Typing {
 impl Generator<'_> {
     fn has(&self, row: impl InReleases) -> bool {
         self.module.has(row)
+    }
+
+    /// Empties the fields that the release lacks.
+    fn keep_to_release(&self, schema: &Schema, words: &mut [Word]) {
+        let lacking = schema.fields.iter().zip(words).filter(|(field, _)| !self.has(field.releases));
+        lacking.for_each(|(_, word)| *word = Word::NULL);
     }
 
     pub(super) fn exportable_module(&mut self) {
@@ -90,7 +97,9 @@ impl Generator<'_> {
         let is_code = matches!(kind, Kind::Function | Kind::IFunc);
         let value_type = if is_code { self.signature(!is_defined) } else { self.storable_type() };
         let mut words = vec![Word::NULL; kind.schema().fields.len()];
-        words[at::Variable::ty] = self.pointer_to(value_type).0;
+        let is_anywhere = kind != Kind::Function || self.has(Feature::FunctionAddressSpace);
+        words[at::Variable::ty] =
+            if is_anywhere { self.pointer_to(value_type) } else { self.pointer_in(0, value_type) }.0;
         words[at::Variable::value_type] = value_type.0;
         let global = self.module.push_record(Tag::Global, kind as u8, Storage::Distinct, &words);
         self.offer_constant(global);
@@ -104,24 +113,20 @@ impl Generator<'_> {
         words[at::Variable::ty] = ty.0;
         words[at::Variable::value_type] = value_type.0;
         words[at::Variable::name] = self.unique_name(words[at::Variable::name]);
-        let mut leave_out = |position: usize, is_there: bool| words[position].0 *= u32::from(is_there);
+        self.keep_to_release(kind.schema(), &mut words);
+        let mut leave_out = |position: usize| words[position] = Word::NULL;
         match kind {
             Kind::Variable => {
-                leave_out(at::Variable::sanitizers, self.has(Feature::GlobalSanitizer));
-                leave_out(at::Variable::code_model, self.has(Feature::GlobalCodeModel));
                 if !words[at::Variable::initializer].is_null() {
                     words[at::Variable::initializer] = self.constant(value_type);
                 }
             }
-            Kind::Function => {
-                leave_out(at::Function::thread_local, false);
-                leave_out(at::Function::preferred_align, self.has(Feature::PreferredAlignment));
-            }
+            Kind::Function => leave_out(at::Function::thread_local),
             Kind::Alias => words[at::Alias::aliasee] = self.constant(ty),
             Kind::IFunc => {
                 [at::IFunc::dll_storage, at::IFunc::thread_local, at::IFunc::unnamed_addr]
                     .into_iter()
-                    .for_each(|position| leave_out(position, false));
+                    .for_each(leave_out);
                 words[at::IFunc::resolver] = self.pick(Tag::Global);
             }
         }

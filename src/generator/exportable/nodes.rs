@@ -5,7 +5,7 @@ use crate::ir::TypeId;
 use crate::ir::dwarf::SubprogramFlags;
 use crate::ir::field::{Sort, zigzag};
 use crate::ir::nodes::{Kind, at};
-use crate::ir::release::Feature;
+use crate::ir::release::{Feature, Release};
 use crate::ir::schema::Role;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
@@ -21,9 +21,12 @@ impl Generator<'_> {
     /// The words of a node, and whether it may be uniqued.
     fn node(&mut self, kind: Kind) -> (Vec<Word>, bool) {
         let mut words = self.record(kind.schema());
+        self.keep_to_release(kind.schema(), &mut words);
         for (field, word) in kind.schema().fields.iter().zip(&mut words).filter(|(_, word)| !word.is_null()) {
             match (field.role, field.sort) {
-                _ if !self.has(field.releases) => *word = Word::NULL,
+                (_, Sort::Named(names)) if self.module.release < Release::PRESUMED && !names.is_flags => {
+                    word.0 *= u32::from(names.name_in(self.module.release, word.0).is_some());
+                }
                 (Role::Size, _) if !self.has(Feature::SizesAsMetadata) => {
                     let size = 1 + self.choose.integer(u64::MAX - 1);
                     *word = self.module.intern_integer(TypeId::I64, 64, &size.to_le_bytes()).0;
@@ -44,14 +47,21 @@ impl Generator<'_> {
     }
 
     fn fit_irregular_fields(&mut self, kind: Kind, words: &mut [Word]) {
+        let is_wide = self.has(Feature::WideEnumerators);
         let mut any_integer = || {
             let ty = self.integer_type();
             self.integer(ty)
         };
         match kind {
+            Kind::Enumerator if !is_wide => words[at::Enumerator::value] = self.integer(TypeId::I64),
             Kind::Enumerator => words[at::Enumerator::value] = any_integer(),
             Kind::FixedPointType => {
                 words[at::FixedPointType::numerator..=at::FixedPointType::denominator].fill_with(any_integer);
+            }
+            Kind::Subrange => self.fit_bounds(words),
+            Kind::Subprogram => {
+                let kept = if self.has(Feature::SubprogramFlags) { u32::MAX } else { SubprogramFlags::EARLY.0 };
+                words[at::Subprogram::subprogram_flags].0 &= kept;
             }
             Kind::Location => words[at::Location::scope] = self.pick(Tag::Node),
             Kind::CompileUnit => {
@@ -61,6 +71,12 @@ impl Generator<'_> {
                 words[unused] = Word::NULL;
             }
             _ => {}
+        }
+    }
+
+    fn fit_bounds(&mut self, words: &mut [Word]) {
+        if !self.has(Feature::BoundsAsMetadata) {
+            words[at::Subrange::count..=at::Subrange::lower_bound].fill_with(|| self.integer(TypeId::I64));
         }
     }
 

@@ -27,7 +27,9 @@ impl Generator<'_> {
         for field in fields {
             words.push(match field.sort {
                 Sort::Reference { .. } => references.next()?,
-                Sort::Align => Word::small(1 + self.choose.below(33) as u32),
+                Sort::Align if self.has(field.releases) => {
+                    Word::small(1 + self.choose.below(self.largest_align() as usize) as u32)
+                }
                 _ => Word::NULL,
             });
         }

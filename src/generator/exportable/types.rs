@@ -2,6 +2,7 @@
 
 use crate::generator::fields::Generator;
 use crate::ir::field::Sort;
+use crate::ir::release::Feature;
 use crate::ir::table::Storage;
 use crate::ir::types::{BUILTIN, Kind, at};
 use crate::ir::word::{Tag, Word};
@@ -36,6 +37,7 @@ impl Generator<'_> {
 
     fn new_type(&mut self, kind: Kind) -> Option<TypeId> {
         let mut words = self.record_with(kind.schema(), |choose| choose.below(4));
+        self.keep_to_release(kind.schema(), &mut words);
         match kind {
             _ if !self.has_type_kind(kind) => return None,
             Kind::NamedStruct => return Some(self.named_struct(words)),
@@ -125,7 +127,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn vector_shape(&mut self) -> Shape {
-        Some((self.choose.pick(&[2, 1, 4]), self.choose.one_in(4)))
+        Some((self.choose.pick(&[2, 1, 4]), self.choose.one_in(4) && self.has(Feature::ScalableVectors)))
     }
 
     pub(super) fn shape(&mut self) -> Shape {

@@ -7,7 +7,7 @@ use crate::error::{Result, bail, ensure};
 use crate::ir::body::BodyData;
 use crate::ir::module::needs::Source;
 use crate::ir::word::*;
-use crate::ir::{Module, constants, groups};
+use crate::ir::{Module, groups};
 
 /// Globals and constants that can be erased together, and the metadata that still names them.
 pub(super) struct Removal {
@@ -126,7 +126,7 @@ impl Module {
         let mut poison: HashMap<Word, Word> = HashMap::default();
         for &record in &removal.records {
             let ty = self.constant(ConstId(record)).ty();
-            poison.insert(record, self.intern_constant(constants::Kind::Poison, &[ty.0]).0);
+            poison.insert(record, self.intern_poison(ty).0);
         }
         for site in removal.weak_sites {
             match site {

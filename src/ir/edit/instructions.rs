@@ -7,7 +7,7 @@ use crate::ir::build::fields::Fields;
 use crate::ir::build::{Builder, InstructionFields};
 use crate::ir::instructions::{Kind, at};
 use crate::ir::word::*;
-use crate::ir::{Instruction, Value, constants, groups};
+use crate::ir::{Instruction, Value, groups};
 
 /// # Editing instructions
 impl Builder<'_> {
@@ -268,7 +268,7 @@ impl Builder<'_> {
         body.detach_inst(inst);
         self.module.release_local_name(self.function, name);
         for (user, position) in self.module.local_sites(self.function, inst.0) {
-            let poison = self.module.intern_constant(constants::Kind::Poison, &[data.ty.0]);
+            let poison = self.module.intern_poison(data.ty);
             self.replace_at(user, position, inst.0, poison.0);
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::ir::dwarf::Operation as Op;
 use crate::ir::nodes;
-use crate::ir::release::{Releases, since};
+use crate::ir::release::{Releases, between, since};
 use crate::ir::typing::require;
 
 /// The number of arguments of an operation that LLVM allows in an expression.
@@ -12,7 +12,7 @@ pub(crate) fn arguments_of(op: Op) -> Option<usize> {
             Some(2)
         }
         Op::CONSTU | Op::CONSTS | Op::DEREF_SIZE | Op::PLUS_UCONST | Op::REGX => Some(1),
-        Op::LLVM_TAG_OFFSET | Op::LLVM_ENTRY_VALUE | Op::LLVM_ARG => Some(1),
+        Op::LLVM_TAG_OFFSET | Op::LLVM_ENTRY_VALUE | Op::ENTRY_VALUE | Op::LLVM_ARG => Some(1),
         Op::PLUS | Op::MINUS | Op::MUL | Op::DIV | Op::MOD | Op::NEG | Op::ABS => Some(0),
         Op::OR | Op::AND | Op::XOR | Op::NOT | Op::SHL | Op::SHR | Op::SHRA => Some(0),
         Op::EQ | Op::NE | Op::GT | Op::GE | Op::LT | Op::LE | Op::LIT0 | Op::DUP | Op::OVER | Op::ROT | Op::SWAP => {
@@ -28,6 +28,7 @@ pub(crate) fn arguments_of(op: Op) -> Option<usize> {
 /// The releases that allow an operation in an expression, given that some do. Most have had a name for longer.
 fn releases_of(op: Op) -> Releases {
     match op {
+        Op::ENTRY_VALUE => between(9, 9),
         Op::DEREF_SIZE => since(9),
         _ if (Op::REG0..=Op::REGX).contains(&op) || op == Op::BREGX => since(10),
         Op::PUSH_OBJECT_ADDRESS => since(11),
@@ -60,6 +61,7 @@ impl Default for ExpressionFacts {
 impl ExpressionFacts {
     fn needs(&mut self, releases: Releases) {
         self.releases.first = self.releases.first.max(releases.first);
+        self.releases.last = self.releases.last.min(releases.last);
     }
 }
 
@@ -80,7 +82,7 @@ pub(crate) fn read_expression(expression: nodes::Expression<'_>) -> Result<Expre
             }
             Op::STACK_VALUE => is_finished = true,
             Op::SWAP => require!(length > 1, "`DW_OP_swap` needs two values"),
-            Op::LLVM_ENTRY_VALUE => {
+            Op::LLVM_ENTRY_VALUE | Op::ENTRY_VALUE => {
                 require!(is_at_start && first == 1, "an entry value must start its expression and cover one operation");
                 if rest.len() + 2 < length {
                     facts.needs(ENTRY_VALUE_AFTER_ARGUMENT);

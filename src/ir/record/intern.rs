@@ -289,6 +289,12 @@ impl Module {
         self.intern_constant(self.zero_kind(ty), &[ty.0])
     }
 
+    /// `poison`, or `undef` in a release without that.
+    pub(crate) fn intern_poison(&mut self, ty: TypeId) -> ConstId {
+        let kind = if self.has(constants::Kind::Poison) { constants::Kind::Poison } else { constants::Kind::Undef };
+        self.intern_constant(kind, &[ty.0])
+    }
+
     pub(crate) fn zero_kind(&self, ty: TypeId) -> constants::Kind {
         let view = self.ty(ty);
         match view.kind() {

@@ -1,10 +1,13 @@
 //! The ways in which releases spell one and the same construct differently.
 
-use super::{release_table, since};
+use super::{release_table, since, until};
 
 release_table! {
     /// A spelling in LLVM's text, with the releases that print it.
     enum Spelling {
+        NumberedLabels = since(9), "a number as the label of a block";
+        NumberedArguments = since(10), "`%0` for an argument without a name";
+        NoDuplicates = until(12), "`noduplicates` for `nodeduplicate`";
         PoisonInMasks = since(17), "`poison` rather than `undef` for a gap in a shuffle's mask";
         Splats = since(20), "`splat (...)` for a vector of equal numbers";
         UnknownIntrinsics = since(21), "`; Unknown intrinsic` above a function that is none but for its name";

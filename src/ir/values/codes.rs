@@ -301,6 +301,11 @@ named! {
     }
 }
 
+impl ComdatSelection {
+    /// The keyword under `Spelling::NoDuplicates`.
+    pub(crate) const OLD_NODEDUPLICATE: &str = "noduplicates";
+}
+
 impl Predicate {
     /// Whether this is a predicate of `fcmp`.
     pub const fn is_float(self) -> bool {

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::keywords::{Keywords, rows};
 use super::parser::Parser;
 use crate::error::Result;
-use crate::ir::attributes::names::{ATTRIBUTE_ROWS, AttributeRow, place};
+use crate::ir::attributes::names::{ATTRIBUTE_ROWS, AttributeRow, place, type_features};
 use crate::ir::attributes::syntax::{Frame, Syntax, Token};
 use crate::ir::attributes::{Captures, Kind, Memory};
 use crate::ir::release::{Feature, Releases};
@@ -155,6 +155,13 @@ impl Parser<'_> {
         if row.name == AttributeName::NOCAPTURE && !self.module.has(Captures::AS_FLAG) {
             return self.upgrade(Captures::AS_FLAG, start).map(|()| self.numbered(AttributeName::CAPTURES, 0));
         }
+        if let Some((untyped, typed)) = type_features(row.name) {
+            let form = if self.peek() == b'(' { typed } else { untyped };
+            self.require_feature(form, start)?;
+            if form == untyped {
+                return Ok(self.flag(row.name));
+            }
+        }
         if row.payload == Kind::Flag {
             return Ok(self.flag(row.name));
         }
@@ -205,7 +212,7 @@ impl Parser<'_> {
             if self.peek() != b'(' {
                 return Ok(if self.module.has(number) { self.numbered(name, implied) } else { self.flag(name) });
             }
-            self.require(number, number.description(), start)?;
+            self.require_feature(number, start)?;
         }
         let is_bare = match syntax.frame {
             Frame::Parentheses => false,

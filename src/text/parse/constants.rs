@@ -11,6 +11,7 @@ use super::parser::Parser;
 use crate::error::Result;
 use crate::ir::constants::Kind;
 use crate::ir::instructions;
+use crate::ir::release::Feature;
 use crate::ir::types::{self, TypeKind};
 use crate::ir::word::{Tag, TypeId, Word};
 
@@ -173,7 +174,9 @@ impl Parser<'_> {
         let kind = match keyword {
             Start::Kind(Kind::BlockAddress) => return self.block_address(wanted, start).map(Some),
             Start::Kind(Kind::InlineAsm) => return Err(self.error_at(start, "inline assembly can only be called")),
-            Start::Kind(kind @ (Kind::Undef | Kind::Poison | Kind::DsoLocalEquivalent | Kind::NoCfi)) => kind,
+            Start::Kind(kind @ (Kind::Undef | Kind::Poison | Kind::DsoLocalEquivalent | Kind::NoCfi)) => {
+                self.require_keyword(kind, start).map(|()| kind)?
+            }
             Start::Kind(_) | Start::Operator(_) | Start::Member(_) | Start::Splat => {
                 return self.begin_expression(keyword, wanted, start).map(|()| None);
             }
@@ -236,8 +239,11 @@ impl Parser<'_> {
 
     /// Reads what follows `asm`, and gives the fields after the two types.
     pub(super) fn inline_assembly(&mut self) -> Result<[Word; 6]> {
-        let [a, b, c, d] =
-            ["sideeffect", "alignstack", "inteldialect", "unwind"].map(|word| self.eat_word(word).into());
+        let [a, b, c] = ["sideeffect", "alignstack", "inteldialect"].map(|word| self.eat_word(word).into());
+        if self.is_at_word("unwind") {
+            self.require_feature(Feature::UnwindingAsm, self.at)?;
+        }
+        let d = self.eat_word("unwind").into();
         let assembly = self.bytes_word()?;
         self.expect(b',')?;
         Ok([assembly, self.bytes_word()?, a, b, c, d])

@@ -6,7 +6,7 @@ use super::cursor::{WORD, is, token_end};
 use super::keywords::OPCODES;
 use super::parser::Parser;
 use crate::error::{Error, ErrorKind, Result, bail};
-use crate::ir::release::{InReleases, Releases};
+use crate::ir::release::{Feature, InReleases, Releases};
 use crate::ir::typing::Checked;
 use crate::ir::{
     AttributeName, CallingConvention, DllStorage, Flags, Linkage, Ordering, Sanitizers, TypeId, UnnamedAddr,
@@ -150,6 +150,10 @@ impl Parser<'_> {
     #[inline(always)]
     pub(super) fn require_keyword(&self, row: impl InReleases, at: usize) -> Result<()> {
         if self.module.has(row) { Ok(()) } else { Err(self.lacking(row.releases(), self.shown(at), at)) }
+    }
+
+    pub(super) fn require_feature(&self, feature: Feature, at: usize) -> Result<()> {
+        self.require(feature, feature.description(), at)
     }
 
     pub(super) fn accept(&self, form: Accepted, at: usize) -> Result<()> {

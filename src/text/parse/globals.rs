@@ -23,6 +23,9 @@ impl<'t> Parser<'t> {
     #[inline(always)]
     pub(super) fn alignment(&mut self) -> Result<Word> {
         let (start, bytes) = (self.at, self.unsigned(1 << 32)?);
+        if bytes >= Align::LARGE.bytes() {
+            self.require_feature(Feature::LargeAlignments, start)?;
+        }
         Align::new(bytes).map(Word::from).ok_or_else(|| self.error_at(start, "an alignment must be a power of two"))
     }
 
@@ -60,8 +63,11 @@ impl<'t> Parser<'t> {
 
     /// Reads `keyword "string"` into a field, if it comes next.
     fn string_field(&mut self, keyword: &str, position: usize) -> Result<bool> {
-        let is_next = self.eat_word(keyword);
+        let (start, is_next) = (self.at, self.eat_word(keyword));
         if is_next {
+            if position == at::Variable::partition {
+                self.require_feature(Feature::Partitions, start)?;
+            }
             self.words[position] = self.bytes_word()?;
         }
         Ok(is_next)
@@ -195,7 +201,10 @@ impl<'t> Parser<'t> {
         self.attributes.list.extend([Word::NULL, of_result]);
         let signature = self.parameters(result, type_start)?;
         self.words[at::Function::unnamed_addr] = self.unnamed_addr()?;
-        let space = self.address_space()?.unwrap_or(self.spaces.program);
+        let (stated, space) = (self.at, self.address_space()?.unwrap_or(self.spaces.program));
+        if space != 0 {
+            self.require_feature(Feature::FunctionAddressSpace, stated)?;
+        }
         self.set_types(signature, space);
         self.attributes.list[0] = self.attribute_set(Place::Function)?;
         self.words[at::Function::attributes] = self.attribute_list();

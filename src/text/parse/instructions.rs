@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::ir::field::Sort;
 use crate::ir::flags::FlagSet;
 use crate::ir::instructions::{Kind, at, traits};
+use crate::ir::release::InReleases;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::ir::{BinaryOp, Predicate, TailCall};
 use crate::text::syntax::accepted::Accepted;
@@ -27,6 +28,9 @@ impl Parser<'_> {
             Opcode::Kind(Kind::Load) => self.load(start),
             Opcode::Kind(Kind::Store) => self.store(start),
             Opcode::Kind(Kind::GetElementPtr) => self.element_address(start),
+            Opcode::Kind(kind) if !self.module.has(kind) => {
+                Err(self.lacking(kind.releases(), self.shown(start), start))
+            }
             Opcode::Kind(kind) if kind.is_call() => self.call(kind, TailCall::NONE, start),
             Opcode::Kind(Kind::Branch) if self.is_at_word("label") => {
                 self.block().map(|target| self.words.push(target))?;
@@ -91,6 +95,7 @@ impl Parser<'_> {
     fn operation(&mut self, operator: Operator, start: usize) -> Result<Read> {
         match operator {
             Operator::Unary(op) => {
+                self.require_keyword(Kind::Unary, start)?;
                 let (flags, (ty, operand)) = (self.flags(FlagSet::FAST_MATH)?, self.typed_value()?);
                 self.words.extend([Word::small(op.0), operand, flags]);
                 self.checked_instruction(Kind::Unary, ty, start)
@@ -148,7 +153,7 @@ impl Parser<'_> {
             Kind::LandingPad => stated = self.landing_pad()?,
             Kind::Phi => stated = self.phi(start)?,
             Kind::Select => {
-                let flags = self.flags(FlagSet::FAST_MATH)?;
+                let flags = self.flags(FlagSet::SELECT)?;
                 self.push_operands(kind, 0..at::Select::flags)?;
                 self.words.push(flags);
             }
@@ -240,7 +245,7 @@ impl Parser<'_> {
     }
 
     fn phi(&mut self, start: usize) -> Result<TypeId> {
-        let (flags, ty) = (self.flags(FlagSet::FAST_MATH)?, self.ty()?);
+        let (flags, ty) = (self.flags(FlagSet::PHI)?, self.ty()?);
         self.words.push(flags);
         if self.peek() != b'[' {
             return self.accept(Accepted::EmptyPhis, start).map(|()| ty);

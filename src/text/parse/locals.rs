@@ -9,6 +9,7 @@ use super::cursor::Name;
 use super::parser::{Parser, ahead, ahead_index};
 use crate::error::Result;
 use crate::ir::groups;
+use crate::ir::release::Feature;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::text::syntax::accepted::Accepted;
 
@@ -97,9 +98,11 @@ impl<'t> Parser<'t> {
         if self.peek() != b'!' {
             return self.wrapped_value();
         }
+        let start = self.at;
         if !self.eat_word("!DIArgList") {
             return self.metadata_operand();
         }
+        self.require_feature(Feature::ArgumentLists, start)?;
         let base = self.words.len();
         self.list(*b"()", |this| this.wrapped_value().map(|value| this.words.push(value)))?;
         let list = self.body.push_group(groups::Kind::ArgList, &self.words[base..]);

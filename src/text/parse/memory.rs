@@ -41,7 +41,7 @@ impl Parser<'_> {
         let [is_atomic, is_volatile] = options;
         let (scope, ordering) = if is_atomic { self.scope_and_ordering()? } else { Default::default() };
         let mut align = self.stated_alignment()?;
-        if align.is_null() && !is_atomic {
+        if align.is_null() && !is_atomic && !self.module.has(Feature::ImpliedAlignment) {
             align = self.layout_of(ty, start)?.align().into();
         }
         self.words.extend([align, is_volatile.into(), ordering, scope]);
@@ -99,7 +99,7 @@ impl Parser<'_> {
         if has_more {
             space = self.address_space()?.ok_or_else(|| self.expected("`align`, `addrspace` or an attachment"))?;
         }
-        if align.is_null() {
+        if align.is_null() && !self.module.has(Feature::ImpliedAlignment) {
             align = self.layout_of(ty, start)?.preferred_align().into();
         }
         self.words.extend([ty.0, count, align, is_inalloca.into(), is_swifterror.into()]);
@@ -109,8 +109,9 @@ impl Parser<'_> {
     /// Reads an alignment, which is by default the size of the value.
     fn atomic_alignment(&mut self, value: Word, start: usize) -> Result<Word> {
         match self.stated_alignment()? {
+            Word::NULL if !self.module.has(Feature::AtomicAlignment) => Ok(Word::NULL),
             Word::NULL => Ok(Align::new(self.layout_of(self.type_of(value), start)?.store_size()).into()),
-            stated => Ok(stated),
+            stated => self.require_feature(Feature::AtomicAlignment, start).map(|()| stated),
         }
     }
 

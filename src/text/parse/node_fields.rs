@@ -12,8 +12,9 @@ use crate::ir::named::Names;
 use crate::ir::nodes::{Kind, at};
 use crate::ir::release::{Feature, Releases};
 use crate::ir::word::{TypeId, Word};
+use crate::text::syntax::early_labels::{OLD_SUBPROGRAM_FLAGS, VIRTUALITIES, labels_of};
 use crate::text::syntax::node_layout::{ENUM_KINDS, Layout, POINTER_AUTH, Rule};
-use crate::text::syntax::node_rules::{self, OLD_SUBPROGRAM_FLAGS, VIRTUALITIES};
+use crate::text::syntax::node_rules;
 
 pub(super) static NODE_WORDS: LazyLock<Keywords<Kind>> =
     LazyLock::new(|| Keywords::new(Kind::ALL.iter().map(|&kind| (kind.schema().label, kind))));
@@ -100,7 +101,13 @@ impl Syntax {
             };
             let default = if let Rule::Default(value) = rule { value } else { node_rules::default(kind, position) };
             defaults.extend((default != 0).then_some((labels.len(), position, Word::small(default))));
-            labels.push(label(schema.fields[position].label, position, value, rule));
+            let present = label(schema.fields[position].label, position, value, rule);
+            let (releases, earlier) = labels_of(kind, position).unwrap_or((present.releases, &[]));
+            labels.push(Label { releases, ..present });
+            labels.extend(earlier.iter().map(|early| {
+                let value = if early.is_bool { Value::Bool } else { Value::Text };
+                Label { releases: early.releases, ..label(early.label, position, value, rule) }
+            }));
         }
         if kind == Kind::Subprogram {
             labels.extend(
@@ -257,6 +264,9 @@ impl Parser<'_> {
                 if rule == Rule::Size {
                     self.require(Feature::SizesAsMetadata, Feature::SizesAsMetadata.description(), start)?;
                 }
+                if rule == Rule::Bound && label.position != at::Subrange::count {
+                    self.require_feature(Feature::BoundsAsMetadata, start)?;
+                }
                 match numbered {
                     None if self.eat_word("null") => self.unless_null(Word::NULL, label, start)?,
                     None if is_number => return Err(self.expected("metadata")),
@@ -316,7 +326,14 @@ impl Parser<'_> {
         };
         let (bits, is_high) = (self.integer_width(constant.ty()).unwrap_or(1) as usize, bytes.last() >= Some(&0x80));
         self.ensure(!(is_unsigned && has_sign && is_high), open.start, "an unsigned enumerator cannot be negative")?;
-        if is_high && !has_sign && !is_unsigned {
+        if !self.module.has(Feature::WideEnumerators) {
+            if bits + usize::from(is_high && !has_sign && !is_unsigned) > 64 {
+                self.require_feature(Feature::WideEnumerators, open.start)?;
+            }
+            let narrow = constant.as_i64().unwrap_or(0);
+            let value = if has_sign { narrow } else { (narrow as u64 & u64::MAX >> (64 - bits)) as i64 };
+            self.words[open.base + at::Enumerator::value] = self.small_integer(TypeId::I64, value);
+        } else if is_high && !has_sign && !is_unsigned {
             bytes.resize(bits / 8 + 1, 0xff);
             bytes[bits / 8] &= (1 << (bits % 8)) - 1;
             let literal = super::integers::Literal { bytes, is_signed: false };
@@ -341,6 +358,12 @@ impl Parser<'_> {
         };
         let must_be_distinct = match open.kind {
             Kind::Enumerator => return self.complete_enumerator(open),
+            Kind::Subrange if !self.module.has(Feature::BoundsAsMetadata) => {
+                if !has(at::Subrange::lower_bound) {
+                    self.words[base + at::Subrange::lower_bound] = self.small_integer(TypeId::I64, 0);
+                }
+                return self.ensure(has(at::Subrange::count), open.start, "a `!DISubrange` needs the field `count`");
+            }
             Kind::ObjCProperty if self.module.has(Feature::ExchangedAccessors) => {
                 self.words.swap(base + at::ObjCProperty::getter, base + at::ObjCProperty::setter);
                 false

@@ -8,6 +8,7 @@ use super::parser::{Parser, Symbol, Symbols};
 use crate::error::Result;
 use crate::ir::ComdatSelection;
 use crate::ir::globals::{Kind, at};
+use crate::ir::release::Spelling;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::text::syntax::accepted::Accepted;
@@ -141,7 +142,13 @@ impl<'t> Parser<'t> {
         let (start, name) = (self.at, self.comdat_name()?);
         self.expect(b'=')?;
         self.expect_word("comdat")?;
-        let selection = self.named(ComdatSelection::NAMES, 0, "a kind of comdat")?;
+        let keyword = self.at;
+        let selection = if self.eat_word(ComdatSelection::OLD_NODEDUPLICATE) {
+            self.require_keyword(Spelling::NoDuplicates, keyword)?;
+            Word::small(ComdatSelection::NODEDUPLICATE.0)
+        } else {
+            self.named(ComdatSelection::NAMES, 0, "a kind of comdat")?
+        };
         let symbol = self.comdat_symbol(name, start)?;
         let comdat = symbol.word;
         if std::mem::replace(&mut symbol.is_defined, true) {

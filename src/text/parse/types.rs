@@ -175,6 +175,9 @@ impl Parser<'_> {
                     return if self.eat(b'}') { self.close_type().map(Some) } else { Ok(None) };
                 }
                 let is_scalable = self.eat_word("vscale") && self.expect_word("x").map(|()| true)?;
+                if is_scalable {
+                    self.require_feature(Feature::ScalableVectors, start)?;
+                }
                 let length = self.u32().map(|length| self.module.int_word(length.into()))?;
                 self.expect_word("x")?;
                 self.open_type(Kind::Vector, &[Word::NULL, length, is_scalable.into()], start)?;

@@ -26,9 +26,14 @@ impl<'m> Printer<'m, '_> {
         attributes.sort_by_key(|attribute| {
             // These two gained a number in some release, and with it another place. Their rows have one of the two.
             let (name, is_number) = (attribute.name(), attribute.0.kind == Kind::Integer as u8);
+            let is_bare = attribute.0.kind == Kind::Flag as u8;
             let before = match name {
                 Some(AttributeName::DEAD_ON_RETURN) if is_number => Some(AttributeName::CAPTURES),
                 Some(AttributeName::UWTABLE) if !module.has(Feature::UnwindTableKind) => Some(AttributeName::SWIFTSELF),
+                // Without a type, these stand among the others that are only a name.
+                Some(AttributeName::BYVAL) if is_bare => Some(AttributeName::BUILTIN),
+                Some(AttributeName::INALLOCA) if is_bare => Some(AttributeName::IMMARG),
+                Some(AttributeName::SRET) if is_bare => Some(AttributeName::STRICTFP),
                 _ => None,
             };
             (attribute.0.kind, before.or(name).map(AttributeName::rank), before.is_some())

@@ -8,7 +8,7 @@ use crate::ir::intrinsics::{DefinedAttributes, Intrinsic};
 use crate::ir::release::Spelling;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
-    ArgId, CodeModel, ComdatId, ComdatSelection, ConstId, ConstantKind, DllStorage, Global, GlobalId, GlobalKind,
+    ArgId, Body, CodeModel, ComdatId, ComdatSelection, ConstId, ConstantKind, DllStorage, Global, GlobalId, GlobalKind,
     Linkage, Sanitizers, ThreadLocal, TypeId, UnnamedAddr, Visibility,
 };
 
@@ -82,7 +82,11 @@ impl<'m> Printer<'m, '_> {
     pub(super) fn comdat_definition(&mut self, id: ComdatId) {
         let comdat = self.module.comdat(id);
         self.out.text("$").name(comdat.name()).text(" = comdat ");
-        keyword!(self, ComdatSelection, comdat.selection());
+        if comdat.selection() == ComdatSelection::NODEDUPLICATE && self.module.has(Spelling::NoDuplicates) {
+            self.out.text(ComdatSelection::OLD_NODEDUPLICATE);
+        } else {
+            keyword!(self, ComdatSelection, comdat.selection());
+        }
     }
 
     fn variable(&mut self, global: Global<'m>, variable: Variable<'m>) {
@@ -224,7 +228,9 @@ impl<'m> Printer<'m, '_> {
         self.list(signature.parameters().enumerate(), |printer, (position, ty)| {
             printer.ty(ty.0);
             place(printer, 2 + position, ty);
-            if let Some(body) = printer.body {
+            let has_numbers = printer.module.has(Spelling::NumberedArguments);
+            let is_shown = |body: &Body<'_>| has_numbers || body.data.argument_names.get(position) != Some(&Word::NULL);
+            if let Some(body) = printer.body.filter(is_shown) {
                 printer.local(body, ArgId::at(position).0, " %");
             }
         });

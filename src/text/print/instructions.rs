@@ -2,6 +2,7 @@
 
 use super::printer::{Printer, Step, keyword};
 use crate::ir::instructions::{Kind, at, traits};
+use crate::ir::release::Spelling;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
     Align, BinaryOp, Block, CastOp, ConstId, Instruction, InstructionKind as Inst, Ordering, RmwOp, TypeId, UnaryOp,
@@ -36,7 +37,9 @@ impl<'m> Printer<'m, '_> {
         if stands_alone || !is_entry || !block.name().is_empty() {
             self.out.text_if(!stands_alone, if is_entry { "\n" } else { "\n\n" });
             let mark = self.out.mark();
-            self.local(block.body, block.id.0, "");
+            let is_comment =
+                block.name().is_empty() && !self.module.has(Spelling::NumberedLabels) && !self.numbering.is_for_diff;
+            self.local(block.body, block.id.0, if is_comment { "; <label>:" } else { "" });
             self.out.text(":");
             if !is_entry && !self.numbering.is_for_diff {
                 self.out.pad(mark, COMMENT_COLUMN);

@@ -4,6 +4,7 @@ mod argument_comments;
 mod attributes;
 mod calls;
 mod constants;
+mod early_nodes;
 mod expression;
 mod floats;
 mod globals;

@@ -19,15 +19,15 @@ pub(crate) fn has_unsigned_ratio(ty: nodes::FixedPointType<'_>) -> bool {
 }
 
 /// The fields of a node that is being printed.
-struct Fields<'m> {
-    node: Record<'m>,
+pub(super) struct Fields<'m> {
+    pub(super) node: Record<'m>,
     is_first: bool,
 }
 
 impl Fields<'_> {
     /// `lead`, which starts with a comma and a space, as it stands at this point.
     #[inline]
-    fn lead<'t>(&mut self, lead: &'t str) -> &'t str {
+    pub(super) fn lead<'t>(&mut self, lead: &'t str) -> &'t str {
         if std::mem::take(&mut self.is_first) { &lead[2..] } else { lead }
     }
 }
@@ -78,7 +78,11 @@ impl<'m> Printer<'m, '_> {
         let exchanged = accessors::exchanged(self.module.release, node.kind, node.words);
         let node = exchanged.as_ref().map_or(node, |words| Record { words, ..node });
         let (layout, mut fields) = (Layout::of(node.kind), Fields { node, is_first: true });
+        let is_early = self.module.release < Release::PRESUMED;
         for field in &layout.fields {
+            if is_early && self.early_field(&mut fields, field) {
+                continue;
+            }
             if field.rule != Rule::Default(0) || !node.word(field.position).is_null() {
                 self.field(&mut fields, field);
             }
@@ -118,7 +122,7 @@ impl<'m> Printer<'m, '_> {
         }
     }
 
-    fn is_integer(&self, word: Word) -> bool {
+    pub(super) fn is_integer(&self, word: Word) -> bool {
         word.is(Tag::Constant)
             && matches!(
                 self.module.constant(ConstId(word)).kind(),
@@ -173,7 +177,7 @@ impl<'m> Printer<'m, '_> {
         names.name_in(self.module.release, value).or_else(|| names.name_in(self.dialect_of(node), value))
     }
 
-    fn field_value(&mut self, node: Record<'_>, sort: Sort, word: Word) {
+    pub(super) fn field_value(&mut self, node: Record<'_>, sort: Sort, word: Word) {
         match sort {
             Sort::Reference { .. } => self.metadata(word),
             Sort::Bytes | Sort::Text => _ = self.out.quoted(self.module.bytes(word)),

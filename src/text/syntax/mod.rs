@@ -2,6 +2,7 @@
 
 #[cfg(feature = "parse")]
 pub(crate) mod accepted;
+pub(crate) mod early_labels;
 pub(crate) mod natural;
 pub(crate) mod node_layout;
 #[cfg(feature = "parse")]

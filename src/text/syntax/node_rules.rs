@@ -62,17 +62,3 @@ pub(crate) fn largest(kind: Kind, position: usize) -> Option<u64> {
 pub(crate) fn default(kind: Kind, position: usize) -> u32 {
     ((kind, position) == (Kind::GlobalVariable, at::GlobalVariable::is_definition)).into()
 }
-
-/// The labels that said what `spFlags` says, each with its bits there. They count only where that is absent.
-pub(crate) const OLD_SUBPROGRAM_FLAGS: [(&str, u32); 4] = {
-    use crate::ir::dwarf::SubprogramFlags as Flags;
-    [
-        ("isLocal", Flags::LOCAL_TO_UNIT.0),
-        ("isDefinition", Flags::DEFINITION.0),
-        ("isOptimized", Flags::OPTIMIZED.0),
-        ("virtuality", Flags::VIRTUAL.0 | Flags::PURE_VIRTUAL.0),
-    ]
-};
-
-pub(crate) const VIRTUALITIES: [&str; 3] =
-    ["DW_VIRTUALITY_none", "DW_VIRTUALITY_virtual", "DW_VIRTUALITY_pure_virtual"];

@@ -14,7 +14,7 @@ use crate::ir::body::BodyData;
 use crate::ir::build::Builder;
 use crate::ir::instructions::{Kind, at};
 use crate::ir::word::{BlockId, GlobalId, InstId, TypeId, Word};
-use crate::ir::{Body, DebugLoc, Module, TailCall, Value, constants};
+use crate::ir::{Body, DebugLoc, Module, TailCall, Value};
 
 /// What [`Builder::inline_call`] put in place of a call.
 #[derive(Clone, Debug)]
@@ -175,7 +175,7 @@ impl Builder<'_> {
             _ if ty == TypeId::VOID => return Ok(Word::NULL),
             // Only code that cannot be reached gives a call its own result.
             [value, _] if value != site.call.0 => value,
-            [] | [_, _] => self.module.intern_constant(constants::Kind::Poison, &[ty.0]).0,
+            [] | [_, _] => self.module.intern_poison(ty).0,
             _ => self.put(Kind::Phi, ty, &[&[Word::NULL], &incoming[..]].concat(), site.call)?.0,
         };
         self.replace_local(site.call.0, result);

@@ -190,6 +190,11 @@ named! {
     }
 }
 
+impl SubprogramFlags {
+    /// Those that a subprogram could have before there was `spFlags:`.
+    pub(crate) const EARLY: Self = Self(2 * Self::OPTIMIZED.0 - 1);
+}
+
 named! {
     /// The dialect of a unit's source language, from LLVM 23.
     enum LanguageDialect {

@@ -14,6 +14,7 @@ pub use sizes::TypeLayout;
 pub(crate) use self::parts::Mangling;
 use self::parts::{Alignments, Class, Part, Pointer};
 use crate::error::{Result, error};
+use crate::ir::release::Feature;
 use crate::ir::release::{Releases, until};
 use crate::ir::typing::{Abridged, Checked};
 use crate::ir::{Align, Module, Release, TypeId};
@@ -46,7 +47,7 @@ impl DefaultSpaces {
         let mut spaces = Self::default();
         let texts = parts::split(module.data_layout()).filter(|text| matches!(text, [b'A' | b'P' | b'G', ..]));
         texts.filter_map(Part::parse).for_each(|(part, _)| spaces.apply(&part));
-        spaces
+        if module.has(Feature::FunctionAddressSpace) { spaces } else { Self { program: 0, ..spaces } }
     }
 
     fn apply(&mut self, part: &Part<'_>) {
