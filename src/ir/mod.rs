@@ -64,6 +64,7 @@ pub use types::{Type, TypeKind};
 pub(crate) use typing::infer;
 pub use value::{Metadata, Value};
 pub use values::codes::*;
+pub(crate) use values::constraints;
 pub(crate) use values::data_layout::DefaultSpaces;
 pub use values::data_layout::{DataLayout, TypeLayout};
 use values::value;

@@ -20,12 +20,13 @@
 
 mod history;
 mod lower;
+mod raise;
 mod report;
 mod rules;
 
 pub use report::{Change, Effect, Refusal, Report};
 
-use crate::error::{Result, bail, ensure};
+use crate::error::{Result, ensure};
 use crate::ir::release::{Feature, InReleases};
 use crate::ir::{Module, Release};
 
@@ -110,7 +111,8 @@ impl Retarget {
         ensure!(!self.wants_typed_pointers || to <= last, Misuse, "typed pointers exist only up to {last}");
         let mut log = report::Log::new(from, to);
         if to > from {
-            bail!(Unsupported, "a module for {from} cannot be raised to {to}");
+            let keeps_pointees = self.wants_typed_pointers || to.has(Feature::TypedPointersKept);
+            raise::raise(&mut module, to, !keeps_pointees, &mut log)?;
         }
         lower::lower(&mut module, to, self.wants_typed_pointers || !to.has(Feature::OpaquePointers), &mut log)?;
         Ok(Retargeted { module, report: log.finish() })

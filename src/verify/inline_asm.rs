@@ -6,48 +6,12 @@ use super::Verifier;
 use super::body::BodyVerifier;
 use super::calls::Call;
 use crate::ir::constants::InlineAsm;
+use crate::ir::constraints::Constraint;
 use crate::ir::instructions::CallBranch;
 use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::Word;
 use crate::ir::{AttributeName, BlockId, ConstantKind, InstructionKind, TypeId};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Constraint {
-    Output,
-    IndirectOutput,
-    Input,
-    IndirectInput,
-    Label,
-    Clobber,
-}
-
-impl Constraint {
-    fn all(asm: InlineAsm<'_>) -> impl Iterator<Item = Self> + Clone {
-        let text = asm.constraints();
-        text.split(|&byte| byte == b',').filter(move |_| !text.is_empty()).map(|constraint| match constraint {
-            [b'=', b'*', ..] => Self::IndirectOutput,
-            [b'=', ..] => Self::Output,
-            [b'*', ..] => Self::IndirectInput,
-            [b'!', ..] => Self::Label,
-            [b'~', ..] => Self::Clobber,
-            _ => Self::Input,
-        })
-    }
-
-    fn has_argument(&self) -> bool {
-        matches!(self, Self::IndirectOutput | Self::Input | Self::IndirectInput)
-    }
-
-    /// Constraints come in rising order of this.
-    fn rank(self) -> u8 {
-        match self {
-            Self::Output | Self::IndirectOutput => 0,
-            Self::Input | Self::IndirectInput | Self::Label => 1,
-            Self::Clobber => 2,
-        }
-    }
-}
 
 impl Verifier<'_> {
     pub(super) fn check_constraints(&self, asm: InlineAsm<'_>) -> Checked {

@@ -133,7 +133,7 @@ impl Module {
     }
 
     /// Replaces each record by its equal, and so on with the records that this makes equal.
-    fn merge_all(&mut self, mut duplicates: Vec<(Word, Word)>) {
+    pub(crate) fn merge_all(&mut self, mut duplicates: Vec<(Word, Word)>) {
         let mut users: foldhash::HashMap<Word, Vec<Word>> = foldhash::HashMap::default();
         for user in Tag::TABLES.into_iter().flat_map(|tag| self.live(tag)) {
             let record = self.record(user);

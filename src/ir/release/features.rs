@@ -18,6 +18,7 @@ release_table! {
     /// writes it: later ones upgrade it as they read.
     enum Feature {
         TypedPointers = row!(types::TypedPointer), "a typed pointer";
+        TypedPointersKept = until(15), "typed pointers that the reader leaves typed";
         MmxType = row!(types::X86Mmx), "the type `x86_mmx`";
         OpaquePointers = row!(types::Pointer), "an opaque pointer";
         BFloatType = row!(types::BFloat), "the type `bfloat`";

@@ -2,6 +2,7 @@
 
 pub(super) mod codes;
 pub mod constants;
+pub(crate) mod constraints;
 pub(super) mod data_layout;
 mod fold;
 pub mod globals;
