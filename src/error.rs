@@ -38,6 +38,8 @@ pub enum ErrorKind {
     Unexportable,
     /// The module breaks a rule of the IR.
     Invalid,
+    /// Two modules cannot be linked, as when both define a symbol.
+    Conflict,
 }
 
 /// A failure, with its cause and its place.

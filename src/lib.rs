@@ -36,6 +36,7 @@
 //! | Read or write `.irp` | [`Module::from_bytes`], [`Module::to_bytes`] |
 //! | Read a part of a large `.irp` file | [`Reader`] |
 //! | Check, print or compare | [`Module::verify`], [`text`], [`diff()`] |
+//! | Link modules, and drop what is unused | [`Linker`], [`link`] |
 //! | Keep, read or compute an LTO summary | [`summary`] |
 //! | Bound what untrusted input may cost | [`Limits`] |
 //!
@@ -49,6 +50,7 @@
 //! | `containers` | yes | Bitcode inside object files and archives |
 //! | `fs` | yes | `Module::save`, `Module::load`, `Reader::open` and `write_atomically` |
 //! | `json` | yes | `Module::to_json` and `Module::from_json` |
+//! | `link` | yes | `Linker` and the rest of `link`: linking, internalising and removing unreachable globals |
 //! | `mmap` | yes | `Reader::map` |
 //! | `parse` | yes | `Module::from_text`, which reads LLVM's text |
 //! | `retarget` | yes | `Retarget`, which takes a module to another release of LLVM |
@@ -73,6 +75,8 @@ pub mod fuzzing;
 pub mod generator;
 pub mod ir;
 mod limits;
+#[cfg(feature = "link")]
+pub mod link;
 mod llvm;
 mod magics;
 #[cfg(feature = "retarget")]
@@ -91,6 +95,8 @@ pub use file::write_atomically;
 pub use format::{ExtractOptions, FileBlock, FileBlocks, Reader, SourcePosition, is_irp};
 pub use ir::{Module, Release};
 pub use limits::Limits;
+#[cfg(feature = "link")]
+pub use link::Linker;
 pub use llvm::blocks::{BitcodeBlock, BitcodeBlocks};
 pub use llvm::container::{ContainerKind, Rewriter, join_bitcode};
 pub use llvm::export::ExportOptions;
@@ -107,3 +113,7 @@ struct Readme;
 #[cfg(all(doctest, feature = "fs"))]
 #[doc = include_str!("../docs/guide.md")]
 struct Guide;
+
+#[cfg(all(doctest, feature = "link", feature = "parse"))]
+#[doc = include_str!("../docs/linking.md")]
+struct Linking;

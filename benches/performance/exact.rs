@@ -14,7 +14,7 @@ const ROUNDS: usize = 5;
 const RUNS: usize = 5;
 
 /// The `.bc` and `.o` files of a folder and of those within it, by name.
-fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = std::fs::read_dir(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
     let mut files = Vec::new();
     for entry in entries {

@@ -26,7 +26,7 @@ pub fn link_copies(file: &Path, copies: usize) -> Result<PathBuf> {
 }
 
 /// Renames what the module defines, and its comdats, so that the linker merges none of it.
-fn renamed(mut module: Module, suffix: &[u8]) -> Result<Module> {
+pub fn renamed(mut module: Module, suffix: &[u8]) -> Result<Module> {
     let defined = module.globals().filter(|global| is_named_definition(&module, global));
     for id in defined.map(|global| global.id()).collect::<Vec<_>>() {
         module.rename_global(id, [module.global(id).name(), suffix].concat())?;

@@ -14,7 +14,7 @@ fn limits() -> Limits {
 }
 
 /// Verifies, prints, saves and exports. What is saved or exported must load.
-fn put_to_use(module: &Module) {
+pub(super) fn put_to_use(module: &Module) {
     if let Err(faults) = module.verify() {
         assert!(!faults.to_string().is_empty());
     }

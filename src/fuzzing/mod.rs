@@ -6,6 +6,7 @@ mod bits;
 mod changes;
 mod exact;
 mod lazy;
+mod linking;
 mod loading;
 mod pieces;
 mod round_trips;
@@ -14,6 +15,7 @@ mod summaries;
 pub use bits::bit_cursor;
 pub use changes::Change;
 pub use lazy::lazy_reader;
+pub use linking::link_modules;
 pub use loading::{any_module, bitcode_bytes, irp_bytes, json_bytes};
 pub use pieces::{pieces, relabelled};
 pub use round_trips::{bitcode_round_trip, irp_round_trip, json_round_trip};
@@ -52,6 +54,7 @@ targets! {
     json_bytes = |seed| summaries::seed(Modules::any(), seed).to_json().expect("any module can be saved").into(),
     json_round_trip = choices,
     lazy_reader = choices,
+    link_modules = |seed| noise(seed, 16384),
     summary_round_trip = choices,
 }
 

@@ -5,6 +5,7 @@ mod convert;
 mod diff;
 mod exact;
 mod folders;
+mod link;
 mod names;
 mod reports;
 mod saving;

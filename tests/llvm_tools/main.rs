@@ -7,6 +7,9 @@ mod containers;
 mod edits;
 mod extract;
 mod intrinsics;
+mod link;
+#[path = "../support/link_rules.rs"]
+mod link_rules;
 mod releases;
 mod rewriting;
 mod roundtrip;

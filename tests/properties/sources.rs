@@ -8,7 +8,7 @@ const ROWS: &[&[&str]] = &[
     &["ir"],
     &["analysis"],
     &["retarget", "summary", "verify"],
-    &["format", "llvm", "text"],
+    &["format", "link", "llvm", "text"],
     &["diff", "file", "serde_form"],
     &["generator"],
     &["fuzzing"],

@@ -78,6 +78,12 @@ pub enum Command {
   irpack extract app.irp --function main -o main.irp
   irpack extract app.irp -f parse -f lex --declare-locals -o parser.ll")]
     Extract(Extract),
+    /// Link modules into one, as llvm-link does
+    #[command(after_help = "Examples:
+  irpack link *.o libfoo.a -o app.bc
+  irpack link *.o --keep main --remove-unreachable -o app.bc
+  irpack link kernel.bc libdevice.10.bc --only-needed --internalize -o kernel.bc")]
+    Link(Link),
     /// Convert modules and remove their debug info
     #[command(after_help = "Examples:
   irpack strip app.irp -o small.irp
@@ -237,6 +243,46 @@ pub struct Extract {
     /// The format to write [default: by OUT's extension]
     #[arg(long, value_name = "FORMAT")]
     pub to: Option<Format>,
+}
+
+#[derive(Args)]
+pub struct Link {
+    /// The files to link, in order
+    #[arg(required = true, value_name = "IN")]
+    pub inputs: Vec<PathBuf>,
+    /// The file to write
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// The format to write [default: by OUT's extension]
+    #[arg(long, value_name = "FORMAT")]
+    pub to: Option<Format>,
+    /// Take from each input after the first only what those before it use
+    #[arg(long)]
+    pub only_needed: bool,
+    /// A file to link last, whose definitions replace any others; may be repeated
+    #[arg(long = "override", value_name = "FILE")]
+    pub overrides: Vec<PathBuf>,
+    /// Make every symbol internal but those of the first input
+    #[arg(long)]
+    pub internalize: bool,
+    /// Make every symbol internal but this one; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub keep: Vec<String>,
+    /// As --keep, for each line of a file
+    #[arg(long, value_name = "FILE")]
+    pub keep_list: Option<PathBuf>,
+    /// Remove the globals that no remaining symbol reaches
+    #[arg(long)]
+    pub remove_unreachable: bool,
+    /// The release of LLVM to write for [default: the newest among the inputs]
+    #[arg(long, value_name = "N", value_parser = parse_release)]
+    pub llvm: Option<Release>,
+    /// The LTO summary to write [default: none]
+    #[arg(long, value_name = "KIND")]
+    pub summary: Option<SummaryChoice>,
+    /// Print the sizes, counts and warnings as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]

@@ -119,7 +119,7 @@ impl Job<'_> {
         let others = module.original().map(|original| original.other_modules().len());
         let holds_ir = module.original().is_none_or(|original| original.holds_ir());
         (self.change)(&mut module);
-        let (mut module, retarget) = retarget::apply(self.retarget.as_ref(), module, unit)?;
+        let (mut module, retarget) = retarget::apply(self.retarget.as_ref(), module, &unit.label)?;
         if self.arguments.name_globals {
             module.name_globals().map_err(|error| unit.failure(error))?;
         }

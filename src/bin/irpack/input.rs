@@ -266,11 +266,15 @@ impl Loader<'_> {
         damaged.chain([Err(Failure::at(&input.label, missing))]).collect()
     }
 
+    /// As `units`, but `--module` does not apply to an input that has just one.
+    pub fn units_or_only<'a>(&self, input: &'a Input<'a>) -> Vec<Outcome<Unit<'a>>> {
+        let units = self.all_units(input);
+        if units.len() > 1 { self.select(units, input) } else { units }
+    }
+
     /// The module of an input that has just one, or the one that `--module` selects of several.
     pub fn only_unit<'a>(&self, input: &'a Input<'a>) -> Outcome<Unit<'a>> {
-        let units = self.all_units(input);
-        let units = if units.len() > 1 { self.select(units, input) } else { units };
-        let mut units = units.into_iter().collect::<Outcome<Vec<_>>>()?;
+        let mut units = self.units_or_only(input).into_iter().collect::<Outcome<Vec<_>>>()?;
         match units.len() {
             1 => Ok(units.remove(0)),
             count => Err(Failure::Usage(format!("{} holds {count} modules; choose one with --module", input.label))),

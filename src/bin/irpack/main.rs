@@ -11,6 +11,7 @@ mod extract;
 mod failure;
 mod folder;
 mod input;
+mod link;
 mod output;
 mod retarget;
 mod stats;
@@ -53,6 +54,7 @@ fn run(Arguments { command, common }: Arguments, console: &Console) -> Outcome {
         Command::Convert(arguments) => convert::run(&arguments, loader, |_| {}),
         Command::Strip(arguments) => convert::run(&arguments, loader, |module| _ = module.strip_debug_info()),
         Command::Extract(arguments) => extract::run(&arguments, loader),
+        Command::Link(arguments) => link::run(&arguments, loader),
         Command::Dump(arguments) => dump::run(&arguments, loader),
         Command::Stats(arguments) => stats::run(&arguments, loader),
         Command::Symbols(arguments) => symbols::run(&arguments, loader),

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::arguments::Convert;
 use crate::console::{BAD, Console, GOOD, HEADING};
 use crate::failure::{Failure, Outcome};
-use crate::input::{Input, Loader, Unit};
+use crate::input::{Input, Loader};
 use crate::text::{counted, escaped, grouped};
 
 /// The report of one module, as `--json` prints it.
@@ -74,18 +74,18 @@ pub fn requested(arguments: &Convert) -> Outcome<Option<Retarget>> {
     Ok(Some(retarget))
 }
 
-pub fn apply(retarget: Option<&Retarget>, module: Module, unit: &Unit) -> Outcome<(Module, Option<Retargeting>)> {
+pub fn apply(retarget: Option<&Retarget>, module: Module, label: &str) -> Outcome<(Module, Option<Retargeting>)> {
     let Some(retarget) = retarget else { return Ok((module, None)) };
-    let (module, report) = retarget.run(module).map_err(|error| failure(unit, &error))?.into_parts();
+    let (module, report) = retarget.run(module).map_err(|error| failure(label, &error))?.into_parts();
     Ok((module, Some(Retargeting::of(&report))))
 }
 
 /// An error that lists refusals keeps its lines.
-fn failure(unit: &Unit, error: &irpack::Error) -> Failure {
+fn failure(label: &str, error: &irpack::Error) -> Failure {
     let text = error.to_string();
-    let Some((head, lines)) = text.split_once('\n') else { return unit.failure(text) };
+    let Some((head, lines)) = text.split_once('\n') else { return Failure::at(label, text) };
     let lines: Vec<String> = lines.lines().map(|line| escaped(line).to_string()).collect();
-    Failure::InText { message: format!("{}: {head}", unit.label), excerpt: lines.join("\n") }
+    Failure::InText { message: format!("{label}: {head}"), excerpt: lines.join("\n") }
 }
 
 /// One line for all that these modules lost, if they lost anything.

@@ -24,6 +24,8 @@ pub use annotations::AnnotationMapMut;
 pub use blocks::ClonedBlocks;
 pub use clone::ClonedNodes;
 pub use inline::{InlineObstacle, InlinedCall};
+#[cfg(feature = "link")]
+pub(crate) use named_metadata::FLAGS;
 pub use named_metadata::FlagBehavior;
 pub use uses::User;
 

@@ -8,7 +8,7 @@ use crate::ir::module::NamedData;
 use crate::ir::word::{NodeId, Word};
 use crate::ir::{Metadata, Module};
 
-pub(super) const FLAGS: &str = "llvm.module.flags";
+pub(crate) const FLAGS: &str = "llvm.module.flags";
 
 crate::ir::named::named! {
     /// What the linker does with two module flags of one key.

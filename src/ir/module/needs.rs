@@ -80,10 +80,15 @@ pub(crate) fn is_unlinkable(global: Record<'_>) -> bool {
 
 /// The comdat of a variable or a function, or null.
 pub(crate) fn comdat_of(global: Record<'_>) -> Word {
-    match Kind::of(global.kind) {
-        Kind::Variable => global.word(at::Variable::comdat),
-        Kind::Function => global.word(at::Function::comdat),
-        Kind::Alias | Kind::IFunc => Word::NULL,
+    comdat_position(global.kind).map_or(Word::NULL, |position| global.word(position))
+}
+
+/// Where a kind of global holds its comdat.
+pub(crate) fn comdat_position(kind: u8) -> Option<usize> {
+    match Kind::of(kind) {
+        Kind::Variable => Some(at::Variable::comdat),
+        Kind::Function => Some(at::Function::comdat),
+        Kind::Alias | Kind::IFunc => None,
     }
 }
 
@@ -231,37 +236,46 @@ impl<'s, S: Source> Needs<'s, S> {
     /// others, so it must be whole. The first call reads the record of every global.
     pub(crate) fn add_members(&mut self, comdat: Word) -> Result<()> {
         if self.members.is_none() {
-            self.members = Some(self.all_members()?);
+            self.members = Some(comdat_members(self.source)?);
         }
         let members = self.members.as_mut().and_then(|members| members.remove(&comdat));
         self.add_all(&members.unwrap_or_default(), Need::Definition);
         Ok(())
     }
+}
 
-    fn all_members(&self) -> Result<HashMap<Word, Vec<Word>>> {
-        let mut members: HashMap<Word, Vec<Word>> = HashMap::default();
-        // Of the aliases and constants that were followed. Those on the way are null, which ends a cycle.
-        let mut comdats: HashMap<Word, Word> = HashMap::default();
-        for global in self.source.all_globals() {
-            let (mut word, mut path) = (global, Vec::new());
-            let comdat = loop {
-                if let Some(&comdat) = comdats.get(&word) {
-                    break comdat;
-                }
-                let record = self.source.words_of(word)?;
-                let Some(base) = base_of(word, record) else {
-                    break if word.is(Tag::Global) { comdat_of(record) } else { Word::NULL };
-                };
-                comdats.insert(word, Word::NULL);
-                path.push(std::mem::replace(&mut word, base));
-            };
-            comdats.extend(path.into_iter().map(|word| (word, comdat)));
-            if !comdat.is_null() {
-                members.entry(comdat).or_default().push(global);
+/// The globals of each comdat, and the aliases of them.
+pub(crate) fn comdat_members(source: &impl Source) -> Result<HashMap<Word, Vec<Word>>> {
+    let mut members: HashMap<Word, Vec<Word>> = HashMap::default();
+    // Of the aliases and constants that were followed. Those on the way are null, which ends a cycle.
+    let mut comdats: HashMap<Word, Word> = HashMap::default();
+    for global in source.all_globals() {
+        let (mut word, mut path) = (global, Vec::new());
+        let comdat = loop {
+            if let Some(&comdat) = comdats.get(&word) {
+                break comdat;
             }
+            let record = source.words_of(word)?;
+            let Some(base) = base_of(word, record) else {
+                break if word.is(Tag::Global) { comdat_of(record) } else { Word::NULL };
+            };
+            comdats.insert(word, Word::NULL);
+            path.push(std::mem::replace(&mut word, base));
+        };
+        comdats.extend(path.into_iter().map(|word| (word, comdat)));
+        if !comdat.is_null() {
+            members.entry(comdat).or_default().push(global);
         }
-        Ok(members)
     }
+    Ok(members)
+}
+
+/// The variable, function or ifunc that a global is, or is an alias of. `None` on a cycle.
+#[cfg(feature = "link")]
+pub(crate) fn object_of(module: &Module, global: Word) -> Option<Word> {
+    let bases = std::iter::successors(Some(global), |&word| Some(module.resolve(base_of(word, module.record(word))?)));
+    let last = bases.take(module.table(Tag::Global).len() + module.table(Tag::Constant).len()).last()?;
+    (last.is(Tag::Global) && module.record(last).kind != Kind::Alias as u8).then_some(last)
 }
 
 /// The address that an alias, a cast or a `getelementptr` is made from.

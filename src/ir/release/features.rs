@@ -30,6 +30,7 @@ release_table! {
         VectorsAlignAsArrays = until(13), "a vector aligned to the size of an array of its elements";
         PackedVectorSteps = since(18), "an index into a vector that steps by its element's size without padding";
         TokenLikeHandles = between(22, 22), "a DirectX handle that must stay in sight, as a token must";
+        StructsCompletedByLinking = until(20), "an opaque struct that is linked to a namesake with a body";
 
         LargeAlignments = since(14), "an alignment above 2^29";
         FunctionAddressSpace = since(8), "a function outside address space 0";
