@@ -20,8 +20,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 /// How many files a round may try before it finds one with room for its change.
 const ATTEMPTS: u64 = 500;
 
-/// The faults that LLVM's reader hides from its verifier by dropping part of an instruction. They are counted apart.
-const HIDDEN_BY_READER: [&str; 2] = ["cannot have fast-math flags", "has two different values for"];
+/// The faults that LLVM's verifier cannot see: its reader drops part of the instruction, or it takes a node for an
+/// expression unchecked. They are counted apart.
+const HIDDEN: [&str; 3] = ["cannot have fast-math flags", "has two different values for", "`expr:` must be an expression"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
@@ -33,16 +34,17 @@ enum Verdict {
     RefusedByExport,
 }
 
-fn ask_llvm(module: &Module) -> Result<(Verdict, String)> {
+/// The verdict, the first line that LLVM said, and the bitcode of what it read.
+fn ask_llvm(module: &Module) -> Result<(Verdict, String, Vec<u8>)> {
     let bitcode = match module.to_bitcode() {
         Ok(bitcode) => bitcode,
-        Err(error) => return Ok((Verdict::RefusedByExport, error.to_string())),
+        Err(error) => return Ok((Verdict::RefusedByExport, error.to_string(), Vec::new())),
     };
     let tool = format!("opt-{}", module.release().number());
     let mut opt = Command::new(&tool);
     // With its map of types on, `opt` merges debug types as a linker would.
-    opt.args(["-passes=verify", "-disable-output", "-disable-debug-info-type-map"]);
-    opt.env("LLVM_DISABLE_SYMBOLIZATION", "1").stdin(Stdio::piped()).stderr(Stdio::piped());
+    opt.args(["-passes=verify", "-o", "-", "-disable-debug-info-type-map"]);
+    opt.env("LLVM_DISABLE_SYMBOLIZATION", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = opt.spawn().map_err(|error| format!("cannot run {tool}: {error}"))?;
     child.stdin.take().ok_or("opt has no input")?.write_all(&bitcode)?;
     let output = child.wait_with_output()?;
@@ -52,7 +54,7 @@ fn ask_llvm(module: &Module) -> Result<(Verdict, String)> {
         true => Verdict::Accepted,
         false => Verdict::Rejected,
     };
-    Ok((verdict, said.lines().next().unwrap_or_default().to_owned()))
+    Ok((verdict, said.lines().next().unwrap_or_default().to_owned(), output.stdout))
 }
 
 fn bitcode_files(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -69,8 +71,11 @@ fn changed(files: &[PathBuf], change: Change, round_seed: u64) -> Result<(Module
         let path = &files[(seed >> 32) as usize % files.len()];
         // A folder may also hold bitcode that is no module, such as a ThinLTO index.
         let Ok(module) = Module::from_bitcode(&fs::read(path)?) else { continue };
-        if let Some((module, done)) = change.apply(&module, seed) {
-            return Ok((module, format!("{}: {done}", path.display())));
+        // LLVM's upgrade of the data layout spoils a few files before any change.
+        if let Some((changed, done)) = change.apply(&module, seed)
+            && ask_llvm(&module)?.0 == Verdict::Accepted
+        {
+            return Ok((changed, format!("{}: {done}", path.display())));
         }
     }
     Err(format!("none of {ATTEMPTS} modules has room for a change of the kind {change:?}").into())
@@ -86,12 +91,15 @@ fn main() -> Result<ExitCode> {
     let (mut agreed, mut hidden, mut differing) = (BTreeMap::<Change, BTreeMap<Verdict, u32>>::new(), 0, 0);
     for (round, change) in (0..count).zip(Change::ALL.into_iter().cycle()) {
         let (module, done) = changed(&files, change, u64::from(seed) << 32 | u64::from(round))?;
-        let (faults, (theirs, said)) = (module.faults(), ask_llvm(&module)?);
+        let (faults, (theirs, said, read)) = (module.faults(), ask_llvm(&module)?);
         if faults.is_empty() == (theirs == Verdict::Accepted) {
             *agreed.entry(change).or_default().entry(theirs).or_default() += 1;
             continue;
         }
-        let is_hidden = |fault: &Fault| HIDDEN_BY_READER.iter().any(|part| fault.message().contains(part));
+        // The reader moves some debug info, and what nothing then reaches is not verified.
+        let is_gone = Module::from_bitcode(&read).is_ok_and(|read| read.faults().is_empty());
+        let is_hidden =
+            |fault: &Fault| is_gone && fault.is_debug_info() || HIDDEN.iter().any(|part| fault.message().contains(part));
         if !faults.is_empty() && faults.iter().all(is_hidden) {
             hidden += 1;
             continue;
@@ -104,6 +112,6 @@ fn main() -> Result<ExitCode> {
         }
     }
     agreed.iter().for_each(|(change, counts)| println!("{change:?}: {counts:?}"));
-    println!("of {count} verdicts, {differing} differ, and {hidden} are of faults that LLVM's reader hides");
+    println!("of {count} verdicts, {differing} differ, and {hidden} are of faults that LLVM cannot see");
     Ok(if differing == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

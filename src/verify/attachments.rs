@@ -230,13 +230,23 @@ impl Verifier<'_> {
                 return self.check_ranges("`!noalias.addrspace`", node, Some(32), false);
             }
             "prof" => return self.check_profile_shape(operands),
-            "llvm.loop" | "llvm.mem.parallel_loop_access" => return Ok(()),
-            _ => (
-                operands.iter().all(|&word| self.node_kind(word) != Some(nodes::Kind::Location)),
-                "not hold a `DILocation`",
-            ),
+            _ => return Ok(()),
         };
         require!(fits, "`!{}` must {shape}", kind.escape_debug());
+        Ok(())
+    }
+
+    /// Only a loop's id, which names itself first, may lead to a location.
+    fn check_no_location(&self, kind: &str, node: Word) -> Checked {
+        let mut pending = vec![node];
+        while let Some(node) = pending.pop() {
+            let operands = self.tuple(node).filter(|_| self.is_new("without location", [node])).unwrap_or_default();
+            for &operand in operands.iter().filter(|word| word.is(Tag::Node)) {
+                let is_location = self.node_kind(operand) == Some(nodes::Kind::Location);
+                require!(!is_location, "`!{}` must not hold a `DILocation`", kind.escape_debug());
+                pending.extend(Some(operand).filter(|it| self.tuple(*it).is_some_and(|words| words.first() != Some(it))));
+            }
+        }
         Ok(())
     }
 
@@ -291,7 +301,11 @@ impl<'a> BodyVerifier<'_, 'a> {
     pub(super) fn check_attachments(&self, inst: Instruction<'a>) {
         for &[kind_word, node] in self.body.data.attachment_words(inst.data).as_chunks().0 {
             let kind = str::from_utf8(self.module.bytes(kind_word)).unwrap_or_default();
+            if !matches!(kind, "llvm.loop" | "llvm.mem.parallel_loop_access") {
+                self.check(self.check_no_location(kind, node));
+            }
             match kind {
+                "prof" if self.loses_weights(inst, node) => self.warn(|| self.check_carrier(inst, kind, node)),
                 "tbaa" | "llvm.loop" if self.stops_reader(kind, node) => {
                     self.check(Err(format!("`!{kind}` lacks its first operand")));
                 }
@@ -337,6 +351,10 @@ impl<'a> BodyVerifier<'_, 'a> {
             "captures" if self.has(Rule::StoreCaptures) => {
                 require!(module.is_pointer(self.type_of(inst.record().word(0))), "`!captures` is only for pointers");
             }
+            "mmra" if self.has(Rule::MemoryModelTags) => {
+                let is_pure = inst.as_call().is_some_and(|call| self.touches_no_memory(call));
+                require!(!is_pure, "a call that touches no memory cannot have `!mmra`");
+            }
             "fpmath" => require!(module.is_made_of_floats(ty), "`!fpmath` is only for floats"),
             "nofpclass" if self.has(Rule::LoadHints) => {
                 require!(module.is_made_of_floats(ty), "`!nofpclass` is only for floats")
@@ -364,24 +382,30 @@ impl<'a> BodyVerifier<'_, 'a> {
         if name != Some(b"branch_weights") && !(name == Some(b"unknown") && self.has(Rule::UnknownProfile)) {
             return Ok(());
         }
-        let wanted = match inst.data.kind {
-            Kind::Branch | Kind::CondBranch | Kind::Switch | Kind::IndirectBranch | Kind::CallBranch => {
-                inst.successors().count()
-            }
-            Kind::Call => 1,
-            Kind::Select => 2,
-            Kind::Invoke => found.clamp(1, 2),
-            _ => return Err(format!("`{}` cannot have branch weights", inst.opcode_name())),
-        };
-        let check_count = || {
-            require!(found == wanted || name == Some(b"unknown"), "there are {found} branch weights for {wanted} ways");
-            Ok(())
-        };
-        // On the others, the reader drops weights of the wrong number.
-        if matches!(inst.data.kind, Kind::Invoke | Kind::CallBranch) {
-            return check_count();
-        }
-        self.warn(check_count);
+        let wanted = ways(inst, found).ok_or_else(|| format!("`{}` cannot have branch weights", inst.opcode_name()))?;
+        require!(found == wanted || name == Some(b"unknown"), "there are {found} branch weights for {wanted} ways");
         Ok(())
+    }
+
+    /// Whether LLVM's reader drops these branch weights for their number, whatever they hold.
+    fn loses_weights(&self, inst: Instruction<'a>, node: Word) -> bool {
+        let operands = self.tuple(node).unwrap_or_default();
+        let found = self.weights(operands).len();
+        operands.first().and_then(|&name| self.text(name)) == Some(b"branch_weights")
+            && !matches!(inst.data.kind, Kind::Invoke | Kind::CallBranch)
+            && ways(inst, found).is_some_and(|wanted| wanted != found)
+    }
+}
+
+/// How many branch weights an instruction takes, if any. An `invoke` takes one or two.
+fn ways(inst: Instruction<'_>, found: usize) -> Option<usize> {
+    match inst.data.kind {
+        Kind::Branch | Kind::CondBranch | Kind::Switch | Kind::IndirectBranch | Kind::CallBranch => {
+            Some(inst.successors().count())
+        }
+        Kind::Call => Some(1),
+        Kind::Select => Some(2),
+        Kind::Invoke => Some(found.clamp(1, 2)),
+        _ => None,
     }
 }

@@ -2,6 +2,8 @@
 
 use super::Verifier;
 use super::attributes::Names;
+use crate::ir::CallSite;
+use crate::ir::attributes::Memory;
 use crate::ir::intrinsics::{DefinedAttributes, Intrinsic};
 use crate::ir::release::Rule;
 use crate::ir::typing::{Abridged, Checked, require};
@@ -61,6 +63,18 @@ impl<'a> Verifier<'a> {
     #[inline]
     pub(super) fn kept_attributes(&self, function: Word) -> Option<AttributeListId> {
         self.as_global(function)?.as_function()?.attributes().filter(|_| self.fitting_definition(function).is_none())
+    }
+
+    /// Whether a call or its callee promises to touch no memory. Bundles take the callee's promise back.
+    pub(super) fn touches_no_memory(&self, call: CallSite<'a>) -> bool {
+        let memory = |list: Option<AttributeListId>| {
+            self.module.attribute_value::<Memory>(self.module.attribute_list(list?).function())
+        };
+        let callee = Some(Word::from(call.callee())).filter(|_| call.bundles().len() == 0).unwrap_or_default();
+        let declared = self.as_global(callee).and_then(|_| memory(self.kept_attributes(callee)));
+        let defined = self.fitting_definition(callee).map(|it| it.intrinsic.function_attributes().text());
+        defined.is_some_and(|text| text.contains("memory(none)"))
+            || declared.into_iter().chain(memory(call.attributes())).reduce(Memory::intersection) == Some(Memory::NONE)
     }
 
     /// The attributes that a function itself has once LLVM has read it.

@@ -128,9 +128,7 @@ impl Verifier<'_> {
             (Name::BYVAL | Name::SRET | Name::INALLOCA, AttributeKind::Typed(_)) => {
                 type_features(name).map_or(Ok(()), |(_, typed)| self.require(typed))
             }
-            (Name::HYBRID_PATCHABLE, _) => {
-                self.require_in(Rule::ReadableHybridPatchable.releases(), "reading `hybrid_patchable`")
-            }
+            (Name::HYBRID_PATCHABLE, _) => Err("LLVM writes `hybrid_patchable`, but no release reads it back".into()),
             (_, AttributeKind::Range(range)) => self.module.check_bounds("`range`", range.lower(), range.upper()),
             (_, AttributeKind::RangeList(list)) => {
                 let bounds = || list.ranges().flat_map(|(lower, upper)| [lower, upper]);

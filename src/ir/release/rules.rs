@@ -41,7 +41,6 @@ release_table! {
         SmallByValAlign = between(15, 18), "`byval` is aligned to at most 2^14, as is any argument";
         ArgumentAlign = since(15), "the type of an argument or a result is aligned to at most 2^32";
         RangesOfOtherWidths = since(20), "the reader drops a `range` of another width than its value's";
-        ReadableHybridPatchable = since(20), "the reader knows `hybrid_patchable`, which LLVM 19 only writes";
         ImmediatesWithRange = since(21), "`immarg` can go with `range`";
         StackAlignOfResults = since(21), "a result can have `alignstack`";
         ElementTypeOfResults = since(23), "the result of an intrinsic can have `elementtype`";

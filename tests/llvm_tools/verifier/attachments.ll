@@ -44,6 +44,17 @@ define void @f(ptr %p, i1 %c) { call void %p(), !callsite !{}  ret void }
 define void @f(ptr %p, i1 %c) { call void %p(), !memprof !{!{!"a", !"b"}}  ret void }
 ;; fault: `add` cannot have `!mmra`
 define void @f(ptr %p, i1 %c) { add i8 0, 0, !mmra !{!"a", !"b"}  ret void }
+;; fault: a call that touches no memory
+declare void @pure() memory(none)
+define void @f() { call void @pure(), !mmra !{!"a", !"b"}  ret void }
+;; fault: a call that touches no memory
+declare i8 @llvm.ctpop.i8(i8)
+define void @f() { call i8 @llvm.ctpop.i8(i8 1), !mmra !{!"a", !"b"}  ret void }
+;; warning: 3 branch weights for 2 ways
+define void @f(i1 %c) { select i1 %c, i8 0, i8 1, !prof !{!"branch_weights", i32 1, i32 2, !"a"}  ret void }
+;; fault: must not hold a `DILocation`
+define void @f() { ret void, !custom !{!{!{!DILocation(scope: !90)}}} }
+!90 = distinct !DISubprogram(name: "f", spFlags: 0)
 ;; fault: a pair of strings
 define void @f(ptr %p) { load i8, ptr %p, !mmra !{!"a"}  ret void }
 ;; fault: the bounds of `!noalias.addrspace`
