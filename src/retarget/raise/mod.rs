@@ -56,7 +56,7 @@ pub(super) fn raise(module: &mut Module, to: Release, wants_opaque_pointers: boo
     module.release = to;
     module.header.producer = Module::new(to).producer().to_vec();
     module.set_data_layout(layout::raised(module.data_layout(), module.target_triple(), to));
-    if module.has_typed_pointers() {
+    if step.from.has(Feature::TypedPointers) {
         pointees::state(module, step)?;
     }
     types::raise(module, wants_opaque_pointers, log)?;

@@ -22,7 +22,7 @@ define void @f(i8* %other) {
 }
 ;; gives
 call void @llvm.lifetime.start.p0(ptr %a)
-not (ptr %other)
+not p0(ptr %other)
 not .i64
 
 ;; 19 to 22: an alignment becomes an attribute, and a splice takes a direction
