@@ -22,7 +22,8 @@ const ATTEMPTS: u64 = 500;
 
 /// The faults that LLVM's verifier cannot see: its reader drops part of the instruction, or it takes a node for an
 /// expression unchecked. They are counted apart.
-const HIDDEN: [&str; 3] = ["cannot have fast-math flags", "has two different values for", "`expr:` must be an expression"];
+const HIDDEN: [&str; 3] =
+    ["cannot have fast-math flags", "has two different values for", "`expr:` must be an expression"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
@@ -98,8 +99,9 @@ fn main() -> Result<ExitCode> {
         }
         // The reader moves some debug info, and what nothing then reaches is not verified.
         let is_gone = Module::from_bitcode(&read).is_ok_and(|read| read.faults().is_empty());
-        let is_hidden =
-            |fault: &Fault| is_gone && fault.is_debug_info() || HIDDEN.iter().any(|part| fault.message().contains(part));
+        let is_hidden = |fault: &Fault| {
+            is_gone && fault.is_debug_info() || HIDDEN.iter().any(|part| fault.message().contains(part))
+        };
         if !faults.is_empty() && faults.iter().all(is_hidden) {
             hidden += 1;
             continue;

@@ -244,7 +244,8 @@ impl Verifier<'_> {
             for &operand in operands.iter().filter(|word| word.is(Tag::Node)) {
                 let is_location = self.node_kind(operand) == Some(nodes::Kind::Location);
                 require!(!is_location, "`!{}` must not hold a `DILocation`", kind.escape_debug());
-                pending.extend(Some(operand).filter(|it| self.tuple(*it).is_some_and(|words| words.first() != Some(it))));
+                pending
+                    .extend(Some(operand).filter(|it| self.tuple(*it).is_some_and(|words| words.first() != Some(it))));
             }
         }
         Ok(())

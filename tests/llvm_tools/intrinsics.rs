@@ -94,7 +94,6 @@ fn declared_intrinsics_are_llvm_s() {
 }
 
 #[test]
-#[ignore = "needs clang-23, which conda-forge has and Debian 12 does not"]
 fn declared_intrinsics_are_llvm_23_s() {
     assert_llvm_changes_nothing([23]);
 }

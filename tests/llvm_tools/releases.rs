@@ -78,7 +78,6 @@ fn llvm_22_upgrades_an_export_as_it_does_the_original() {
 }
 
 #[test]
-#[ignore = "needs clang-23, which conda-forge has and Debian 12 does not"]
 fn llvm_23_reads_what_is_new_in_it_back() {
     let clang = |stage: &str, input: &[u8]| {
         let arguments = ["-w", stage, "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-x", "ir", "-", "-o", "-"];

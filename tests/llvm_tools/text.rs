@@ -163,7 +163,6 @@ fn the_accessors_of_a_property_keep_their_places_in_each_release() {
 }
 
 #[test]
-#[ignore = "needs clang-23, which conda-forge has and Debian 12 does not"]
 fn llvm_23_gets_its_own_syntax() {
     let source = r#"module asm(target_features: "+sse2", target_cpu: "k8") "nop" "nop"
         module asm "ret"
@@ -184,7 +183,6 @@ fn llvm_23_gets_its_own_syntax() {
 }
 
 #[test]
-#[ignore = "needs clang-23, which conda-forge has and Debian 12 does not"]
 fn floats_are_decimal_exactly_where_llvm_23_s_are() {
     let ranges = [("half", 4), ("bfloat", 37), ("float", 37), ("double", 300), ("ppc_fp128", 300)];
     let mut source = String::new();

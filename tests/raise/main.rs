@@ -19,7 +19,10 @@ fn check(case: &str) {
     let raised = Retarget::new(Release::new(to.parse().unwrap()).unwrap()).run(parse(old, from.parse().unwrap()));
     if let Some(message) = outcome.strip_prefix("refused: ") {
         let error = raised.expect_err(heading);
-        assert!(error.kind() == ErrorKind::Unexportable && error.to_string().contains(message.trim()), "{heading}: {error}");
+        assert!(
+            error.kind() == ErrorKind::Unexportable && error.to_string().contains(message.trim()),
+            "{heading}: {error}"
+        );
         return;
     }
     let module = raised.expect(heading).into_module();
@@ -68,7 +71,9 @@ fn annotations_of_pointers_that_become_one_must_agree() -> irpack::Result<()> {
         map.put(keys[0], values[0])?;
         map.put(keys[1], values[1])?;
         match Retarget::new(Release::LLVM_22).run(module) {
-            Ok(raised) => assert!(is_raised && raised.module().annotation_map("sizes").unwrap().get(TypeId::PTR).is_some()),
+            Ok(raised) => {
+                assert!(is_raised && raised.module().annotation_map("sizes").unwrap().get(TypeId::PTR).is_some())
+            }
             Err(error) => assert!(!is_raised && error.to_string().contains("\"sizes\""), "{error}"),
         }
     }
