@@ -7,15 +7,11 @@ use super::keywords::DEBUG_RECORDS;
 use super::parser::Parser;
 use crate::error::Result;
 use crate::ir::body::{BlockData, BodyData};
-use crate::ir::instructions::{Kind, at};
+use crate::ir::instructions::Kind;
 use crate::ir::release::Feature;
 use crate::ir::word::{GlobalId, Tag, TypeId, Word};
 use crate::text::syntax::accepted::Accepted;
-
-/// Where a debug record holds a location that is a node. In the text, that operand comes last.
-pub(super) fn location_position(kind: Kind) -> usize {
-    if kind == Kind::DebugLabel { at::DebugLabel::location_node } else { at::DebugValue::location_node }
-}
+use crate::text::syntax::implied::location_position;
 
 impl<'t> Parser<'t> {
     pub(super) fn function_body(&mut self, function: Word, result: TypeId) -> Result<()> {
@@ -31,6 +27,10 @@ impl<'t> Parser<'t> {
             self.use_list_order()?;
         }
         self.expect(b'}')?;
+        self.budget
+            .limits()
+            .check_count("instructions", self.body.insts.len() as u64)
+            .map_err(|error| error.at_offset(self.at as u64))?;
         self.resolve_locals(function)?;
         let body = &mut self.body;
         self.body_bytes += 44 * body.insts.len() + 4 * (body.words.len() + body.groups.words.len());

@@ -13,6 +13,7 @@ use crate::ir::{
     Visibility, constants, types,
 };
 use crate::text::syntax::accepted::Accepted;
+use crate::text_position::BYTE_ORDER_MARK;
 
 /// The most of a token that a message repeats.
 const SHOWN_BYTES: usize = 60;
@@ -55,7 +56,9 @@ pub(super) fn check_encoding(text: &[u8]) -> Result<()> {
             "UTF-16"
         }
         [b'B', b'C', 0xc0, 0xde, ..] => bail!(UnknownFormat, "the input is LLVM's bitcode, not its text"),
-        _ if text.trim_ascii().is_empty() => bail!(UnknownFormat, "the input is empty"),
+        _ if text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).trim_ascii().is_empty() => {
+            bail!(UnknownFormat, "the input is empty")
+        }
         _ => return Ok(()),
     };
     bail!(UnknownFormat, "the text is in {encoding}; save it as UTF-8")
@@ -176,7 +179,7 @@ impl Parser<'_> {
         let error = self.expected("a definition or declaration");
         let cause = match is_first {
             true if is_c => "the input looks like C or C++, not LLVM IR; compile it with `clang -S -emit-llvm`".into(),
-            true if error.kind() == ErrorKind::Malformed => format!("the input is not LLVM IR: {}", error.message()),
+            true if !self.rest().starts_with(b"/*") => format!("the input is not LLVM IR: {}", error.message()),
             _ => return error,
         };
         Error::new(ErrorKind::UnknownFormat, cause).at_offset(self.at as u64)

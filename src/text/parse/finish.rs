@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use super::body::location_position;
 use super::cursor::Name;
 use super::metadata::LOCATION;
 use super::parser::{Parser, ahead_index, grow_gently};
@@ -13,6 +12,7 @@ use crate::ir::globals::{self, at as global_at};
 use crate::ir::table::{Storage, Table};
 use crate::ir::word::{ConstId, GlobalId, InstId, Tag, TypeId, Word};
 use crate::ir::{Align, AttributeListId, AttributeName, DebugLoc, nodes};
+use crate::text::syntax::implied::location_position;
 
 /// What the globals, the attribute sets and the attribute lists have become, each by its index.
 struct Renumbering {

@@ -8,6 +8,7 @@ use crate::ir::globals::{Kind, at};
 use crate::ir::release::Feature;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::ir::{Align, CodeModel, DllStorage, Linkage, Sanitizers, ThreadLocal, UnnamedAddr, Visibility, types};
+use crate::text::syntax::implied::is_dso_local_implied;
 
 /// What comes first in every global.
 #[derive(Clone, Copy)]
@@ -39,7 +40,7 @@ impl<'t> Parser<'t> {
         self.ensure(!(is_local && is_hidden), start, "a global with local linkage cannot have a visibility")?;
         let is_imported = dll_storage == DllStorage::DLLIMPORT;
         self.ensure(!(is_dso_local && is_imported), start, "a global cannot be both `dso_local` and `dllimport`")?;
-        let is_dso_local = is_dso_local || is_local || is_hidden && linkage != Some(Linkage::EXTERN_WEAK);
+        let is_dso_local = is_dso_local || is_dso_local_implied(linkage.unwrap_or_default(), visibility);
         Ok(Head { linkage, visibility, dll_storage, is_dso_local })
     }
 

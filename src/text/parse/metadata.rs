@@ -102,14 +102,9 @@ impl<'t> Parser<'t> {
     #[inline(always)]
     fn slot(&mut self) -> Result<usize> {
         let number = self.u32()?;
-        let dense = self.metadata_room().min(SPARSE);
+        // These numbers take room by their size, which is then at most about a quarter of the text's.
+        let dense = (self.length / 16 + 1024).min(SPARSE);
         if (number as usize) < dense { Ok(number as usize) } else { self.sparse_slot(number) }
-    }
-
-    /// The numbers below this take room by their size, which is then at most a quarter of the text's.
-    #[inline(always)]
-    fn metadata_room(&self) -> usize {
-        self.length / 16 + 1024
     }
 
     #[inline(never)]

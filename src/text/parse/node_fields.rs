@@ -6,7 +6,7 @@ use super::keywords::{Keywords, head, mask, rows};
 use super::metadata::Open;
 use super::parser::Parser;
 use crate::error::Result;
-use crate::ir::dwarf::{DebugFlags, Encoding, Operation, SubprogramFlags};
+use crate::ir::dwarf::{Encoding, Operation, SubprogramFlags};
 use crate::ir::field::{Sort, zigzag};
 use crate::ir::named::Names;
 use crate::ir::nodes::{Kind, at};
@@ -20,12 +20,6 @@ pub(super) static NODE_WORDS: LazyLock<Keywords<Kind>> =
     LazyLock::new(|| Keywords::new(Kind::ALL.iter().map(|&kind| (kind.schema().label, kind))));
 
 type NameTable = Keywords<(u32, Releases)>;
-
-fn name_table(names: &'static Names) -> NameTable {
-    let zero = [(DebugFlags::NAMES, "DIFlagZero"), (SubprogramFlags::NAMES, "DISPFlagZero")].into_iter();
-    let zero = zero.filter(|row| row.0 == names).map(|row| (row.1, (0, Releases::ALL)));
-    Keywords::new(rows(names).chain(zero))
-}
 
 /// How the value after a label is read.
 enum Value {
@@ -97,7 +91,7 @@ impl Syntax {
                 }
                 Sort::I64 => Value::Signed,
                 Sort::OptionalU32 => Value::Optional,
-                Sort::Named(names) => Value::Named(name_table(names), names.is_flags),
+                Sort::Named(names) => Value::Named(Keywords::new(rows(names)), names.is_flags),
             };
             let default = if let Rule::Default(value) = rule { value } else { node_rules::default(kind, position) };
             defaults.extend((default != 0).then_some((labels.len(), position, Word::small(default))));
@@ -154,7 +148,8 @@ impl Progress {
 impl Parser<'_> {
     /// Reads a name within an expression.
     pub(super) fn dwarf_name(&mut self, names: &'static Names) -> Result<u32> {
-        static TABLES: LazyLock<[NameTable; 2]> = LazyLock::new(|| [Operation::NAMES, Encoding::NAMES].map(name_table));
+        static TABLES: LazyLock<[NameTable; 2]> =
+            LazyLock::new(|| [Operation::NAMES, Encoding::NAMES].map(|names| Keywords::new(rows(names))));
         self.name_in(&TABLES[usize::from(names.type_name == Encoding::NAMES.type_name)])
     }
 

@@ -11,6 +11,8 @@ use crate::ir::{
     ArgId, Body, CodeModel, ComdatId, ComdatSelection, ConstId, ConstantKind, DllStorage, Global, GlobalId, GlobalKind,
     Linkage, Sanitizers, ThreadLocal, TypeId, UnnamedAddr, Visibility,
 };
+use crate::text::syntax::implied::is_dso_local_implied;
+use crate::text::syntax::remarks;
 
 /// Writes a space and the name of a value, unless that is its type's default.
 macro_rules! unless_default {
@@ -24,8 +26,7 @@ macro_rules! unless_default {
 
 /// Whether a global is `dso_local` without the text's saying so.
 pub(crate) fn implies_dso_local(global: Global<'_>) -> bool {
-    matches!(global.linkage(), Linkage::INTERNAL | Linkage::PRIVATE)
-        || global.visibility() != Visibility::DEFAULT && global.linkage() != Linkage::EXTERN_WEAK
+    is_dso_local_implied(global.linkage(), global.visibility())
 }
 
 impl<'m> Printer<'m, '_> {
@@ -65,7 +66,7 @@ impl<'m> Printer<'m, '_> {
 
     fn argument_attachments(&mut self, global: Global<'m>) {
         for attachment in global.attachment_words().chunks_exact(3).filter(|attachment| !attachment[0].is_null()) {
-            self.out.text("; Argument ").unsigned(self.module.int(attachment[0]) - 1).text(": ");
+            self.out.text(remarks::ARGUMENT).unsigned(self.module.int(attachment[0]) - 1).text(": ");
             self.attachment(attachment[1], attachment[2]);
             self.out.text("\n");
         }

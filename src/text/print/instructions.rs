@@ -7,26 +7,23 @@ use crate::ir::word::{Tag, Word};
 use crate::ir::{
     Align, BinaryOp, Block, CastOp, ConstId, Instruction, InstructionKind as Inst, Ordering, RmwOp, TypeId, UnaryOp,
 };
+use crate::text::syntax::implied::location_position;
 
 /// The column of the comment on a block's predecessors.
 const COMMENT_COLUMN: usize = 50;
 /// What starts each further line of an instruction.
 pub(super) const CONTINUATION: &str = "\n          ";
 
-fn location_position(record: Instruction<'_>) -> usize {
-    if record.data.kind == Kind::DebugLabel { at::DebugLabel::location_node } else { at::DebugValue::location_node }
-}
-
 /// The node that stands for a debug record's location, or null.
 #[inline]
 pub(super) fn location_node(inst: Instruction<'_>) -> Word {
-    if inst.is_debug_record() { inst.record().word(location_position(inst)) } else { Word::NULL }
+    if inst.is_debug_record() { inst.record().word(location_position(inst.data.kind)) } else { Word::NULL }
 }
 
 /// The fields of a debug record before and after its `location_node`.
 #[inline]
 pub(super) fn debug_operands(record: Instruction<'_>) -> (&[Word], &[Word]) {
-    let (words, location) = (record.record().words, location_position(record));
+    let (words, location) = (record.record().words, location_position(record.data.kind));
     (&words[..location.min(words.len())], words.get(location + 1..).unwrap_or_default())
 }
 

@@ -12,7 +12,7 @@ use crate::ir::schema::Record;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{ConstId, ConstantKind, DebugLoc, NodeKind, Release};
-use crate::text::syntax::node_layout::{FieldLayout, Layout, Rule};
+use crate::text::syntax::node_layout::{ENUM_KINDS, FieldLayout, Layout, POINTER_AUTH, Rule};
 
 pub(crate) fn has_unsigned_ratio(ty: nodes::FixedPointType<'_>) -> bool {
     ty.encoding() != Encoding::SIGNED_FIXED
@@ -230,9 +230,8 @@ impl<'m> Printer<'m, '_> {
                 return self.pointer_auth(ty.pointer_auth());
             }
             NodeKind::CompositeType(ty) => {
-                if let Some(kind @ (0 | 1)) = ty.enum_kind() {
-                    self.out.text(fields.lead(&field.lead)).text("DW_APPLE_ENUM_KIND_");
-                    self.out.text(if kind == 0 { "Closed" } else { "Open" });
+                if let Some(name) = ty.enum_kind().and_then(|kind| ENUM_KINDS.get(kind as usize)) {
+                    self.out.text(fields.lead(&field.lead)).text(name);
                     return;
                 }
             }
@@ -257,10 +256,12 @@ impl<'m> Printer<'m, '_> {
     }
 
     fn pointer_auth(&mut self, bits: u32) {
-        let flag = |bit: u32| if bits >> bit & 1 == 1 { "true" } else { "false" };
-        self.number_if_any(", ptrAuthKey: ", (bits & 15).into());
-        self.out.text(", ptrAuthIsAddressDiscriminated: ").text(flag(4));
-        self.number_if_any(", ptrAuthExtraDiscriminator: ", (bits >> 5 & 0xffff).into());
-        self.out.text(", ptrAuthIsaPointer: ").text(flag(21)).text(", ptrAuthAuthenticatesNullValues: ").text(flag(22));
+        for (label, mask) in POINTER_AUTH.into_iter().filter(|&(_, mask)| mask.is_power_of_two() || bits & mask != 0) {
+            self.out.text(", ").text(label).text(": ");
+            match (mask.is_power_of_two(), (bits & mask) >> mask.trailing_zeros()) {
+                (true, value) => self.out.text(if value == 0 { "false" } else { "true" }),
+                (false, value) => self.out.unsigned(value),
+            };
+        }
     }
 }

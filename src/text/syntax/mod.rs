@@ -3,9 +3,9 @@
 #[cfg(feature = "parse")]
 pub(crate) mod accepted;
 pub(crate) mod early_labels;
+pub(crate) mod implied;
 pub(crate) mod natural;
 pub(crate) mod node_layout;
 #[cfg(feature = "parse")]
 pub(crate) mod node_rules;
-#[cfg(feature = "parse")]
 pub(crate) mod remarks;
