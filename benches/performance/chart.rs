@@ -15,6 +15,7 @@ const BARS: &[(&str, Ratio, bool)] = &[
     ("Read bitcode", report::IMPORT, true),
     ("Write bitcode", report::EXPORT, true),
     ("Bitcode to text", report::TEXT, true),
+    ("Read text", report::PARSE, true),
 ];
 
 const WIDTH: usize = 720;

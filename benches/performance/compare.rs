@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use crate::figures::Figures;
 use crate::subject::Subject;
-use crate::{Result, chart, report, table, tools};
+use crate::{Result, chart, parsing, report, table, tools};
 
 const ROUNDS: usize = 9;
 /// In each process.
@@ -24,6 +24,7 @@ pub fn run(folder: &Path, rounds: Option<usize>, chart: Option<&Path>) -> Result
             measure(subject, &llvm_side)?;
             if round % 3 == 1 {
                 measure_text_and_edits(subject)?;
+                parsing::measure(subject, &llvm_side)?;
             }
         }
     }
@@ -42,6 +43,7 @@ fn prepare(file: &Path, scratch: &Path) -> Result<Subject> {
     let compressed = tools::output(Command::new("zstd").args(["-19", "--stdout", "--force", "--"]).arg(file))?;
     subject.figures.put("zstd.bytes", compressed.len() as f64);
     subject.count_heap("load")?;
+    parsing::prepare(&mut subject)?;
     Ok(subject)
 }
 

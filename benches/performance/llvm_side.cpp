@@ -1,12 +1,14 @@
-// LLVM's side of the benchmark: llvm-side read|write|function RUNS FILE.bc [FUNCTION]
+// LLVM's side of the benchmark: llvm-side read|write|function|parse RUNS FILE [FUNCTION]
 //
 // Prints a figure for each run, as figures.rs reads them. All work is from and to memory, on one thread.
+#include <llvm/AsmParser/Parser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <chrono>
@@ -38,6 +40,16 @@ void read(llvm::MemoryBufferRef bitcode) {
   std::printf("read.held %zu\n", allocatedBytes() - allocatedBefore);
 }
 
+void parse(llvm::MemoryBufferRef text) {
+  llvm::LLVMContext context;
+  llvm::SMDiagnostic mistake;
+  auto start = Clock::now();
+  auto module = llvm::parseAssembly(text, mistake, context);
+  printTimeSince(start, "parse");
+  if (!module)
+    orExit(llvm::createStringError(mistake.getMessage()));
+}
+
 void write(llvm::MemoryBufferRef bitcode, int runs) {
   llvm::LLVMContext context;
   auto module = orExit(llvm::parseBitcodeFile(bitcode, context));
@@ -66,7 +78,7 @@ void readOneFunction(llvm::MemoryBufferRef bitcode, const char *name) {
 
 int main(int count, char **arguments) {
   if (count < 4)
-    orExit(llvm::createStringError("usage: llvm-side read|write|function RUNS FILE.bc [FUNCTION]"));
+    orExit(llvm::createStringError("usage: llvm-side read|write|function|parse RUNS FILE [FUNCTION]"));
   // Otherwise the reader also runs the verifier on any module with debug info.
   const char *decodeOnly[] = {arguments[0], "-disable-auto-upgrade-debug-info"};
   llvm::cl::ParseCommandLineOptions(2, decodeOnly);
@@ -78,6 +90,8 @@ int main(int count, char **arguments) {
     write(*file, runs);
   for (int run = 0; operation == "read" && run < runs; ++run)
     read(*file);
+  for (int run = 0; operation == "parse" && run < runs; ++run)
+    parse(*file);
   for (int run = 0; operation == "function" && count > 4 && run < runs; ++run)
     readOneFunction(*file, arguments[4]);
 }

@@ -8,6 +8,7 @@ mod heap;
 mod linker;
 mod linking;
 mod operations;
+mod parsing;
 mod report;
 mod scale;
 mod shapes;
@@ -27,6 +28,7 @@ usage: cargo bench --bench performance -- COMMAND
   compare DIR [--rounds N] [--chart FILE.svg]   every .bc file of a folder, beside LLVM 22
   exact DIR... [--rounds N]                     exact bytes of every .bc and .o file under the folders, beside LLVM 22
   link DIR [--rounds N]                         `irpack link` of each folder of .o files in DIR, beside llvm-link-22
+  parse [DIR] [--rounds N]                      reading the text of each .bc file beside LLVM 22, or else vast texts
   sizes DIR                                     the total size of a folder of .bc files, as .irp
   scale [FILE.bc] [--rounds N] [--count N]      growth with ten copies of a module, and from N to 10 N of one thing";
 
@@ -61,6 +63,8 @@ fn run(words: &[&str]) -> Result<bool> {
         (["compare", folder], _, None, _) => compare::run(Path::new(folder), rounds, chart.map(Path::new))?,
         (["exact", folders @ ..], _, None, None) if !folders.is_empty() => exact::run(folders, rounds)?,
         (["link", folder], _, None, None) => linker::run(Path::new(folder), rounds)?,
+        (["parse", folder], _, None, None) => parsing::run(Some(Path::new(folder)), rounds)?,
+        (["parse"], _, None, None) if std::env::args().any(|word| word == "--bench") => parsing::run(None, rounds)?,
         (["sizes", folder], None, None, None) => sizes::run(Path::new(folder))?,
         (["scale", file], _, _, None) => scale::run(Some(Path::new(file)), rounds, count)?,
         (["scale"], _, _, None) if std::env::args().any(|word| word == "--bench") => scale::run(None, rounds, count)?,

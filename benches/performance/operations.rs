@@ -12,6 +12,7 @@ use llvm_bitcode::bitcode::Signature;
 use llvm_bitcode::read::{BlockItem, BlockIter};
 
 use crate::figures::Figures;
+use crate::parsing::text_path;
 use crate::subject::exact_path;
 use crate::{Result, heap, tools};
 
@@ -28,6 +29,7 @@ pub fn serve(request: &[&str]) -> Result<()> {
     match (*operation, function) {
         ("load", _) => meter.run(operation, &saved()?, |bytes| Module::from_bytes(bytes))?,
         ("import", _) => meter.run(operation, &bitcode()?, |bytes| Module::from_bitcode(bytes))?,
+        ("parse", _) => meter.run(operation, &tools::read(&text_path(Path::new(irp)))?, |it| Module::from_text(it))?,
         ("save", _) => meter.run(operation, &imported()?, Module::to_bytes)?,
         ("export", _) => {
             let module = imported()?;

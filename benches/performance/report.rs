@@ -19,6 +19,8 @@ pub const EXACT: Ratio = Ratio("llvm.write.ms", "exact.ms");
 pub const EXACT_SIZE: Ratio = Ratio("exact.bytes", "bc.bytes");
 pub const FUNCTION: Ratio = Ratio("llvm.function.ms", "function.ms");
 pub const TEXT: Ratio = Ratio("llvm.text.ms", "text.ms");
+pub const PARSE: Ratio = Ratio("llvm.parse.ms", "parse.ms");
+const PARSE_HEAP: Ratio = Ratio("parse.peak", "load.held");
 const SIZE_TO_ZSTD: Ratio = Ratio("irp.bytes", "zstd.bytes");
 const EXPORT_SIZE: Ratio = Ratio("export.bytes", "llvm.write.bytes");
 const THREADS: Ratio = Ratio("load.ms", "two.load.ms");
@@ -52,6 +54,7 @@ const HEADLINES: &[(&str, &str, Ratio, Summary)] = &[
     ("Heap of a loaded module", "LLVM's", HEAP, MEAN),
     ("`from_bytes` speed, two threads", "one thread", THREADS, MEAN),
     ("Bitcode to text, speed", "`llvm-dis-22`", TEXT, MEAN),
+    ("`from_text` speed", "LLVM's parser", PARSE, MEAN),
 ];
 
 #[derive(Clone, Copy)]
@@ -115,6 +118,7 @@ pub fn print(subjects: &[Subject]) {
     for (name, [above, below, quotient], pair) in pairs {
         print(name, &[(above, ms(pair.0)), (below, ms(pair.1)), (quotient, ratio(pair))]);
     }
+    print_parsing(subjects);
     print(
         "heap",
         &[("LLVM, MB", Scaled(HEAP.1, 1e-6)), ("irpack, MB", Scaled(HEAP.0, 1e-6)), ("irpack / LLVM", ratio(HEAP))],
@@ -142,6 +146,18 @@ pub fn print(subjects: &[Subject]) {
             ),
         ],
     );
+}
+
+pub fn print_parsing(subjects: &[Subject]) {
+    let columns = [
+        ("Text, MB", Column::Scaled("ll.bytes", 1e-6)),
+        ("LLVM, ms", ms(PARSE.0)),
+        ("`from_text`, ms", ms(PARSE.1)),
+        ("Speed-up", ratio(PARSE)),
+        ("Peak heap, MB", Column::Scaled(PARSE_HEAP.0, 1e-6)),
+        ("Peak / loaded module", ratio(PARSE_HEAP)),
+    ];
+    print_modules("parse", &columns, subjects);
 }
 
 fn print_headlines(subjects: &[Subject]) {

@@ -9,7 +9,7 @@ use crate::generator::Modules;
 use crate::{ImportOptions, Limits, Module, Reader};
 
 /// Low enough that an input at the limits is not taken for a hang.
-fn limits() -> Limits {
+pub(super) fn limits() -> Limits {
     Limits::default().with_decoded_bytes(16 << 20).with_expanded_size(1 << 20)
 }
 

@@ -11,6 +11,7 @@ mod loading;
 mod pieces;
 mod round_trips;
 mod summaries;
+mod text;
 
 pub use bits::bit_cursor;
 pub use changes::Change;
@@ -20,6 +21,7 @@ pub use loading::{any_module, bitcode_bytes, irp_bytes, json_bytes};
 pub use pieces::{pieces, relabelled};
 pub use round_trips::{bitcode_round_trip, irp_round_trip, json_round_trip};
 pub use summaries::summary_round_trip;
+pub use text::{text_bytes, text_round_trip};
 
 use crate::generator::Modules;
 use crate::generator::choices::{Choices, seeded_bytes};
@@ -56,6 +58,8 @@ targets! {
     lazy_reader = choices,
     link_modules = |seed| noise(seed, 16384),
     summary_round_trip = choices,
+    text_bytes = |seed| text::spellable(&noise(seed, 100 + 40 * (seed % 50) as usize)).to_string().into(),
+    text_round_trip = choices,
 }
 
 fn noise(seed: u64, len: usize) -> Vec<u8> {

@@ -35,6 +35,8 @@ pub(super) struct Generator<'a> {
     pub(super) typing: Typing,
     /// Whether numbers keep to the values that LLVM has.
     is_exportable: bool,
+    /// Whether the module keeps to `exportable/spellable.rs` too.
+    pub(super) is_spellable: bool,
     leaves: HashMap<Word, usize>,
     used_names: HashSet<Vec<u8>>,
 }
@@ -44,7 +46,7 @@ impl<'a> Generator<'a> {
         let mut module = Module::new(release);
         module.ensure_interner();
         let (pools, locals, typing, leaves, used_names) = Default::default();
-        Self { choose, module, scale, pools, locals, typing, is_exportable, leaves, used_names }
+        Self { choose, module, scale, pools, locals, typing, is_exportable, is_spellable: false, leaves, used_names }
     }
 
     /// How many to make of something that a module of the default size has at most `most` of.
@@ -87,6 +89,7 @@ impl<'a> Generator<'a> {
 
     /// Bytes that are not empty, and that no earlier call gave.
     pub(super) fn fresh_name(&mut self, mut name: Vec<u8>) -> Word {
+        name.retain(|&byte| byte != 0 || !self.is_spellable);
         while name.is_empty() || !self.used_names.insert(name.clone()) {
             name.extend(format!("n{}", self.used_names.len()).bytes());
         }

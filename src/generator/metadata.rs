@@ -66,7 +66,9 @@ impl Generator<'_> {
             // The first is `dbg`, which an instruction holds as its location.
             let fixed: Vec<&[u8]> = fixed_kinds(self.module.release).skip(1).collect();
             let custom: [&[u8]; 4] = [b"custom", b"my.kind", b"a kind", b"\xffkind"];
-            let kind = if self.choose.one_in(3) { self.choose.pick(&custom) } else { self.choose.pick(&fixed) };
+            // The text does not give the order of custom kinds.
+            let custom = if self.is_spellable { &custom[3..] } else { &custom[..] };
+            let kind = if self.choose.one_in(3) { self.choose.pick(custom) } else { self.choose.pick(&fixed) };
             attachments.push([self.module.kind_word(kind), self.pick(Tag::Node)]);
         }
         attachments.sort_by_key(|&[kind, _]| self.module.kind_rank(self.module.bytes(kind)));

@@ -35,13 +35,14 @@ pub struct Modules {
     release: Option<Release>,
     scale: usize,
     is_exportable: bool,
+    is_spellable: bool,
 }
 
 #[allow(clippy::wrong_self_convention)]
 impl Modules {
     /// Any module that `.irp` and JSON can hold. Most break the rules of the IR, as a module under repair may.
     pub fn any() -> Self {
-        Self { release: None, scale: 1, is_exportable: false }
+        Self { release: None, scale: 1, is_exportable: false, is_spellable: false }
     }
 
     /// Modules that the bitcode of their release can express, and whose constants and instructions are well typed.
@@ -49,6 +50,11 @@ impl Modules {
     /// They still break the rules that span instructions, such as dominance, so few pass `verify`.
     pub fn exportable() -> Self {
         Self { is_exportable: true, ..Self::any() }
+    }
+
+    /// Exportable modules whose text is read as a module that prints the same.
+    pub fn spellable() -> Self {
+        Self { is_spellable: true, ..Self::exportable() }
     }
 
     /// Modules of one release, rather than of all.
@@ -82,6 +88,7 @@ impl Modules {
         // Well-typed modules are among all modules, and take the paths that encoders are tuned for.
         let is_exportable = self.is_exportable || choose.one_in(4);
         let mut generator = Generator::new(choose, release, self.scale, is_exportable);
+        generator.is_spellable = self.is_spellable;
         if is_exportable {
             generator.exportable_module()
         } else {

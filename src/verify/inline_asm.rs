@@ -2,7 +2,6 @@
 
 use foldhash::HashSet;
 
-use super::Verifier;
 use super::body::BodyVerifier;
 use super::calls::Call;
 use crate::ir::constants::InlineAsm;
@@ -11,11 +10,11 @@ use crate::ir::instructions::CallBranch;
 use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::Word;
-use crate::ir::{AttributeName, BlockId, ConstantKind, InstructionKind, TypeId};
+use crate::ir::{AttributeName, BlockId, ConstantKind, InstructionKind, Module, TypeId};
 
-impl Verifier<'_> {
-    pub(super) fn check_constraints(&self, asm: InlineAsm<'_>) -> Checked {
-        let Some(signature) = self.module.ty(asm.function_type()).as_function() else { return Ok(()) };
+impl Module {
+    pub(crate) fn check_constraints(&self, asm: InlineAsm<'_>) -> Checked {
+        let Some(signature) = self.ty(asm.function_type()).as_function() else { return Ok(()) };
         let constraints = Constraint::all(asm);
         require!(!signature.is_variadic(), "inline assembly cannot be variadic");
         require!(
@@ -23,13 +22,13 @@ impl Verifier<'_> {
             "constraints must be outputs, then inputs, then clobbers"
         );
         let outputs = constraints.clone().filter(|&constraint| constraint == Constraint::Output).count();
-        let (result, fields) = (signature.result(), self.module.ty(signature.result()).struct_fields());
+        let (result, fields) = (signature.result(), self.ty(signature.result()).struct_fields());
         let fits = match outputs {
             0 => result == TypeId::VOID,
             1 => fields.is_none(),
             _ => fields.is_some_and(|fields| fields.len() == outputs),
         };
-        require!(fits, "inline assembly with {outputs} outputs cannot return {}", self.module.brief(result));
+        require!(fits, "inline assembly with {outputs} outputs cannot return {}", self.brief(result));
         let (inputs, parameters) = (constraints.filter(Constraint::has_argument).count(), signature.parameters().len());
         require!(inputs == parameters, "inline assembly with {inputs} inputs cannot have {parameters} parameters");
         Ok(())

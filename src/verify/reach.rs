@@ -126,7 +126,7 @@ impl<'a> Verifier<'a> {
                 let fits = auth.deactivation_symbol().is_none_or(|it| it.as_global().is_some() || self.is_null(it.0));
                 require!(fits, "the deactivation symbol of a `ptrauth` must be a global or null");
             }
-            ConstantKind::InlineAsm(asm) => self.check_constraints(asm)?,
+            ConstantKind::InlineAsm(asm) => self.module.check_constraints(asm)?,
             _ => {}
         }
         Ok(())

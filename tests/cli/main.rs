@@ -14,5 +14,6 @@ mod support;
 #[cfg(target_os = "linux")]
 mod system;
 mod terminal;
+mod text;
 #[path = "../support/toolchain.rs"]
 mod toolchain;

@@ -14,5 +14,6 @@ mod releases;
 mod rewriting;
 mod roundtrip;
 mod text;
+mod token_changes;
 mod tools;
 mod verifier;

@@ -6,6 +6,7 @@
 mod bounds;
 mod files;
 mod releases;
+mod summaries;
 
 use std::fs;
 use std::path::Path;
@@ -48,6 +49,50 @@ fn a_mistake_has_its_cause_and_its_place() {
         let (text, error) = rest.split_once("---\n").unwrap();
         assert_eq!(format!("{}\n", read(release.parse().unwrap(), text).unwrap_err()), error);
     }
+}
+
+#[test]
+fn what_llvm_s_parser_checks_is_checked() {
+    let body = |code: &str| format!("%T = type opaque\ndefine void @f(ptr %p) {{\n{code}\nret void }}");
+    let rows = [
+        ("@a = common alias i8, ptr null".into(), "an alias cannot have this linkage"),
+        ("@a = internal dllexport global i8 0".into(), "cannot have DLL storage"),
+        ("declare i8 @f(ptr sret(i8))".into(), "must return `void`"),
+        ("declare void @f() builtin".into(), "only a call can be `builtin`"),
+        ("define void @f(...) { musttail call void (...) @f() ret void }".into(), "must pass `...` last"),
+        ("@a = global ptr getelementptr inrange(4, 4) (i8, ptr @a, i8 1)".into(), "must end after it starts"),
+        ("!0 = !DIBasicType(encoding: 256)".into(), "from 0 to 255"),
+        (body("musttail call void @f(ptr %p, ...)"), "expected a type"),
+        (body("getelementptr [1 x %T], ptr %p, i8 1"), "%T has no size"),
+        (body("call void asm \"\", \"r\"()"), "1 inputs cannot have 0 parameters"),
+    ];
+    for (text, cause) in rows {
+        let error = read(22, &text).unwrap_err();
+        assert!(error.message().contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn llvm_s_quirks_are_followed() {
+    let rows = [
+        (22, "declare void @f() #0 attributes #0 = { cold } attributes #0 = { hot }", "#0 = { hot }"),
+        (22, "@x = global i8 0, section \"__DATA, __objc_catlist, regular\"", "__DATA,__objc_catlist,regular"),
+        (
+            22,
+            "define void @f() addrspace(1) { call addrspace(1) void blockaddress(@f, %b)() br label %b b: ret void }",
+            "void blockaddress(@f, %b)()",
+        ),
+        (15, "; Annotation map \"m\"\n;   i8* -> i8 1\n", "i8* -> i8 1"),
+    ];
+    for (release, text, part) in rows {
+        let printed = read(release, text).unwrap().to_string();
+        assert!(printed.contains(part), "{printed}");
+    }
+}
+
+#[test]
+fn a_module_with_attribute_groups_can_be_verified() {
+    read(22, "declare void @f() cold #7\nattributes #7 = { nounwind }").unwrap().verify().unwrap();
 }
 
 #[test]

@@ -46,4 +46,6 @@ targets! {
     lazy_reader: 200, 0;
     link_modules: 60, 0;
     summary_round_trip: 200, 0;
+    text_bytes: 20, 20;
+    text_round_trip: 200, 0;
 }

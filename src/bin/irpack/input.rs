@@ -334,8 +334,10 @@ impl Loader<'_> {
         let module = match unit.input.format() {
             Format::Ll => {
                 let parsed = self.parse(unit, false)?;
-                let parts =
-                    [(parsed.had_summary(), LeftOut::Summary), (parsed.had_use_list_orders(), LeftOut::UseListOrders)];
+                let parts = [
+                    (parsed.left_out_summary(), LeftOut::Summary),
+                    (parsed.had_use_list_orders(), LeftOut::UseListOrders),
+                ];
                 let left_out = parts.into_iter().filter_map(|(was_there, part)| was_there.then_some(part)).collect();
                 return Ok(Loaded { module: parsed.into_module(), left_out });
             }
@@ -356,7 +358,8 @@ impl Loader<'_> {
     /// Reads a unit that is LLVM's text.
     pub fn parse(&self, unit: &Unit, keeps_offsets: bool) -> Outcome<ParsedText> {
         let options = ParseOptions::default().with_release(self.from_llvm).with_limits(self.limits);
-        let parsed = Module::from_text_with(&unit.input.bytes, &options.with_offsets(keeps_offsets));
+        let options = options.with_offsets(keeps_offsets).with_summary(self.reads_summary);
+        let parsed = Module::from_text_with(&unit.input.bytes, &options);
         let parsed = parsed.map_err(|error| match error.position() {
             Some(position) => Failure::in_text(&unit.label, position, error.message()),
             None => unit.failure(error),
@@ -364,6 +367,12 @@ impl Loader<'_> {
         if self.from_llvm.is_none() {
             let (label, release) = (&unit.label, parsed.module().release());
             self.console.note(format_args!("{label}: read as the text of {release}; --from-llvm chooses another"));
+        }
+        if parsed.had_outdated_summary() {
+            self.console.note(format_args!(
+                "{}: its `^` entries do not match its IR; the summary is computed anew",
+                unit.label
+            ));
         }
         Ok(parsed)
     }

@@ -37,6 +37,10 @@ impl Generator<'_> {
             Kind::RangeList => words.extend((0..2 + 2 * self.choose.below(3)).map(|_| self.integer(TypeId::I64))),
             _ => {}
         }
+        if self.is_spellable && kind == Kind::Integer {
+            let value = self.spellable_number(row.name, self.module.int(words[at::Integer::value]));
+            words[at::Integer::value] = self.module.int_word(value);
+        }
         self.module.intern(Tag::Attribute, kind as u8, &words)
     }
 

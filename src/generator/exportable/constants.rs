@@ -72,8 +72,8 @@ impl Generator<'_> {
             let kind = self.choose.pick(&[Kind::Undef, Kind::Poison]);
             return self.module.intern_constant(if self.has(kind) { kind } else { Kind::Undef }, &[ty.0]).0;
         }
-        let is_splat =
-            self.has(Feature::SplatScalars) && self.module.vector_shape(ty).is_some() && self.choose.one_in(3);
+        let has_splats = self.has(Feature::SplatScalars) && !self.is_spellable;
+        let is_splat = has_splats && self.module.vector_shape(ty).is_some() && self.choose.one_in(3);
         let view = self.module.ty(if is_splat { self.module.scalar_type(ty) } else { ty });
         if let Some(bits) = view.float_bits() {
             let mut half = |bits: u32| if bits == 0 { 0 } else { self.choose.integer(u64::MAX >> (64 - bits)) };
@@ -97,12 +97,17 @@ impl Generator<'_> {
             bytes.resize(size, self.choose.pick(&[0, b'x', 0xff]));
             let words = [ty.0, self.module.bytes_word(&bytes)];
             if self.module.check_constant_types(Kind::Data, &words).is_ok() {
-                return self.module.intern_constant(Kind::Data, &words).0;
+                return self.aggregate(Kind::Data, &words);
             }
         }
         let mut words = vec![ty.0];
         words.extend(elements.into_iter().map(|element| self.constant_at(element, depth + 1)));
-        self.module.intern_constant(Kind::Aggregate, &words).0
+        self.aggregate(Kind::Aggregate, &words)
+    }
+
+    pub(super) fn aggregate(&mut self, kind: Kind, words: &[Word]) -> Word {
+        let constant = self.module.intern_constant(kind, words).0;
+        if self.is_spellable { self.shortest_form(constant) } else { constant }
     }
 
     /// The words of a constant that is no literal, if the kind is such and the release has it.
@@ -157,17 +162,25 @@ impl Generator<'_> {
             let bound = self.integer_type();
             words[at::GetElementPtr::in_range_start] = self.integer(bound);
             words[at::GetElementPtr::in_range_end] = self.integer(bound);
+            if self.is_spellable {
+                let start = self.choose.below(100);
+                words[at::GetElementPtr::in_range_start] = self.small_integer(TypeId::I32, start.wrapping_neg());
+                words[at::GetElementPtr::in_range_end] = self.small_integer(TypeId::I32, 1 + start / 2);
+            }
         } else if self.has(Feature::InrangeIndex) {
             words[at::GetElementPtr::in_range_index] = Word::small(self.choose.below(operands.len()) as u32);
         }
         Some(words)
     }
 
-    pub(super) fn inline_assembly(&mut self, signature: TypeId) -> Word {
+    pub(super) fn inline_assembly(&mut self, signature: TypeId) -> Option<Word> {
         let mut words = self.record(Kind::InlineAsm.schema());
         self.keep_to_release(Kind::InlineAsm.schema(), &mut words);
+        if self.is_spellable {
+            words[at::InlineAsm::constraints] = self.constraints_for(signature)?;
+        }
         words[at::InlineAsm::ty] = self.pointer_in(0, signature).0;
         words[at::InlineAsm::function_type] = signature.0;
-        self.module.intern_constant(Kind::InlineAsm, &words).0
+        Some(self.module.intern_constant(Kind::InlineAsm, &words).0)
     }
 }

@@ -5,6 +5,7 @@ mod bodies;
 mod constants;
 mod nodes;
 mod operations;
+mod spellable;
 mod types;
 
 use foldhash::HashMap;
@@ -16,6 +17,7 @@ use crate::ir::schema::Schema;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{AnnotationMap, ConstId, GlobalId, TypeId};
+use crate::text::syntax::accepted::Accepted;
 
 /// What an exportable module has decided so far.
 #[derive(Default)]
@@ -26,6 +28,8 @@ pub(super) struct Typing {
     /// The function being made, and the arguments and results that it has so far.
     function: Option<GlobalId>,
     values: Vec<(TypeId, Word)>,
+    /// How many nodes have been given a number of their own.
+    marks: u32,
 }
 
 impl Generator<'_> {
@@ -42,6 +46,7 @@ impl Generator<'_> {
     pub(super) fn exportable_module(&mut self) {
         self.typing.has_typed_pointers =
             self.has(Feature::TypedPointers) && (!self.has(Feature::OpaquePointers) || self.choose.one_in(2));
+        self.typing.has_typed_pointers &= !self.is_spellable || self.has(Accepted::StarsAsTypes);
         self.header();
         self.storable_types();
         self.comdats();
@@ -58,7 +63,7 @@ impl Generator<'_> {
         self.attributes(Self::attribute);
         self.exportable_nodes();
         for global in self.pool(Tag::Global).to_vec() {
-            self.define(GlobalId(global));
+            self.define(GlobalId(global), defined.iter().any(|function| function.0.0 == global));
         }
         for (function, blocks) in defined {
             self.body(function, blocks);
@@ -89,7 +94,9 @@ impl Generator<'_> {
         self.module.set_source_filename(self.choose.bytes());
         let targets: &[&[u8]] = if self.has(Feature::AsmProperties) { &[b"", b"a", b"+b,-c"] } else { &[b""] };
         let part = |_| (self.choose.bytes(), self.choose.pick(targets).to_vec(), self.choose.pick(targets).to_vec());
-        let parts: Vec<_> = (0..2).map(part).collect();
+        let mut parts: Vec<_> = (0..2).map(part).collect();
+        // The parser drops an empty line.
+        parts.iter_mut().for_each(|part| part.0.retain(|&byte| byte != b'\n' || !self.is_spellable));
         self.module.set_assembly_parts(parts).expect("no target holds a zero byte");
     }
 
@@ -106,7 +113,7 @@ impl Generator<'_> {
         GlobalId(global)
     }
 
-    fn define(&mut self, id: GlobalId) {
+    fn define(&mut self, id: GlobalId, has_body: bool) {
         let global = self.module.global(id);
         let (kind, ty, value_type) = (global.code(), global.ty(), global.value_type());
         let mut words = self.record_with(kind.schema(), |_| 0);
@@ -129,6 +136,9 @@ impl Generator<'_> {
                     .for_each(leave_out);
                 words[at::IFunc::resolver] = self.pick(Tag::Global);
             }
+        }
+        if self.is_spellable {
+            self.make_global_spellable(id, has_body, &mut words);
         }
         if kind != Kind::Alias {
             let arguments = if kind == Kind::Function { self.parameters(value_type).len() } else { 0 };

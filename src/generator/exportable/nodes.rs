@@ -38,12 +38,13 @@ impl Generator<'_> {
             }
         }
         self.fit_irregular_fields(kind, &mut words);
+        let may_be_uniqued = !self.is_spellable || self.make_node_spellable(kind, &mut words);
         let definition = u64::from(SubprogramFlags::DEFINITION.number());
         let is_always_distinct = match kind {
             Kind::Subprogram => self.module.int(words[at::Subprogram::subprogram_flags]) & definition != 0,
             _ => matches!(kind, Kind::CompileUnit | Kind::AssignId),
         };
-        (words, !is_always_distinct)
+        (words, may_be_uniqued && !is_always_distinct)
     }
 
     fn fit_irregular_fields(&mut self, kind: Kind, words: &mut [Word]) {

@@ -77,6 +77,7 @@ impl Generator<'_> {
 
     pub(super) fn is_allowed(&self, kind: Kind, ty: TypeId, words: &[Word]) -> bool {
         self.is_in_release(kind, words)
+            && (!self.is_spellable || self.is_spellable(kind, words))
             && self.module.check_operand_types(kind, ty, words, |word| self.type_of(word)).is_ok()
     }
 
@@ -200,7 +201,7 @@ impl Generator<'_> {
                 let data = [ty.0, self.module.bytes_word(&bytes)];
                 let mask = match is_scalable {
                     true => self.module.intern_zero(ty),
-                    false => self.module.intern_constant(constants::Kind::Data, &data),
+                    false => ConstId(self.aggregate(constants::Kind::Data, &data)),
                 };
                 vec![self.value(vector), self.value(vector), mask.0]
             }
@@ -250,7 +251,7 @@ impl Generator<'_> {
         let caught = self.constant(pointer);
         if self.choose.one_in(3) {
             let list = self.module.intern_type(types::Kind::Array, &[pointer.0, Word::small(1)]);
-            return [true.into(), self.module.intern_constant(constants::Kind::Aggregate, &[list.0, caught]).0];
+            return [true.into(), self.aggregate(constants::Kind::Aggregate, &[list.0, caught])];
         }
         [false.into(), caught]
     }
@@ -263,10 +264,12 @@ impl Generator<'_> {
             None => {
                 let signature = self.signature(true);
                 let pointer = self.pointer_to(signature);
-                (if self.choose.one_in(2) { self.inline_assembly(signature) } else { self.value(pointer) }, signature)
+                let assembly = self.choose.one_in(2).then(|| self.inline_assembly(signature)).flatten();
+                (assembly.unwrap_or_else(|| self.value(pointer)), signature)
             }
         };
         let attributes = self.word(kind.schema().fields[at::Call::attributes].sort);
+        let attributes = if self.is_spellable { self.spellable_list(attributes, signature) } else { attributes };
         let mut words = vec![callee, signature.0, attributes, self.bundles()];
         match kind {
             Kind::Invoke => words.extend([self.block(), self.block()]),

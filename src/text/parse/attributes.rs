@@ -15,7 +15,7 @@ use crate::ir::attributes::{Captures, Kind, Memory};
 use crate::ir::release::{Feature, Releases};
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, TypeId, Word};
-use crate::ir::{AttributeName, ConstId};
+use crate::ir::{AttributeId, AttributeName, ConstId};
 use crate::text::syntax::accepted::Accepted;
 
 static ATTRIBUTE_WORDS: LazyLock<Keywords<(&AttributeRow, Releases)>> = LazyLock::new(|| {
@@ -278,10 +278,17 @@ impl<'t> Parser<'t> {
         if !self.eat(b'}') {
             return Err(self.expected_among("an attribute or `}`", &ATTRIBUTE_WORDS.words()));
         }
-        let group = self.attributes.groups.entry(number).or_default();
-        group.append(&mut self.words);
-        let is_empty = group.is_empty();
+        // As in LLVM, a second definition replaces the first.
+        let is_empty = self.words.is_empty();
+        self.attributes.groups.insert(number, self.words.drain(..).collect());
         self.ensure(!is_empty, start, "this group has no attributes")
+    }
+
+    /// Whether a set, which may be null, has an attribute outside its groups.
+    pub(super) fn has_attribute(&self, set: Word, name: AttributeName) -> bool {
+        let is_it =
+            |&word: &Word| word.is(Tag::Attribute) && self.module.attribute(AttributeId(word)).name() == Some(name);
+        !set.is_null() && self.module.record(set).words.iter().any(is_it)
     }
 
     /// The list of the sets that were gathered.
@@ -323,6 +330,8 @@ impl<'t> Parser<'t> {
 
     fn discard(&mut self, record: Word) {
         self.module.forget(record);
-        self.module.table_mut(record.tag()).entries[record.index()].storage = Storage::Erased;
+        let table = self.module.table_mut(record.tag());
+        table.rewrite(record.index(), &[]);
+        table.entries[record.index()].storage = Storage::Erased;
     }
 }

@@ -10,7 +10,7 @@ use crate::ir::flags::FlagSet;
 use crate::ir::instructions::{Kind, at};
 use crate::ir::release::Feature;
 use crate::ir::word::{TypeId, Word};
-use crate::ir::{TailCall, constants, groups, types};
+use crate::ir::{ConstantKind, TailCall, constants, groups, types};
 
 /// A callee, whose type is known only after the arguments.
 enum Callee<'t> {
@@ -25,7 +25,7 @@ enum Callee<'t> {
 impl<'t> Parser<'t> {
     #[inline]
     fn callee(&mut self) -> Result<Callee<'t>> {
-        use constants::Kind::{DsoLocalEquivalent, InlineAsm, NoCfi, Poison, Undef};
+        use constants::Kind::{BlockAddress, DsoLocalEquivalent, InlineAsm, NoCfi, Poison, Undef};
         let start = self.at;
         match self.peek() {
             b'@' => return self.name().map(Callee::Global),
@@ -35,6 +35,7 @@ impl<'t> Parser<'t> {
         match self.eat_keyword(&CONSTANT_WORDS) {
             Some(Start::Kind(InlineAsm)) => self.inline_assembly().map(Callee::Assembly),
             Some(Start::Kind(DsoLocalEquivalent | NoCfi)) => self.global_of_any_type().map(|_| Callee::Postponed),
+            Some(Start::Kind(BlockAddress)) => self.function_and_label().map(|_| Callee::Postponed),
             Some(Start::Kind(Undef | Poison) | Start::Null | Start::Zero) => Ok(Callee::Postponed),
             Some(_) => {
                 self.at = start;
@@ -58,7 +59,11 @@ impl<'t> Parser<'t> {
             Callee::Local(name) => self.local_named(name, ty, start),
             Callee::Assembly(fields) => {
                 let words = [&[ty.0, signature.0][..], &fields].concat();
-                Ok(self.module.intern_constant(constants::Kind::InlineAsm, &words).0)
+                let constant = self.module.intern_constant(constants::Kind::InlineAsm, &words);
+                if let ConstantKind::InlineAsm(assembly) = self.module.constant(constant).kind() {
+                    self.checked(self.module.check_constraints(assembly), start)?;
+                }
+                Ok(constant.0)
             }
             Callee::Expression(word) if self.constant_type(word) == ty => Ok(word),
             Callee::Expression(word) => Err(self.wrong_type(start, self.constant_type(word), ty)),
@@ -80,14 +85,17 @@ impl<'t> Parser<'t> {
         self.words.resize(at::Call::arguments, Word::NULL);
         self.attributes.list.clear();
         self.attributes.list.extend([Word::NULL, of_result]);
+        let (must_forward, mut forwards) = (tail == TailCall::MUSTTAIL && self.locals.is_variadic, false);
         self.list(*b"()", |this| {
-            if tail == TailCall::MUSTTAIL && this.eat_ellipsis() {
+            if must_forward && this.eat_ellipsis() {
+                forwards = true;
                 return if this.peek() == b')' { Ok(()) } else { Err(this.expected_mark(b')')) };
             }
             let (ty, set) = (this.ty()?, this.attribute_set(Place::Parameter)?);
             this.attributes.list.push(set);
             this.argument(ty).map(|argument| this.words.push(argument))
         })?;
+        self.ensure(forwards == must_forward, start, "a `musttail` call in a variadic function must pass `...` last")?;
         let is_spelt_out = self.module.type_code(stated) == types::Kind::Function;
         let signature = if is_spelt_out { stated } else { self.signature_of_arguments(stated, type_start)? };
         self.words[at::Call::callee] =

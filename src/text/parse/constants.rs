@@ -77,7 +77,7 @@ pub(super) struct Constants<'t> {
     pub(super) unchecked: Vec<(Word, usize)>,
 }
 
-impl Parser<'_> {
+impl<'t> Parser<'t> {
     /// The width of an integer or byte type.
     #[inline]
     pub(super) fn integer_width(&self, ty: TypeId) -> Option<u32> {
@@ -222,12 +222,17 @@ impl Parser<'_> {
         self.module.intern_constant(Kind::Float, &words).0
     }
 
-    fn block_address(&mut self, wanted: Option<TypeId>, start: usize) -> Result<Word> {
+    /// What follows `blockaddress`.
+    pub(super) fn function_and_label(&mut self) -> Result<(Word, Name<'t>)> {
         self.expect(b'(')?;
         let function = self.global_of_any_type()?;
         self.expect(b',')?;
         let label = self.name_after(b'%', "the label of a block")?;
-        self.expect(b')')?;
+        self.expect(b')').map(|()| (function, label))
+    }
+
+    fn block_address(&mut self, wanted: Option<TypeId>, start: usize) -> Result<Word> {
+        let (function, label) = self.function_and_label()?;
         let ty = wanted.unwrap_or_else(|| self.pointer_to(TypeId::I8, self.spaces.program));
         let is_address = self.module.may_point_to(ty, TypeId::I8);
         // Until the block is known, a number of its own keeps this constant apart from the others.

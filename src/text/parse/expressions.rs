@@ -75,6 +75,8 @@ impl Parser<'_> {
                 *bound = self.integer(TypeId::I64, 64)?;
                 self.expect(end)?;
             }
+            let [lower, upper] = range.map(|bound| self.module.constant(ConstId(bound)).as_i64());
+            self.ensure(lower < upper, start, "`inrange` must end after it starts")?;
         }
         self.expect(b'(')?;
         let source = self.ty()?;

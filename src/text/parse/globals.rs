@@ -5,9 +5,11 @@ use super::cursor::Name;
 use super::parser::Parser;
 use crate::error::Result;
 use crate::ir::globals::{Kind, at};
-use crate::ir::release::Feature;
+use crate::ir::release::{Feature, Rule};
 use crate::ir::word::{Tag, TypeId, Word};
-use crate::ir::{Align, CodeModel, DllStorage, Linkage, Sanitizers, ThreadLocal, UnnamedAddr, Visibility, types};
+use crate::ir::{
+    Align, AttributeName, CodeModel, DllStorage, Linkage, Sanitizers, ThreadLocal, UnnamedAddr, Visibility, types,
+};
 use crate::text::syntax::implied::is_dso_local_implied;
 
 /// What comes first in every global.
@@ -38,6 +40,8 @@ impl<'t> Parser<'t> {
         let is_local = matches!(linkage, Some(Linkage::INTERNAL | Linkage::PRIVATE));
         let is_hidden = visibility != Visibility::DEFAULT;
         self.ensure(!(is_local && is_hidden), start, "a global with local linkage cannot have a visibility")?;
+        let is_shared = is_local && dll_storage != DllStorage::default() && self.module.has(Rule::DllVisibility);
+        self.ensure(!is_shared, start, "a global with local linkage cannot have DLL storage")?;
         let is_imported = dll_storage == DllStorage::DLLIMPORT;
         self.ensure(!(is_dso_local && is_imported), start, "a global cannot be both `dso_local` and `dllimport`")?;
         let is_dso_local = is_dso_local || is_dso_local_implied(linkage.unwrap_or_default(), visibility);
@@ -100,6 +104,11 @@ impl<'t> Parser<'t> {
         let unnamed_addr = self.unnamed_addr()?;
         let indirect = [("alias", Kind::Alias), ("ifunc", Kind::IFunc)].into_iter().find(|row| self.eat_word(row.0));
         let kind = indirect.map_or(Kind::Variable, |row| row.1);
+        let can_be_alias = match head.linkage.unwrap_or_default() {
+            Linkage::AVAILABLE_EXTERNALLY => self.module.has(Rule::AvailableAliasee),
+            linkage => !matches!(linkage, Linkage::APPENDING | Linkage::COMMON | Linkage::EXTERN_WEAK),
+        };
+        self.ensure(kind != Kind::Alias || can_be_alias, start, "an alias cannot have this linkage")?;
         self.begin_global(kind, head);
         (self.words[at::Variable::thread_local], self.words[at::Variable::unnamed_addr]) = (thread_local, unnamed_addr);
         if kind == Kind::Variable {
@@ -154,10 +163,21 @@ impl<'t> Parser<'t> {
         } else if let Some(sanitizer) = self.eat_named(Sanitizers::NAMES, 0)? {
             self.require_keyword(Feature::GlobalSanitizer, keyword)?;
             self.words[at::Variable::sanitizers].0 |= sanitizer;
-        } else if !self.string_field("section", at::Variable::section)? {
+        } else if self.string_field("section", at::Variable::section)? {
+            self.tidy_category_section();
+        } else {
             return Err(self.expected_among("a property of a variable", &["code_model"]));
         }
         Ok(())
+    }
+
+    /// LLVM's parser takes the spaces out of the one section that Clang once wrote with them. Its bitcode reader does not.
+    fn tidy_category_section(&mut self) {
+        let section = self.module.bytes(self.words[at::Variable::section]);
+        if section.starts_with(b"__DATA, __objc_catlist") {
+            let tidy = Vec::from_iter(section.split(|&byte| byte == b',').map(<[u8]>::trim_ascii)).join(&b',');
+            self.words[at::Variable::section] = self.module.bytes_word(&tidy);
+        }
     }
 
     fn indirect_symbol(&mut self, kind: Kind) -> Result<()> {
@@ -201,13 +221,18 @@ impl<'t> Parser<'t> {
         self.attributes.list.clear();
         self.attributes.list.extend([Word::NULL, of_result]);
         let signature = self.parameters(result, type_start)?;
+        let first_set = self.attributes.list.get(2).copied().filter(|_| result != TypeId::VOID).unwrap_or_default();
+        let why = "a function whose first parameter is `sret` must return `void`";
+        self.ensure(!self.has_attribute(first_set, AttributeName::SRET), type_start, why)?;
         self.words[at::Function::unnamed_addr] = self.unnamed_addr()?;
         let (stated, space) = (self.at, self.address_space()?.unwrap_or(self.spaces.program));
         if space != 0 {
             self.require_feature(Feature::FunctionAddressSpace, stated)?;
         }
         self.set_types(signature, space);
-        self.attributes.list[0] = self.attribute_set(Place::Function)?;
+        let (set_start, own) = (self.at, self.attribute_set(Place::Function)?);
+        self.ensure(!self.has_attribute(own, AttributeName::BUILTIN), set_start, "only a call can be `builtin`")?;
+        self.attributes.list[0] = own;
         self.words[at::Function::attributes] = self.attribute_list();
         self.function_properties(&name, start)?;
         self.words.extend(attachments);
@@ -226,6 +251,7 @@ impl<'t> Parser<'t> {
         self.list(*b"()", |this| {
             if this.eat_ellipsis() {
                 this.words[base + types::at::Function::is_variadic] = true.into();
+                this.locals.is_variadic = true;
                 return if this.peek() == b')' { Ok(()) } else { Err(this.expected_mark(b')')) };
             }
             let (ty, set) = (this.ty()?, this.attribute_set(Place::Parameter)?);

@@ -35,6 +35,7 @@ pub(super) struct Locals<'t> {
     numbers_ahead: HashMap<u32, Local>,
     pub(super) awaited: Vec<Awaited>,
     pub(super) arguments: Vec<TypeId>,
+    pub(super) is_variadic: bool,
     /// For the functions whose numbers have gaps, the blocks by number.
     pub(super) gapped_blocks: HashMap<(Word, u32), Word>,
 }
@@ -55,6 +56,7 @@ impl<'t> Parser<'t> {
         reset(&mut locals.numbers_ahead);
         locals.numbered.clear();
         locals.arguments.clear();
+        locals.is_variadic = false;
         self.body.argument_names.clear();
     }
 

@@ -78,6 +78,9 @@ impl Parser<'_> {
             self.words.push(index);
             self.tick()?;
         }
+        if self.words.len() > at::GetElementPtr::indices {
+            self.require_size(source, start)?;
+        }
         let indices = &self.words[at::GetElementPtr::indices..];
         if is_known && (indices.len() < 2 || self.module.indexed_type(source, indices).is_ok()) {
             return Ok((Kind::GetElementPtr, TypeId::PTR));

@@ -27,6 +27,7 @@ mod node_fields;
 mod parser;
 mod places;
 mod remarks;
+mod summary;
 mod symbols;
 mod types;
 
@@ -47,6 +48,7 @@ pub struct ParseOptions {
     release: Option<Release>,
     limits: Limits,
     keeps_offsets: bool,
+    skips_summary: bool,
 }
 
 impl ParseOptions {
@@ -86,6 +88,18 @@ impl ParseOptions {
         self.keeps_offsets = keeps_offsets;
         self
     }
+
+    /// Whether to read the `^` entries of a summary, as is the default. If not, they need only close their parentheses.
+    pub fn reads_summary(&self) -> bool {
+        !self.skips_summary
+    }
+
+    /// Sets [`reads_summary`](Self::reads_summary).
+    #[must_use]
+    pub fn with_summary(mut self, reads_summary: bool) -> Self {
+        self.skips_summary = !reads_summary;
+        self
+    }
 }
 
 /// A module that was read from text, with what else the text told.
@@ -94,7 +108,8 @@ pub struct ParsedText {
     module: Module,
     offsets: TextOffsets,
     has_use_list_orders: bool,
-    has_summary: bool,
+    has_lost_summary: bool,
+    has_outdated_summary: bool,
 }
 
 impl ParsedText {
@@ -118,9 +133,15 @@ impl ParsedText {
         self.has_use_list_orders
     }
 
-    /// Whether the text had the `^` entries of a summary.
-    pub fn had_summary(&self) -> bool {
-        self.has_summary
+    /// Whether the text had `^` entries that the module does not have as its summary: those of a linker's index of
+    /// several modules, or any if [`ParseOptions::with_summary`] said to pass over them.
+    pub fn left_out_summary(&self) -> bool {
+        self.has_lost_summary
+    }
+
+    /// Whether the `^` entries do not describe the IR beside them. The module's summary is then computed from the IR.
+    pub fn had_outdated_summary(&self) -> bool {
+        self.has_outdated_summary
     }
 }
 
@@ -137,11 +158,20 @@ struct Failure {
 fn attempt(text: &[u8], options: &ParseOptions, release: Release, is_strict: bool) -> Result<ParsedText, Failure> {
     let mut parser = Parser::new(text, release, options.limits);
     (parser.is_strict, parser.places) = (is_strict, options.keeps_offsets.then(TextOffsets::default));
-    if let Err(error) = parser.whole_text().and_then(|()| parser.finish()) {
-        return Err(Failure { error, reached: parser.at, needed: parser.needed.get(), is_strict });
+    let outcome = parser.whole_text().and_then(|()| parser.finish());
+    let reached = parser.at;
+    if let Err(error) = outcome.and_then(|()| parser.read_summary(options.reads_summary())) {
+        return Err(Failure { error, reached, needed: parser.needed.get(), is_strict });
     }
-    let Parser { module, places, has_use_list_orders, has_summary, .. } = parser;
-    Ok(ParsedText { module, offsets: places.unwrap_or_default(), has_use_list_orders, has_summary })
+    let Parser { module, places, has_use_list_orders, summaries, .. } = parser;
+    let (has_lost_summary, has_outdated_summary) = (summaries.is_left_out, summaries.is_outdated);
+    Ok(ParsedText {
+        module,
+        offsets: places.unwrap_or_default(),
+        has_use_list_orders,
+        has_lost_summary,
+        has_outdated_summary,
+    })
 }
 
 /// # Reading text

@@ -23,7 +23,7 @@ impl Parser<'_> {
                 b'@' => self.global_definition()?,
                 b'%' => self.type_definition()?,
                 b'$' => self.comdat_definition()?,
-                b'^' => self.summary_entry()?,
+                b'^' => self.note_summary_entry()?,
                 _ if self.eat_word("define") => self.function(true, start)?,
                 _ if self.eat_word("declare") => self.function(false, start)?,
                 _ if self.eat_word("attributes") => self.attribute_group()?,
@@ -97,31 +97,5 @@ impl Parser<'_> {
         self.expect(b',')?;
         self.name_after(b'%', "the label of a block")?;
         self.use_list_order()
-    }
-
-    /// `^N = tag: ...`
-    fn summary_entry(&mut self) -> Result<()> {
-        self.at += 1;
-        self.u32()?;
-        self.expect(b'=')?;
-        self.has_summary = true;
-        self.skip_token();
-        self.expect(b':')?;
-        if self.peek() != b'(' {
-            return self.unsigned(u64::MAX).map(drop);
-        }
-        let mut depth = 0usize;
-        loop {
-            match self.peek() {
-                b'(' => depth += 1,
-                b')' => depth -= 1,
-                _ if self.is_at_end() => return Err(self.expected_mark(b')')),
-                _ => {}
-            }
-            self.skip_token();
-            if depth == 0 {
-                return Ok(());
-            }
-        }
     }
 }

@@ -30,7 +30,8 @@ enum Value {
     Unsigned(u64),
     Signed,
     Optional,
-    Named(NameTable, bool),
+    /// With the largest number, and whether these are flags.
+    Named(NameTable, u32, bool),
     /// An integer of any width.
     Integer,
     /// Some bits of a field.
@@ -91,7 +92,9 @@ impl Syntax {
                 }
                 Sort::I64 => Value::Signed,
                 Sort::OptionalU32 => Value::Optional,
-                Sort::Named(names) => Value::Named(Keywords::new(rows(names)), names.is_flags),
+                Sort::Named(names) => {
+                    Value::Named(Keywords::new(rows(names)), node_rules::largest_unnamed(names), names.is_flags)
+                }
             };
             let default = if let Rule::Default(value) = rule { value } else { node_rules::default(kind, position) };
             defaults.extend((default != 0).then_some((labels.len(), position, Word::small(default))));
@@ -150,13 +153,13 @@ impl Parser<'_> {
     pub(super) fn dwarf_name(&mut self, names: &'static Names) -> Result<u32> {
         static TABLES: LazyLock<[NameTable; 2]> =
             LazyLock::new(|| [Operation::NAMES, Encoding::NAMES].map(|names| Keywords::new(rows(names))));
-        self.name_in(&TABLES[usize::from(names.type_name == Encoding::NAMES.type_name)])
+        self.name_in(&TABLES[usize::from(names.type_name == Encoding::NAMES.type_name)], u32::MAX)
     }
 
     #[inline]
-    fn name_in(&mut self, table: &NameTable) -> Result<u32> {
+    fn name_in(&mut self, table: &NameTable, max: u32) -> Result<u32> {
         if self.peek().is_ascii_digit() {
-            return self.u32();
+            return self.unsigned(max.into()).map(|number| number as u32);
         }
         let (start, (value, releases)) = (self.at, self.keyword(table, "a name that this field takes")?);
         self.require_keyword(releases, start).map(|()| value)
@@ -219,10 +222,10 @@ impl Parser<'_> {
                 }
             },
             &Value::Unsigned(max) => self.unsigned(max).map(|number| self.module.int_word(number))?,
-            Value::Named(table, is_flags) => {
-                let mut value = self.name_in(table)?;
+            Value::Named(table, max, is_flags) => {
+                let mut value = self.name_in(table, *max)?;
                 while *is_flags && self.eat(b'|') {
-                    value |= self.name_in(table)?;
+                    value |= self.name_in(table, *max)?;
                 }
                 self.module.int_word(value.into())
             }

@@ -11,6 +11,7 @@ use super::locals::Locals;
 use super::metadata::Metadata;
 use super::places::TextOffsets;
 use super::remarks::Remark;
+use super::summary::Summaries;
 use super::symbols::Globals;
 use super::types::Types;
 use crate::error::{Result, ensure};
@@ -83,7 +84,7 @@ pub(super) struct Parser<'t> {
     pub(super) body: BodyData,
     pub(super) places: Option<TextOffsets>,
     pub(super) has_use_list_orders: bool,
-    pub(super) has_summary: bool,
+    pub(super) summaries: Summaries,
 
     /// A stack of the records that are being read. An instruction or global is at the bottom.
     pub(super) words: Vec<Word>,
@@ -125,7 +126,7 @@ impl<'t> Parser<'t> {
             body: BodyData::default(),
             places: None,
             has_use_list_orders: false,
-            has_summary: false,
+            summaries: Summaries::default(),
             words: Vec::new(),
             bytes: Vec::new(),
         }

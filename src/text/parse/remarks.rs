@@ -68,12 +68,25 @@ impl Parser<'_> {
         Ok(inside)
     }
 
+    /// Whether the first pointer in the annotation maps is a typed one.
+    pub(super) fn remarks_start_with_star(&mut self) -> bool {
+        let (text, mut first) = (self.text, None);
+        for remark in self.remarks.clone().into_iter().filter(|remark| remark.kind == Kind::Entry) {
+            self.text = &text[..remark.end];
+            self.seek(remark.inside);
+            self.skip_to_pointer();
+            first = first.or((!self.is_at_end()).then(|| self.peek()));
+        }
+        self.text = text;
+        first == Some(b'*')
+    }
+
     /// Pushes the attachments that stand right above the function that starts at `keyword`.
     pub(super) fn push_argument_attachments(&mut self, keyword: usize) -> Result<()> {
         let first = self.remarks.partition_point(|remark| remark.next_token < keyword);
-        for position in first..self.remarks.len() {
+        for position in first..self.remarks.partition_point(|remark| remark.next_token <= keyword) {
             let remark = self.remarks[position];
-            if remark.kind == Kind::Argument && remark.next_token == keyword {
+            if remark.kind == Kind::Argument {
                 self.within(remark, |this| {
                     let argument = this.unsigned(u64::from(Word::INT_LIMIT) - 2)?;
                     this.expect(b':')?;

@@ -6,11 +6,11 @@ use super::cursor::{NAME, WORD, is};
 use super::keywords::Keywords;
 use super::parser::{Parser, Symbol, Symbols};
 use crate::error::Result;
-use crate::ir::TypeLayout;
 use crate::ir::release::{Feature, InReleases};
 use crate::ir::table::Storage;
 use crate::ir::types::{Kind, at};
 use crate::ir::word::{Tag, TypeId, Word};
+use crate::ir::{TypeKind, TypeLayout};
 use crate::text::syntax::accepted::Accepted;
 
 pub(super) static TYPE_WORDS: LazyLock<Keywords<Kind>> =
@@ -30,6 +30,8 @@ pub(super) struct Types<'t> {
     pub(super) by_name: Symbols<'t>,
     pub(super) has_typed_pointers: bool,
     open: Vec<Open>,
+    /// By index: whether the type is known to have a size.
+    is_sized: Vec<bool>,
 }
 
 impl Parser<'_> {
@@ -37,16 +39,20 @@ impl Parser<'_> {
     pub(super) fn choose_pointers(&mut self) {
         self.types.has_typed_pointers = !self.module.has(Feature::OpaquePointers) || {
             let start = self.at;
-            while self.module.has(Accepted::StarsAsTypes) && !self.is_at_end() && self.peek() != b'*' {
-                if self.run(NAME, self.at) == b"ptr" && self.byte(self.at + 3) != b':' {
-                    break;
-                }
-                self.skip_token();
-            }
-            let is_typed = self.peek() == b'*';
+            self.skip_to_pointer();
+            let is_typed = if self.is_at_end() { self.remarks_start_with_star() } else { self.peek() == b'*' };
             self.at = start;
             is_typed
         };
+    }
+
+    pub(super) fn skip_to_pointer(&mut self) {
+        while self.module.has(Accepted::StarsAsTypes) && !self.is_at_end() && self.peek() != b'*' {
+            if self.run(NAME, self.at) == b"ptr" && self.byte(self.at + 3) != b':' {
+                break;
+            }
+            self.skip_token();
+        }
     }
 
     /// The type of the address of a `pointee`.
@@ -78,6 +84,33 @@ impl Parser<'_> {
     /// The size and alignment of a type, for an instruction that states no alignment.
     pub(super) fn layout_of(&self, ty: TypeId, at: usize) -> Result<TypeLayout> {
         self.layout.of_type(&self.module, ty).map_err(|error| self.error_at(at, error.message()))
+    }
+
+    /// Requires that what a `getelementptr` steps over has a size.
+    #[inline]
+    pub(super) fn require_size(&mut self, ty: TypeId, at: usize) -> Result<()> {
+        if self.types.is_sized.get(ty.index()) == Some(&true) { Ok(()) } else { self.find_size(ty, at) }
+    }
+
+    #[inline(never)]
+    fn find_size(&mut self, root: TypeId, at: usize) -> Result<()> {
+        let (module, known) = (&self.module, &mut self.types.is_sized);
+        known.resize(module.table(Tag::Type).len(), false);
+        let mut pending = vec![root];
+        // A type without a size ends the reading, so each is marked as it is met.
+        while let Some(ty) = pending.pop() {
+            if std::mem::replace(&mut known[ty.index()], true) {
+                continue;
+            }
+            match module.ty(ty).kind() {
+                TypeKind::Array(array) => pending.push(array.element()),
+                TypeKind::Struct(literal) => pending.extend(literal.fields()),
+                TypeKind::NamedStruct(named) if !named.is_opaque() => pending.extend(named.fields()),
+                _ if self.layout.of_type(module, ty).is_ok() => {}
+                _ => return Err(self.error_at(at, format_args!("{} has no size", module.brief(ty)))),
+            }
+        }
+        Ok(())
     }
 
     /// Reads any type, `void` too.

@@ -4,6 +4,7 @@ use super::nodes::Fields;
 use super::printer::Printer;
 use crate::ir::nodes::{Kind, at};
 use crate::ir::release::Feature;
+use crate::ir::word::Tag;
 use crate::text::syntax::early_labels::{OLD_SUBPROGRAM_FLAGS, VIRTUALITIES, labels_of};
 use crate::text::syntax::node_layout::FieldLayout;
 
@@ -18,7 +19,8 @@ impl Printer<'_, '_> {
             }
             _ => {
                 let mut labels = labels_of(kind, field.position).map_or(&[][..], |labels| labels.1).iter();
-                let early = labels.find(|it| self.module.has(it.releases) && !word.is_null());
+                let is_empty = word.is_null() || word.is(Tag::String) && self.module.bytes(word).is_empty();
+                let early = labels.find(|it| self.module.has(it.releases) && !is_empty);
                 let Some(early) = early.filter(|it| !it.is_bool || word == true.into()) else { return false };
                 self.out.text(fields.lead(", ")).text(early.label).text(": ");
                 if early.is_bool {

@@ -7,7 +7,7 @@ use crate::ir::dwarf::{DebugFlags, Encoding, FixedPointKind, SubprogramFlags, Ta
 use crate::ir::field::{Sort, unzigzag};
 use crate::ir::named::Names;
 use crate::ir::nodes::{self, Kind, at};
-use crate::ir::release::Spelling;
+use crate::ir::release::{Feature, Spelling};
 use crate::ir::schema::Record;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
@@ -226,7 +226,9 @@ impl<'m> Printer<'m, '_> {
                 is_shown &= (ty.kind() == FixedPointKind::RATIONAL) != (field.position == at::FixedPointType::factor);
                 is_unsigned = has_unsigned_ratio(ty);
             }
-            NodeKind::DerivedType(ty) if is_shown || ty.tag() == DwarfTag::LLVM_PTRAUTH_TYPE => {
+            NodeKind::DerivedType(ty)
+                if is_shown || ty.tag() == DwarfTag::LLVM_PTRAUTH_TYPE && self.module.has(Feature::PtrAuth) =>
+            {
                 return self.pointer_auth(ty.pointer_auth());
             }
             NodeKind::CompositeType(ty) => {

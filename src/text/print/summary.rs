@@ -8,6 +8,7 @@ use super::printer::{Printer, keyword};
 use crate::ir::module::riders::summary::*;
 use crate::ir::named::Names;
 use crate::ir::{GlobalId, Linkage, Visibility, globals};
+use crate::text::syntax::summary::{VIRTUAL_CALLS, words_of_flag};
 
 /// All that has one GUID.
 #[derive(Default)]
@@ -160,10 +161,7 @@ impl Printer<'_, '_> {
             keyword!(self, Visibility, entry.visibility);
         }
         for (bit, name) in self.flags_to_show(EntryFlags::NAMES, entry.flags.number()) {
-            let values = match EntryFlags(bit) {
-                EntryFlags::IMPORT_DECLARATION => ["definition", "declaration"],
-                _ => ["0", "1"],
-            };
+            let values = words_of_flag(EntryFlags(bit));
             self.out.text(", ").text(name).text(": ").text(values[usize::from(entry.flags.contains(EntryFlags(bit)))]);
         }
         self.out.text(")");
@@ -234,12 +232,12 @@ impl Printer<'_, '_> {
 
     fn type_uses(&mut self, details: &FunctionDetails) {
         let lists = [
-            ("typeTestAssumeVCalls: ", &details.assumed_calls, false),
-            ("typeCheckedLoadVCalls: ", &details.checked_calls, false),
-            ("typeTestAssumeConstVCalls: ", &details.assumed_constant_calls, true),
-            ("typeCheckedLoadConstVCalls: ", &details.checked_constant_calls, true),
+            &details.assumed_calls,
+            &details.checked_calls,
+            &details.assumed_constant_calls,
+            &details.checked_constant_calls,
         ];
-        let lists: Vec<_> = lists.into_iter().filter(|list| !list.1.is_empty()).collect();
+        let lists: Vec<_> = VIRTUAL_CALLS.into_iter().zip(lists).filter(|list| !list.1.is_empty()).collect();
         if details.type_tests.is_empty() && lists.is_empty() {
             return;
         }
@@ -248,9 +246,10 @@ impl Printer<'_, '_> {
             self.numbers("typeTests: ", &details.type_tests);
             self.out.text_if(!lists.is_empty(), ", ");
         }
-        self.list(lists, |printer, (label, calls, is_constant)| {
+        self.list(lists, |printer, ((label, is_constant), calls)| {
             let is_grouped = is_constant && printer.module.has(SummaryFeature::GroupedConstantCalls);
-            printer.labelled(label, calls, |printer, call| {
+            printer.out.text(label);
+            printer.labelled(": ", calls, |printer, call| {
                 printer.out.text_if(is_grouped, "(").text("vFuncId: (guid: ").unsigned(call.type_guid);
                 printer.out.text(", offset: ").unsigned(call.offset).text(")");
                 if !call.arguments.is_empty() {

@@ -34,7 +34,7 @@ macro_rules! fields {
     ($kind:ident: $($field:ident),+) => { &[$(at::$kind::$field),+] };
 }
 
-#[cfg(feature = "parse")]
+#[cfg(any(feature = "generator", feature = "parse"))]
 pub(super) use fields;
 
 /// The labels that the text splits `pointer_auth` into, each with its bits. One of a single bit is a `bool`.

@@ -1,6 +1,7 @@
 //! What LLVM's parser asks of the fields of a debug-info node, beyond their sorts. Any other field is optional.
 
 use super::node_layout::fields;
+use crate::ir::named::Names;
 use crate::ir::nodes::{Kind, at};
 
 /// The fields that must be written.
@@ -55,6 +56,20 @@ pub(crate) fn largest(kind: Kind, position: usize) -> Option<u64> {
         | (Kind::Label, at::Label::column)
         | (Kind::LocalVariable, at::LocalVariable::arg) => Some(u16::MAX.into()),
         _ => None,
+    }
+}
+
+/// The largest number that may stand for one of some names.
+pub(crate) fn largest_unnamed(names: &Names) -> u32 {
+    use crate::ir::dwarf::*;
+    let is_among = |tables: &[&Names]| tables.iter().any(|table| table.type_name == names.type_name);
+    match () {
+        () if is_among(&[Tag::NAMES, Language::NAMES, LanguageName::NAMES]) => u16::MAX.into(),
+        () if is_among(&[Encoding::NAMES, Convention::NAMES, MacroKind::NAMES]) => u8::MAX.into(),
+        () if is_among(&[ChecksumKind::NAMES, EmissionKind::NAMES, FixedPointKind::NAMES, NameTableKind::NAMES]) => {
+            names.values.iter().map(|row| row.0).max().unwrap_or(0)
+        }
+        () => u32::MAX,
     }
 }
 

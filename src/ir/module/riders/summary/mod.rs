@@ -83,6 +83,14 @@ impl Summary {
     }
 }
 
+#[cfg(feature = "parse")]
+impl crate::ir::Module {
+    /// Whether the module flag `ThinLTO` says that a summary of it is for full LTO.
+    pub(crate) fn is_marked_for_full_lto(&self) -> bool {
+        self.module_flag("ThinLTO").and_then(|flag| self.constant(flag.as_constant()?).as_i64()) == Some(0)
+    }
+}
+
 impl Error {
     /// Makes an error in reading a summary say how to go on without it.
     #[cold]
