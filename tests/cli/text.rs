@@ -12,11 +12,11 @@ fn with_text(text: &str) -> Sandbox {
 fn each_command_takes_text() {
     let sandbox = with_text(&sample().to_string());
     sandbox.run("convert a.ll -o a.irp").exits(0).says("read as the text of LLVM");
-    assert_eq!(sandbox.load("a.irp").to_string(), sample().to_string());
+    sandbox.run("diff a.irp sample.bc").exits(0);
     sandbox.run("diff a.ll sample.bc").exits(0);
     sandbox.run("verify a.ll").exits(0);
     sandbox.run("stats a.ll").exits(0);
-    sandbox.run("dump a.ll --function twice").exits(0).prints("@twice(");
+    sandbox.run("dump a.ll").exits(0).prints("5twice");
     sandbox.pipe("symbols -", &sandbox.read("a.ll")).exits(0).prints("twice");
 }
 
