@@ -49,6 +49,13 @@ fn what_is_not_text_is_named() {
 }
 
 #[test]
+fn what_an_editor_does_not_show_is_named() {
+    for (unseen, name) in [("\x1b[32m", "colour code"), ("\u{a0}", "no-break space"), ("\u{feff}", "byte order mark")] {
+        assert!(read(22, format!("@x = global {unseen}i8 0")).unwrap_err().message().ends_with(name));
+    }
+}
+
+#[test]
 fn an_excerpt_is_short_and_safe_to_print() {
     let text = format!("@x = global [0 x i8] {}\x1b[2J{}", " ".repeat(500), "a".repeat(500));
     let shown = read(22, text).unwrap_err().to_string();

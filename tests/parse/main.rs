@@ -82,6 +82,8 @@ fn llvm_s_quirks_are_followed() {
             "define void @f() addrspace(1) { call addrspace(1) void blockaddress(@f, %b)() br label %b b: ret void }",
             "void blockaddress(@f, %b)()",
         ),
+        (22, "!a = !{!0, !1} !0 = !DIBasicType() !1 = !DIBasicType(size: 0)", "!a = !{!0, !1}"),
+        (20, "!a = !{!0, !1} !0 = !DIBasicType() !1 = !DIBasicType(size: 0)", "!a = !{!0, !0}"),
         (15, "; Annotation map \"m\"\n;   i8* -> i8 1\n", "i8* -> i8 1"),
     ];
     for (release, text, part) in rows {

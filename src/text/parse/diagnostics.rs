@@ -24,6 +24,10 @@ const OPTIONAL_WORDS: &str = "addrspace atomic attributes catch cleanup comdat c
     prefalign prefix prologue ptr section sideeffect inteldialect source_filename syncscope target thread_local \
     uselistorder volatile vscale";
 
+/// What comes along when text is copied from a terminal or a web page, and that an editor does not show.
+const UNSEEN: [(&str, &str); 3] =
+    [("\x1b[", "a terminal's colour code"), ("\u{a0}", "a no-break space"), ("\u{feff}", "a byte order mark")];
+
 fn vocabulary() -> Vec<&'static str> {
     let tables = [
         AttributeName::NAMES,
@@ -114,6 +118,9 @@ impl Parser<'_> {
         if self.rest().starts_with(b"/*") {
             let lack = self.accept(Accepted::BlockComments, self.at).err();
             return lack.unwrap_or_else(|| self.error_at(self.at, "this comment is never closed"));
+        }
+        if let Some((_, name)) = UNSEEN.iter().find(|row| self.rest().starts_with(row.0.as_bytes())) {
+            return self.error_at(self.at, format_args!("expected {what}, found {name}"));
         }
         let word = self.run(WORD, self.at + usize::from(!keywords.is_empty() && !is(WORD, self.peek())));
         let word = str::from_utf8(word).ok().filter(|word| word.len() <= SHOWN_BYTES).unwrap_or_default();

@@ -249,7 +249,7 @@ impl Parser<'_> {
         let is_number = numbered.is_none() && self.is_at_integer();
         Ok(Some(match label.rule {
             Rule::Size if is_number => match self.unsigned(u64::MAX)? {
-                0 => Word::NULL,
+                0 if !self.module.has(Feature::SizesAsMetadata) => Word::NULL,
                 size => self.small_integer(TypeId::I64, size as i64),
             },
             Rule::Bound if is_number => self.signed().map(|bound| self.small_integer(TypeId::I64, bound))?,
