@@ -1,12 +1,12 @@
 //! Whole ThinLTO builds whose every module went through irpack. Each program must run.
 
-use irpack::Module;
 use irpack::ir::{Linkage, TypeId};
 use irpack::summary::SummaryKind;
+use irpack::{ExportOptions, Module};
 
 use crate::containers::Folder;
 use crate::rewriting::{output, rewritten};
-use crate::tools::run;
+use crate::tools::{assemble, disassemble, run};
 
 /// What is done to each object or library of a build.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -234,4 +234,18 @@ fn rustc_links_rewritten_rlibs_with_thin_lto() {
         build(&folder, sources[2], &["--extern=middle", "-Clto=thin"]);
         assert_eq!(output(&folder.path("program"), &[]), "<42>", "{treatment:?}");
     }
+}
+
+#[test]
+fn globals_that_stay_unnamed_get_the_summary_that_opt_writes() {
+    let text = "source_filename = \"a.c\"\n@x = external global i8\n@y = external global i8
+        @0 = private constant ptr @x\n@1 = private global ptr @y\n@a = alias ptr, ptr @1";
+    let bare = assemble(22, text);
+    let options = ExportOptions::default().with_summary(Some(SummaryKind::Thin)).with_naming(false);
+    let ours = Module::from_bitcode(&bare).unwrap().to_bitcode_with(&options).unwrap();
+    let entries = |bitcode: &[u8]| {
+        Vec::from_iter(disassemble(22, bitcode).lines().filter(|line| line.contains(" = gv: ")).map(str::to_owned))
+    };
+    assert_eq!(entries(&ours), entries(&run("opt-22", &["-module-summary", "-", "-o", "-"], &bare)));
+    assert_eq!(entries(&ours).len(), 4);
 }

@@ -83,7 +83,7 @@ impl Records<'_> {
         }
     }
 
-    fn entry(&mut self, entry: &Entry) -> Result<()> {
+    fn entry(&mut self, global: GlobalId, entry: &Entry) -> Result<()> {
         let flags = entry.flags.number();
         let flags = pack(&[
             (code::LINKAGE, number_of!(entry.linkage)?),
@@ -91,7 +91,7 @@ impl Records<'_> {
             (code::VISIBILITY, number_of!(entry.visibility)?),
             (code::HIGH_FLAGS, flags >> code::LOW_FLAG_COUNT),
         ])?;
-        let mut record = vec![self.global(entry.global), flags];
+        let mut record = vec![self.global(global), flags];
         let references: Vec<u64> = entry.references.iter().map(|reference| self.target(reference.target)).collect();
         if let Some(function) = &entry.function {
             let count = |access| entry.references.iter().filter(|it| it.access == access).count() as u64;
@@ -217,7 +217,15 @@ impl<'m> Exporter<'m> {
             stack_tree: Vec::new(),
             records: Vec::new(),
         };
-        summary.entries.iter().try_for_each(|entry| records.entry(entry))?;
+        // Unnamed variables share a GUID, and LLVM writes the entry of the first for each. ThinLTO can use neither that
+        // nor their own.
+        let mut unnamed: HashMap<u64, &Entry> = HashMap::default();
+        for entry in &summary.entries {
+            let global = self.module.global(entry.global);
+            let is_shared = summary.kind == SummaryKind::Thin && entry.variable.is_some() && global.name().is_empty();
+            let content = if is_shared { *unnamed.entry(self.module.guid(global)).or_insert(entry) } else { entry };
+            records.entry(entry.global, content)?;
+        }
         for TypeVtables { name, vtables } in &summary.types {
             let mut record = vec![self.strings.append(name), name.len() as u64];
             record.extend(vtables.iter().flat_map(|vtable| [vtable.offset, records.target(vtable.target)]));
