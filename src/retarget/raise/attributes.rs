@@ -5,9 +5,11 @@ use foldhash::HashMap;
 use super::Step;
 use crate::error::Result;
 use crate::ir::attributes::{AttributeValue, Captures, DeadOnReturn, DenormalEnvironment, Memory, UnwindTable};
-use crate::ir::release::{Releases, since};
+use crate::ir::attributes::{Access, MemoryLocation};
+use crate::ir::release::{Releases, Spelling, since};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{AttributeId, AttributeKind, AttributeName, AttributeSetId, Module};
+use crate::retarget::history::layouts::{AARCH64, is_of};
 
 /// The releases that read the older keys for the frame pointer as `"frame-pointer"`.
 const ONE_FRAME_POINTER_KEY: Releases = since(10);
@@ -52,17 +54,23 @@ impl<'m> Set<'m> {
 
     fn raised(mut self, is_on_function: bool) -> Result<Word> {
         if !is_on_function {
-            self.respell::<Captures>(|_| true)?;
-            self.respell::<DeadOnReturn>(|_| true)?;
+            self.respell::<Captures>(Some)?;
+            self.respell::<DeadOnReturn>(Some)?;
             return Ok(self.module.attribute_set_word(&self.new));
         }
         let to = self.step.to;
-        self.respell::<UnwindTable>(|_| true)?;
+        self.respell::<UnwindTable>(Some)?;
         if AttributeName::MEMORY.is_in(to) {
-            self.respell::<Memory>(|_| true)?;
+            // LLVM's reader takes an older `memory` to spare the target's own state. Only AArch64 has any, so that is
+            // true elsewhere, and there it would be a promise that the module never made.
+            let spares_target = self.step.gains(Spelling::TargetMemory)
+                && self.module.find_attribute(Some(self.old), AttributeName::MEMORY).is_some()
+                && !is_of(self.module.target_triple(), AARCH64);
+            let spared = [MemoryLocation::Target0, MemoryLocation::Target1].into_iter().filter(|_| spares_target);
+            self.respell::<Memory>(|old| Some(spared.clone().fold(old, |it, place| it.with(place, Access::None))))?;
         }
         if AttributeName::DENORMAL_FPENV.is_in(to) {
-            self.respell::<DenormalEnvironment>(|value| *value != DenormalEnvironment::default())?;
+            self.respell::<DenormalEnvironment>(|value| Some(value).filter(|&it| it != DenormalEnvironment::default()))?;
         }
         if AttributeName::NULL_POINTER_IS_VALID.is_in(to) && self.take("null-pointer-is-valid") == Some(true) {
             self.new.push(self.module.flag_attribute(AttributeName::NULL_POINTER_IS_VALID)?.0);
@@ -73,12 +81,12 @@ impl<'m> Set<'m> {
         Ok(self.module.attribute_set_word(&self.new))
     }
 
-    /// Writes a value as the new release does, or not at all unless it `is_said`.
-    fn respell<V: AttributeValue>(&mut self, is_said: fn(&V) -> bool) -> Result<()> {
+    /// Writes what `change` makes of a value as the new release does.
+    fn respell<V: AttributeValue>(&mut self, change: impl Fn(V) -> Option<V>) -> Result<()> {
         let Some(value) = self.module.attribute_value::<V>(Some(self.old)) else { return Ok(()) };
         self.new.retain(|&id| !V::is_form(self.module.attribute(AttributeId(id))));
         self.module.release = self.step.to;
-        let attributes = if is_said(&value) { self.module.value_attributes(value) } else { Ok(Vec::new()) };
+        let attributes = change(value).map_or(Ok(Vec::new()), |value| self.module.value_attributes(value));
         self.module.release = self.step.from;
         self.new.extend(attributes?.into_iter().map(Word::from));
         Ok(())

@@ -7,7 +7,13 @@ memory(argmem: read)
 ;; 16 to 22: the bits of `memory` move, and mean the same
 declare void @f() memory(read, inaccessiblemem: write)
 ;; gives
-memory(read, inaccessiblemem: write
+memory(read, inaccessiblemem: write, target_mem0: none, target_mem1: none)
+
+;; 21 to 22: on AArch64, what could touch the target's state still can
+target triple = "aarch64-unknown-linux-gnu"
+declare void @f() memory(readwrite)
+;; gives
+memory(readwrite)
 
 ;; 7 to 14: string attributes that LLVM replaced
 declare void @f() "no-frame-pointer-elim"="false" "no-frame-pointer-elim-non-leaf" "null-pointer-is-valid"="true"
