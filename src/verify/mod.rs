@@ -152,6 +152,8 @@ impl<'a> Verifier<'a> {
         verifier.has_semantic_interposition = verifier.integer_flag(b"SemanticInterposition").is_some_and(|on| on != 0);
         if module.has(Rule::WellFormedLayout) {
             verifier.check(parsed);
+        } else if module.release() < crate::Release::PRESUMED {
+            verifier.check(DataLayout::check_release(module));
         }
         verifier.check_globals();
         verifier.check_named_metadata();

@@ -2,6 +2,9 @@
 
 mod carried;
 mod containers;
+mod early;
+#[path = "../support/early.rs"]
+mod early_samples;
 mod hidden;
 mod refusals;
 mod rustc;

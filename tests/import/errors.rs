@@ -28,19 +28,18 @@ fn what_is_not_bitcode_is_named() {
 
 #[test]
 fn an_old_file_is_refused_with_its_producer_the_range_and_a_remedy() {
-    let phrases = ["\"LLVM11.0.1\"", "too old", "LLVM 14 to 23", "opt-14"];
-    assert_error(&error_of(&file("LLVM11.0.1", [])), ErrorKind::Unsupported, &phrases);
-    assert_error(&error_of(&file("LLVM11.0.1", [record(99, &[])])), ErrorKind::Unsupported, &phrases);
-    let before_llvm_3_8 = stream([block(MODULE, [record(1, &[1])])]);
-    assert_error(&error_of(&before_llvm_3_8), ErrorKind::Unsupported, &["too old", "version 1", "LLVM 14 to 23"]);
-    let old_record =
-        file("APPLE_1_1200.0.32.29_0", [types(), function(0), returning([record(38, &[1, 1, 0, 0, 2, 1])])]);
-    assert_error(&error_of(&old_record), ErrorKind::Unsupported, &["APPLE_1_1200", "too old"]);
+    let before_llvm_3_8 = stream([block(MODULE, [record(1, &[1]), types(), text(2, &[], "x86_64-linux")])]);
+    let phrases = ["does not name itself", "too old", "LLVM 3.7 or earlier", "LLVM 3.8 to 23", "`opt "];
+    assert_error(&error_of(&before_llvm_3_8), ErrorKind::Unsupported, &phrases);
+    let dxil = stream([block(MODULE, [record(1, &[1]), types(), text(2, &[], "dxil-ms-dx")])]);
+    assert_error(&error_of(&dxil), ErrorKind::Unsupported, &["too old", "DXIL"]);
+    let old_record = file("APPLE_1_602.0.53_0", [types(), function(0), returning([record(24, &[1, 1, 0, 0])])]);
+    assert_error(&error_of(&old_record), ErrorKind::Unsupported, &["APPLE_1_602", "too old", "record 24"]);
 }
 
 #[test]
 fn a_new_file_is_refused_with_its_producer_the_range_and_a_remedy() {
-    let phrases = ["\"LLVM24.1.0\"", "too new", "LLVM 14 to 23", "upgrade irpack"];
+    let phrases = ["\"LLVM24.1.0\"", "too new", "LLVM 3.8 to 23", "upgrade irpack"];
     assert_error(&error_of(&file("LLVM24.1.0", [])), ErrorKind::Unsupported, &phrases);
     assert_error(&error_of(&file("LLVM24.1.0", [record(99, &[])])), ErrorKind::Unsupported, &phrases);
     let next_epoch = stream([block(IDENTIFICATION, [text(1, &[], "LLVM24.1.0"), record(2, &[1])]), module([])]);

@@ -8,7 +8,7 @@ use irpack::ir::TypeId;
 use irpack::{BitcodeFile, ErrorKind, FileBlocks, ImportOptions, Limits, Module, Reader};
 
 use crate::craft::{self, Item, function, record, returning, types};
-use crate::{LLVM_14, LLVM_22, LLVM_23};
+use crate::{LLVM_3_8, LLVM_6, LLVM_7, LLVM_10, LLVM_13, LLVM_14, LLVM_22, LLVM_23};
 
 fn exact() -> ImportOptions {
     ImportOptions::default().with_exact(true)
@@ -45,12 +45,19 @@ fn round_trip(file: &[u8]) -> (u8, usize) {
 
 #[test]
 fn what_llvm_wrote_is_predicted() {
-    for file in [LLVM_14, LLVM_22, LLVM_23] {
+    for file in [LLVM_7, LLVM_10, LLVM_13, LLVM_14, LLVM_22, LLVM_23] {
         let (predictor, size) = round_trip(file);
         assert!(predictor == 1 && size < file.len() / 5, "{size} of {} bytes", file.len());
         let whole = irpack::import(file, &exact()).unwrap().remove(0);
         assert!(whole.left_out().is_empty() && *whole.module() == Module::from_bitcode(file).unwrap());
         assert!(whole.module().to_bitcode().unwrap() == file);
+    }
+}
+
+#[test]
+fn a_raised_module_gives_the_old_file_back() {
+    for file in [LLVM_3_8, LLVM_6] {
+        assert_eq!(round_trip(file).0, 0, "what was raised is not predicted");
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod craft;
 mod damage;
+mod early;
 mod errors;
 mod exact;
 mod files;
@@ -15,6 +16,11 @@ mod vendors;
 use irpack::Module;
 use irpack::ir::{Body, Constant, Instruction, NodeKind};
 
+const LLVM_3_8: &[u8] = include_bytes!("fixtures/llvm-3.8.bc");
+const LLVM_6: &[u8] = include_bytes!("fixtures/llvm-6.bc");
+const LLVM_7: &[u8] = include_bytes!("fixtures/llvm-7.bc");
+const LLVM_10: &[u8] = include_bytes!("fixtures/llvm-10.bc");
+const LLVM_13: &[u8] = include_bytes!("fixtures/llvm-13.bc");
 const LLVM_14: &[u8] = include_bytes!("fixtures/llvm-14.bc");
 const LLVM_22: &[u8] = include_bytes!("fixtures/llvm-22.bc");
 const LLVM_23: &[u8] = include_bytes!("fixtures/llvm-23.bc");

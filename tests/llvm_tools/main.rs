@@ -4,6 +4,9 @@ mod analysis;
 mod builds;
 mod carried;
 mod containers;
+mod early;
+#[path = "../support/early.rs"]
+mod early_samples;
 mod edits;
 mod extract;
 mod intrinsics;

@@ -36,7 +36,7 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
 #[test]
 fn a_valid_piece_is_refused_by_both_or_exported_in_any_other_release() {
     let (mut own, mut others) = (Tally::default(), Tally::default());
-    let mut releases = (14..).map_while(|major| Release::new(major).ok()).cycle();
+    let mut releases = (7..).map_while(|major| Release::new(major).ok()).cycle();
     for seed in seeds(12) {
         for (index, piece) in pieces(&Modules::exportable().from_seed(seed)).iter().enumerate() {
             if own.judge(piece, || format!("seed {seed}, piece {index}")) {

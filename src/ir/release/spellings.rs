@@ -6,6 +6,7 @@ release_table! {
     /// A spelling in LLVM's text, with the releases that print it.
     enum Spelling {
         NumberedLabels = since(9), "a number as the label of a block";
+        DoubledBackslash = since(10), "two backslashes for one in a string";
         NumberedArguments = since(10), "`%0` for an argument without a name";
         NoDuplicates = until(12), "`noduplicates` for `nodeduplicate`";
         PoisonInMasks = since(17), "`poison` rather than `undef` for a gap in a shuffle's mask";

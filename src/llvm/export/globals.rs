@@ -2,12 +2,12 @@
 
 use super::refusal::{expressible, inexpressible, number_of, place_of};
 use super::{Exporter, NameTable, UNNUMBERED};
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::ir::globals::{Function, Variable, at};
-use crate::ir::release::Feature;
+use crate::ir::release::{Feature, Release};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
-    CallingConvention, CodeModel, ComdatId, ConstId, DllStorage, Global, GlobalKind, Module, Sanitizers, ThreadLocal,
+    CallingConvention, CodeModel, ComdatId, ConstId, DataLayout, DllStorage, Global, GlobalKind, Module, Sanitizers, ThreadLocal,
     TypeKind, UnnamedAddr,
 };
 use crate::llvm::codes::module;
@@ -63,6 +63,9 @@ pub(super) fn convention_code(convention: CallingConvention) -> Result<u32> {
 impl<'m> Exporter<'m> {
     pub(super) fn write_globals(&mut self) -> Result<()> {
         let header = &self.module.header;
+        if self.release < Release::PRESUMED {
+            DataLayout::check_release(self.module).map_err(|why| error!(Unexportable, "{why}"))?;
+        }
         let comdats = self.write_comdats()?;
         for (code, text) in [(module::TRIPLE, &header.target_triple), (module::DATALAYOUT, &header.data_layout)] {
             if !text.is_empty() {

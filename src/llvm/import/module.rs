@@ -6,8 +6,7 @@ use super::report::LeftOut;
 use super::support::too_old;
 use crate::bitstream::{Bookmark, Entry};
 use crate::error::{Error, Result, bail, ensure, error};
-use crate::ir::DefaultSpaces;
-use crate::ir::GlobalId;
+use crate::ir::{DataLayout, DefaultSpaces, GlobalId, Release};
 use crate::ir::module::riders::summary::SummaryKind;
 use crate::ir::release::Feature;
 use crate::ir::word::Word;
@@ -130,6 +129,9 @@ impl Importer<'_> {
             module::DATALAYOUT => {
                 self.module.header.data_layout = text(operands.rest())?;
                 self.spaces = DefaultSpaces::of(&self.module);
+                for (_, releases) in DataLayout::dated_parts(&self.module) {
+                    self.evidence.needs(releases.first.min(Release::PRESUMED));
+                }
             }
             module::SOURCE_FILENAME => self.module.header.source_filename = text(operands.rest())?,
             module::ASM => {

@@ -1,6 +1,8 @@
 //! Bringing the calls and attributes of a module that an early LLVM wrote to the forms of its release, as the reader of
 //! that release does. The intrinsics of targets are left to that reader.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 
 use crate::error::{Result, error};
@@ -79,7 +81,11 @@ pub(super) fn raise(module: &mut Module, has_implied_derefs: bool) -> Result<boo
     raiser
         .run()
         .map_err(|why| error!(Malformed, "an intrinsic is used in a way that cannot be raised: {}", why.message()))?;
-    Ok(raiser.is_changed)
+    let is_changed = raiser.is_changed;
+    if let Cow::Owned(packed) = module.packed()? {
+        *module = packed;
+    }
+    Ok(is_changed)
 }
 
 impl Raiser<'_> {

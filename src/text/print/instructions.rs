@@ -36,8 +36,10 @@ impl<'m> Printer<'m, '_> {
             let mark = self.out.mark();
             let is_comment =
                 block.name().is_empty() && !self.module.has(Spelling::NumberedLabels) && !self.numbering.is_for_diff;
-            self.local(block.body, block.id.0, if is_comment { "; <label>:" } else { "" });
-            self.out.text(":");
+            if !is_comment || stands_alone || self.locals(block.body).predecessors(block).next().is_some() {
+                self.local(block.body, block.id.0, if is_comment { "; <label>:" } else { "" });
+                self.out.text(":");
+            }
             if !is_entry && !self.numbering.is_for_diff {
                 self.out.pad(mark, COMMENT_COLUMN);
                 let locals = self.locals(block.body).clone();

@@ -9,6 +9,8 @@ pub(super) struct Output<'s> {
     buffer: Vec<u8>,
     sink: Sink<'s>,
     is_open: bool,
+    /// Whether a backslash in a string is written as two, and not by its number.
+    pub(super) doubles_backslash: bool,
 }
 
 const IS_PLAIN_IN_NAME: [bool; 256] = {
@@ -29,7 +31,7 @@ fn is_plain_in_string(byte: u8) -> bool {
 
 impl<'s> Output<'s> {
     pub(super) fn new(sink: Sink<'s>) -> Self {
-        Self { buffer: Vec::new(), sink, is_open: true }
+        Self { buffer: Vec::new(), sink, is_open: true, doubles_backslash: true }
     }
 
     /// Passes the buffer on if it is full. False once the sink has failed: the caller's loop should end.
@@ -101,7 +103,7 @@ impl<'s> Output<'s> {
         }
         for &byte in bytes {
             match byte {
-                b'\\' => _ = self.text("\\\\"),
+                b'\\' if self.doubles_backslash => _ = self.text("\\\\"),
                 _ if is_plain_in_string(byte) => self.buffer.push(byte),
                 _ => _ = self.text("\\").hex(byte.into(), 2),
             }

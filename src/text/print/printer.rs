@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::locals::Locals;
 use super::numbering::Numbering;
 use super::output::{Output, Sink};
+use crate::ir::release::Spelling;
 use crate::ir::named::Names;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{Align, Body, ConstId, Flags, GlobalId, Module, TypeId, Value, groups};
@@ -47,7 +48,8 @@ pub(super) use keyword;
 
 impl<'m, 's> Printer<'m, 's> {
     pub(in crate::text) fn new(numbering: &'m Numbering<'m>, sink: Sink<'s>) -> Self {
-        let (module, out) = (numbering.module, Output::new(sink));
+        let (module, mut out) = (numbering.module, Output::new(sink));
+        out.doubles_backslash = module.has(Spelling::DoubledBackslash);
         Self { module, numbering, out, body: None, locals: None, steps: Vec::new() }
     }
 

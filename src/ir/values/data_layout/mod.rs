@@ -41,6 +41,10 @@ pub(crate) struct DefaultSpaces {
     pub(crate) globals: u32,
 }
 
+fn lack(part: &[u8], releases: Releases, module: &Module) -> Option<String> {
+    releases.lack(format_args!("\"{}\" in a data layout", Abridged(part)), module.release)
+}
+
 impl DefaultSpaces {
     /// Much quicker than a whole [`DataLayout`]. Malformed parts are passed over.
     pub(crate) fn of(module: &Module) -> Self {
@@ -116,13 +120,22 @@ impl DataLayout {
             match Part::parse(text) {
                 Some((part, releases)) => {
                     layout.apply(part);
-                    fault =
-                        fault.or_else(|| releases.lack(format_args!("\"{shown}\" in a data layout"), module.release));
+                    fault = fault.or_else(|| lack(text, releases, module));
                 }
                 None => fault = fault.or_else(|| Some(format!("the data layout has a malformed part, \"{shown}\""))),
             }
         }
         (layout, fault.map_or(Ok(()), Err))
+    }
+
+    /// The well-formed parts of a module's layout, each with the releases that read it.
+    pub(crate) fn dated_parts(module: &Module) -> impl Iterator<Item = (&[u8], Releases)> {
+        parts::split(module.data_layout()).filter_map(|text| Some((text, Part::parse(text)?.1)))
+    }
+
+    /// Checks that no part is later than the module's release, whose reader would abort.
+    pub(crate) fn check_release(module: &Module) -> Checked {
+        Self::dated_parts(module).find_map(|(text, releases)| lack(text, releases, module)).map_or(Ok(()), Err)
     }
 
     fn defaults(release: Release) -> Self {

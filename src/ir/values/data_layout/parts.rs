@@ -139,6 +139,7 @@ impl<'a> Part<'a> {
         let flags = &head[..head.len() - digits.len()];
         let releases = match (flags, name) {
             _ if flags.contains(['z', 'o']) => since(23),
+            ("", None) if !positive(bits)?.is_multiple_of(8) => since(14),
             ("", None) => Releases::ALL,
             _ => since(22),
         };
