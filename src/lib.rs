@@ -1,4 +1,4 @@
-//! LLVM IR in pure Rust: a model of the IR, a reader and writer for the bitcode of LLVM 14 to 23, and `.irp`, a small
+//! LLVM IR in pure Rust: a model of the IR, a reader and writer for the bitcode of LLVM 7 to 23, and `.irp`, a small
 //! checksummed format that gives up one function without reading the rest.
 //!
 //! ```

@@ -66,7 +66,9 @@ impl Serialize for Choice {
 fn split_flags(names: &'static Names, mut left: u32) -> Vec<Choice> {
     let mut parts = Vec::new();
     for is_one_bit in [false, true] {
-        for &(value, _) in names.values.iter().filter(|named| named.0.is_power_of_two() == is_one_bit) {
+        // A bit is spelt alike in every release, so one that has lost its name is a number.
+        let named = names.values.iter().zip(names.releases).filter(|row| row.1.last >= crate::Release::PRESUMED);
+        for (&(value, _), _) in named.filter(|row| row.0.0.is_power_of_two() == is_one_bit) {
             if value != 0 && left & value == value {
                 left &= !value;
                 parts.push(Choice(names, value));
