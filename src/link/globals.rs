@@ -8,7 +8,7 @@ use super::selection::Strength;
 use super::transfer::{GONE, Transfer};
 use crate::ir::globals::{Kind, at};
 use crate::ir::module::needs::{Source, comdat_of, is_local, linkage_of};
-use crate::ir::word::{GlobalId, Tag, Word};
+use crate::ir::word::{GlobalId, Tag, TypeId, Word};
 use crate::ir::{Linkage, constants};
 
 /// What is known of a global of the input.
@@ -203,7 +203,7 @@ impl Transfer<'_> {
                 }
                 Tag::Constant | Tag::Global if is_appending => {
                     let ty = self.word(record.word(at::Variable::value_type));
-                    self.module().intern_constant(constants::Kind::Poison, &[ty]).0
+                    self.module().intern_poison(TypeId(ty)).0
                 }
                 Tag::Constant | Tag::Global if matches!(kind, Kind::Alias | Kind::IFunc) => self.aliasee(*word),
                 Tag::Constant | Tag::Global => Some(self.word(*word)).filter(|&it| it != GONE).unwrap_or_default(),

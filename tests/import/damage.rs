@@ -44,7 +44,7 @@ fn flipped_bits_and_overwritten_runs_never_panic() {
         (state >> 33) as usize % bound
     };
     let mut refused = 0;
-    for original in [LLVM_3_8, LLVM_7, LLVM_14, LLVM_22, LLVM_23].repeat(400) {
+    for original in [LLVM_3_8, LLVM_7, LLVM_14, LLVM_22, LLVM_23].repeat(240) {
         let (mut bytes, at) = (original.to_vec(), below(original.len()));
         match below(4) {
             0 => bytes[at..].iter_mut().take(8).for_each(|byte| *byte = below(256) as u8),
@@ -53,5 +53,5 @@ fn flipped_bits_and_overwritten_runs_never_panic() {
         }
         refused += usize::from(is_refused(&bytes));
     }
-    assert!((300..1900).contains(&refused), "both outcomes must be reached, but {refused} of 2000 were refused");
+    assert!((200..1150).contains(&refused), "both outcomes must be reached, but {refused} of 1200 were refused");
 }

@@ -65,7 +65,7 @@ fn llvm_3_8_is_raised_as_llvm_7_raises_it() {
     let [note @ ImportNote::Raised { to: Release::LLVM_7, .. }] = imported.notes() else { panic!("no note") };
     assert_eq!(
         note.to_string(),
-        "the bitcode from \"LLVM3.8.1\" has forms older than LLVM 7, and was raised to LLVM 7"
+        "the bitcode from \"LLVM3.8.1\" has forms older than LLVM 7, and was raised to that release"
     );
     let again = self::imported(&imported.module().to_bitcode().unwrap());
     assert!(again.notes().is_empty() && again.module() == imported.module());

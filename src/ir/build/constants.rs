@@ -133,7 +133,7 @@ impl Module {
         if !is_scalable {
             return self.const_aggregate(ty, &vec![element; length as usize]);
         }
-        let (poison, zero) = (self.const_poison(ty)?, self.const_i64(0));
+        let (poison, zero) = (self.intern_poison(ty), self.const_i64(0));
         let first = self.const_insert_element(poison, element, zero)?;
         let mask = self.scalable_vector_type(TypeId::I32, length)?;
         let mask = self.intern_zero(mask);

@@ -2,9 +2,6 @@
 
 use crate::ir::{Module, TypeId, TypeKind};
 
-/// Types share their parts, so a few can spell out to any length.
-const LONGEST: usize = 64 << 10;
-
 /// A base name with its types.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct MangledName {
@@ -14,6 +11,9 @@ pub(crate) struct MangledName {
 }
 
 impl MangledName {
+    /// Types share their parts, so a few can spell out to any length.
+    pub(crate) const LONGEST: usize = 64 << 10;
+
     /// Whether a function of this name is spelt as LLVM would.
     pub(crate) fn is(&self, name: &[u8]) -> bool {
         match name.strip_prefix(&self.bytes[..]) {
@@ -39,7 +39,7 @@ pub(super) fn mangle(module: &Module, base: &str, overloads: &[TypeId]) -> Optio
             Step::Number(number) => name.bytes.extend(number.to_string().bytes()),
             Step::Type(ty) => steps.extend(open(module, ty, &mut name)?.into_iter().rev()),
         }
-        (name.bytes.len() + steps.len() <= LONGEST).then_some(())?;
+        (name.bytes.len() + steps.len() <= MangledName::LONGEST).then_some(())?;
     }
     Some(name)
 }

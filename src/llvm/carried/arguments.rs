@@ -38,9 +38,9 @@ fn tuple(module: &mut Module, operands: &[Word]) -> Word {
     module.intern(Tag::Node, nodes::Kind::Tuple as u8, operands)
 }
 
-/// The result and the parameters, each as `poison`, which the linker retypes along with the function. A type without
-/// constants is its name.
-fn signature_node(module: &mut Module, signature: TypeId) -> Word {
+/// The result and the parameters, each as `poison` or `undef`, which the linker retypes along with the function. A
+/// type without constants is its name.
+fn signature_node(module: &mut Module, signature: TypeId, is_undef: bool) -> Word {
     use types::Kind::{Function, Label, Metadata, Token, Void, X86Amx};
     let Some(view) = module.ty(signature).as_function() else { return Word::NULL };
     let (parts, is_variadic) = ([view.result()].into_iter().chain(view.parameters()), view.is_variadic());
@@ -50,7 +50,8 @@ fn signature_node(module: &mut Module, signature: TypeId) -> Word {
     };
     let parts: Vec<_> = parts.map(operand).chain(is_variadic.then_some(Err(VARIADIC))).collect();
     let word = |part: Result<TypeId, &[u8]>| match part {
-        Ok(ty) => module.intern_constant(constants::Kind::Poison, &[ty.0]).0,
+        Ok(ty) if is_undef => module.intern_constant(constants::Kind::Undef, &[ty.0]).0,
+        Ok(ty) => module.intern_poison(ty).0,
         Err(name) => module.string_word(name),
     };
     let operands: Vec<Word> = parts.into_iter().map(word).collect();
@@ -59,12 +60,12 @@ fn signature_node(module: &mut Module, signature: TypeId) -> Word {
 
 /// The signature nodes made so far. Many functions may share one long signature.
 #[derive(Default)]
-struct Signatures(HashMap<TypeId, Word>);
+struct Signatures(HashMap<(TypeId, bool), Word>);
 
 impl Signatures {
-    fn of(&mut self, module: &mut Module, function: GlobalId) -> Word {
+    fn of(&mut self, module: &mut Module, function: GlobalId, is_undef: bool) -> Word {
         let signature = module.global(function).value_type();
-        *self.0.entry(signature).or_insert_with(|| signature_node(module, signature))
+        *self.0.entry((signature, is_undef)).or_insert_with(|| signature_node(module, signature, is_undef))
     }
 }
 
@@ -85,7 +86,7 @@ pub(super) fn lower(module: &mut Module) -> Result<()> {
         let exist = carried.iter().all(|attachment| module.int(attachment[0]) <= parameter_count(module, id));
         ensure!(exist, Unexportable, "@{name}: an attachment is on an argument that does not exist");
 
-        let mut operands = vec![signatures.of(module, id)];
+        let mut operands = vec![signatures.of(module, id, false)];
         for [argument, kind, node] in carried {
             let position = module.int_word(zigzag(module.int(argument) as i64 - 1));
             operands.extend([
@@ -131,7 +132,8 @@ pub(super) fn restore(module: &mut Module, notes: &mut Vec<ImportNote>) {
         allowance = left;
         let Some((signature, carried)) = parse(module, carrier) else { continue };
         let count = parameter_count(module, id);
-        if signature == signatures.of(module, id)
+        // A later LLVM may have rewritten what was exported for a release without `poison`.
+        if [false, true].into_iter().any(|is_undef| signature == signatures.of(module, id, is_undef))
             && carried.iter().all(|attachment| u64::from(attachment[0].0) <= count)
         {
             for &[_, kind, _] in &carried {

@@ -235,7 +235,7 @@ impl Importer<'_> {
         let located = self.locate_variables()?;
         for (unit, id) in std::mem::take(&mut self.metadata.early.units) {
             for subprogram in self.listed(self.metadata_at(id)?)? {
-                if self.node_kind(subprogram) == Some(Kind::Subprogram) {
+                if self.node_kind(subprogram) == Some(Kind::Subprogram) && subprogram.index() >= first {
                     self.set_field(subprogram, at::Subprogram::unit, unit);
                 }
             }

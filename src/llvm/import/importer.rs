@@ -132,7 +132,7 @@ impl Importer<'_> {
             module.merge_duplicates();
         }
         let early = &self.metadata.early;
-        let is_edited = may_have_older_forms && raise(&mut module, early.has_implied_derefs)?;
+        let is_edited = may_have_older_forms && raise(&mut module, early.has_implied_derefs, self.budget)?;
         let is_reshaped = is_edited || early.is_raised;
         self.trace.into_iter().for_each(|trace| trace.is_outdated = is_reshaped);
         let mut notes = crate::llvm::carried::restore(&mut module);

@@ -50,7 +50,7 @@ pub enum ImportNote {
         /// The name of the key whose value was dropped, as it was exported.
         dropped: Vec<u8>,
     },
-    /// The bitcode is older than any [`Release`], so the module was brought to the forms of one.
+    /// The bitcode is older than any [`Release`] or mixes the forms of several, so it was brought to those of one.
     #[non_exhaustive]
     Raised {
         /// The string by which its writer names itself.
@@ -67,8 +67,8 @@ impl fmt::Display for ImportNote {
                 write!(f, "dropped the argument attachments of @{}, whose signature changed", function.escape_ascii())
             }
             Self::Raised { producer, to } => {
-                let (producer, oldest) = (producer[..producer.len().min(80)].escape_ascii(), Release::OLDEST);
-                write!(f, "the bitcode from \"{producer}\" has forms older than {oldest}, and was raised to {to}")
+                let producer = producer[..producer.len().min(80)].escape_ascii();
+                write!(f, "the bitcode from \"{producer}\" has forms older than {to}, and was raised to that release")
             }
             Self::AnnotationConflict { map, kept, dropped } => {
                 let [map, kept, dropped] = [map, kept, dropped].map(|name| name.escape_ascii());
