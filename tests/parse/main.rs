@@ -84,6 +84,8 @@ fn llvm_s_quirks_are_followed() {
         ),
         (22, "!a = !{!0, !1} !0 = !DIBasicType() !1 = !DIBasicType(size: 0)", "!a = !{!0, !1}"),
         (20, "!a = !{!0, !1} !0 = !DIBasicType() !1 = !DIBasicType(size: 0)", "!a = !{!0, !0}"),
+        (22, "module asm \"a\" module asm \"\" module asm \"b\"", "\"a\"\nmodule asm \"b\""),
+        (23, "module asm \"a\" \"\" \"b\"", "\"a\"\n    \"\"\n    \"b\""),
         (15, "; Annotation map \"m\"\n;   i8* -> i8 1\n", "i8* -> i8 1"),
     ];
     for (release, text, part) in rows {

@@ -15,6 +15,8 @@ fn it_is_the_newest_in_which_the_text_is_valid_as_written() {
     let rows = [
         ("@x = global ptr null", 23),
         ("@x = global double 1.0e999", 22),
+        ("!0 = distinct !DISubprogram()", 22),
+        ("%t = type opaque\n@x = global %t undef", 20),
         ("declare void @llvm.lifetime.start.p0(i64, ptr)", 21),
         ("declare void @f(ptr nocapture)", 20),
         ("declare void @f(x86_mmx)", 19),

@@ -214,6 +214,9 @@ impl Generator<'_> {
                 *flags &=
                     if *flags & SubprogramFlags::PURE_VIRTUAL.0 == 0 { u32::MAX } else { !SubprogramFlags::VIRTUAL.0 };
             }
+            Kind::Subprogram if words[at::Subprogram::ty].is_null() && !self.has(Accepted::UntypedSubprograms) => {
+                words[at::Subprogram::ty] = self.pick(Tag::Node);
+            }
             Kind::Expression => words.extend([Word::small(Operation::PLUS_UCONST.0), mark]),
             Kind::Tuple => words.push(self.small_integer(TypeId::I32, self.typing.marks as usize)),
             _ => {}

@@ -7,6 +7,7 @@ use crate::ir::table::Storage;
 use crate::ir::types::{BUILTIN, Kind, at};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{TypeId, TypeKind};
+use crate::text::syntax::accepted::Accepted;
 
 /// The length of a vector and whether it scales, or `None` for a scalar.
 pub(super) type Shape = Option<(u32, bool)>;
@@ -58,7 +59,7 @@ impl Generator<'_> {
     fn named_struct(&mut self, mut words: Vec<Word>) -> TypeId {
         words[at::NamedStruct::name] = self.unique_name(words[at::NamedStruct::name]);
         let ty = TypeId(self.module.push_record(Tag::Type, Kind::NamedStruct as u8, Storage::Distinct, &words));
-        let is_opaque = self.choose.one_in(4);
+        let is_opaque = self.choose.one_in(4) && (!self.is_spellable || self.has(Accepted::OpaqueConstants));
         words[at::NamedStruct::is_opaque] = is_opaque.into();
         if is_opaque {
             words[at::NamedStruct::is_packed] = Word::NULL;

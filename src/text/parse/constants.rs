@@ -14,6 +14,7 @@ use crate::ir::instructions;
 use crate::ir::release::Feature;
 use crate::ir::types::{self, TypeKind};
 use crate::ir::word::{Tag, TypeId, Word};
+use crate::text::syntax::accepted::Accepted;
 
 /// The keyword that starts a constant.
 #[derive(Clone, Copy)]
@@ -193,6 +194,9 @@ impl<'t> Parser<'t> {
         };
         if !fits {
             return Err(self.misfit(start, ty));
+        }
+        if matches!(self.module.ty(ty).kind(), TypeKind::NamedStruct(named) if named.is_opaque()) {
+            self.accept(Accepted::OpaqueConstants, start)?;
         }
         Ok(Some(match kind {
             Kind::Null => self.module.intern_zero(ty).0,

@@ -84,7 +84,10 @@ impl Parser<'_> {
         }
         loop {
             part.0.extend_from_slice(&self.string()?);
-            part.0.extend(part.0.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
+            // Earlier releases drop an empty line.
+            if self.module.has(Spelling::AssemblyParts) || part.0.last().is_some_and(|&last| last != b'\n') {
+                part.0.push(b'\n');
+            }
             if self.peek() != b'"' {
                 return Ok(part);
             }

@@ -12,6 +12,7 @@ use crate::ir::named::Names;
 use crate::ir::nodes::{Kind, at};
 use crate::ir::release::{Feature, Releases};
 use crate::ir::word::{TypeId, Word};
+use crate::text::syntax::accepted::Accepted;
 use crate::text::syntax::early_labels::{OLD_SUBPROGRAM_FLAGS, VIRTUALITIES, labels_of};
 use crate::text::syntax::node_layout::{ENUM_KINDS, Layout, POINTER_AUTH, Rule};
 use crate::text::syntax::node_rules;
@@ -376,6 +377,9 @@ impl Parser<'_> {
                 false
             }
             Kind::Subprogram => {
+                if !has(at::Subprogram::ty) {
+                    self.accept(Accepted::UntypedSubprograms, open.start)?;
+                }
                 let flags = &mut self.words[base + at::Subprogram::subprogram_flags];
                 if !has(at::Subprogram::subprogram_flags) {
                     *flags = Word::small(open.progress.old_flags);

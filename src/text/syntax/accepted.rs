@@ -17,6 +17,8 @@ release_table! {
         GlobalGaps = since(19), "a gap in the numbers of globals";
         BlockComments = since(20), "a comment in `/* */`";
         EmptyArraysAsPoison = since(20), "`[]` for `poison`";
+        OpaqueConstants = until(20), "a constant of an opaque struct";
+        UntypedSubprograms = until(22), "a `!DISubprogram` without `type`";
         FloatsOutOfRange = until(22), "a number beyond the range of its type";
     }
 }
