@@ -66,6 +66,8 @@ pub use value::{Metadata, Value};
 pub use values::codes::*;
 pub(crate) use values::constraints;
 pub(crate) use values::data_layout::DefaultSpaces;
+#[cfg(feature = "retarget")]
+pub(crate) use values::data_layout::part_releases;
 pub use values::data_layout::{DataLayout, TypeLayout};
 use values::value;
 pub use values::{constants, globals, types};

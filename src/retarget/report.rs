@@ -212,6 +212,10 @@ impl Log {
         self.refusals.entry(Refusal { obstacle, global: global.map(Vec::from) }).or_insert(position);
     }
 
+    pub(super) fn source_release(&self) -> Release {
+        self.from
+    }
+
     pub(super) fn has_refusals(&self) -> bool {
         !self.refusals.is_empty()
     }

@@ -3,21 +3,13 @@
 use super::Verifier;
 use super::debug_shapes::{MEMBER_DATA, TYPE};
 use super::lookup::{Chain, is_constant};
-use crate::ir::dwarf::{ChecksumKind, DebugFlags, Encoding, FixedPointKind, MacroKind, SubprogramFlags, Tag};
+use crate::ir::dwarf::{ChecksumKind, DebugFlags, Encoding, FixedPointKind, LATER_TAGS, MacroKind, SubprogramFlags, Tag};
 use crate::ir::expression::{ExpressionFacts, read_expression};
 use crate::ir::nodes::{self, Kind, at};
-use crate::ir::release::{Releases, Rule, since};
+use crate::ir::release::Rule;
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::Word;
 use crate::ir::{Node, NodeId, NodeKind};
-
-/// The tags that a kind of type takes only in some releases.
-const LATER_TAGS: [(Tag, Releases); 4] = [
-    (Tag::VARIABLE, since(18)),
-    (Tag::TEMPLATE_ALIAS, since(19)),
-    (Tag::LLVM_PTRAUTH_TYPE, since(19)),
-    (Tag::VARIANT, since(21)),
-];
 
 fn check_tag(tag: Tag, allowed: &[Tag]) -> Checked {
     require!(allowed.contains(&tag), "this kind of node cannot have the tag `{tag:?}`");

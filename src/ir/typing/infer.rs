@@ -118,7 +118,7 @@ impl Module {
     }
 
     /// The value of a constant `i32`, or of a vector of copies of one.
-    fn field_index(&self, index: Word) -> Option<u64> {
+    pub(crate) fn field_index(&self, index: Word) -> Option<u64> {
         use crate::ir::ConstantKind;
         let constant = self.constant(ConstId(index.is(Tag::Constant).then_some(index)?));
         let value = match constant.kind() {

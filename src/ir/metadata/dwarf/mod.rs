@@ -9,6 +9,15 @@ pub use operations::Operation;
 pub use tags::Tag;
 
 use crate::ir::named::named;
+use crate::ir::release::{Releases, since};
+
+/// The tags that a kind of type takes only in some releases.
+pub(crate) const LATER_TAGS: [(Tag, Releases); 4] = [
+    (Tag::VARIABLE, since(18)),
+    (Tag::TEMPLATE_ALIAS, since(19)),
+    (Tag::LLVM_PTRAUTH_TYPE, since(19)),
+    (Tag::VARIANT, since(21)),
+];
 
 named! {
     /// How a basic type is encoded.

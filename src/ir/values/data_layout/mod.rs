@@ -30,6 +30,12 @@ const DEFAULT_ALIGNMENTS: &[(Class, u32, Alignments, Releases)] = &[
     (Class::Vector, 128, Alignments::of_bytes(16, 16), until(22)),
 ];
 
+/// The releases that read one part of a data layout, unless it is malformed.
+#[cfg(feature = "retarget")]
+pub(crate) fn part_releases(text: &[u8]) -> Option<Releases> {
+    Part::parse(text).map(|(_, releases)| releases)
+}
+
 /// The address spaces that things are in unless they say otherwise.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct DefaultSpaces {
