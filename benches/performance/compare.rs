@@ -37,6 +37,24 @@ pub fn run(folder: &Path, rounds: Option<usize>, chart: Option<&Path>) -> Result
     Ok(())
 }
 
+/// Only the table of lowering.
+pub fn run_lowering(folder: &Path, rounds: Option<usize>) -> Result<()> {
+    let (files, llvm_side, scratch) = (tools::bitcode_files(folder)?, tools::llvm_side()?, tools::scratch()?);
+    let mut subjects = files.iter().map(|file| Subject::new(file, scratch.path())).collect::<Result<Vec<_>>>()?;
+    for _ in 0..rounds.unwrap_or(ROUNDS) {
+        for subject in &mut subjects {
+            for operation in ["read", "write"] {
+                let mut llvm = Command::new(&llvm_side);
+                subject.figures.collect("llvm.", llvm.args([operation, &RUNS.to_string()]).arg(&subject.bitcode))?;
+            }
+            subject.figures.add_latest("llvm.both.ms", ["llvm.read.ms", "llvm.write.ms"]);
+            subject.measure("lower", RUNS)?;
+        }
+    }
+    report::print_lowering(&subjects);
+    Ok(())
+}
+
 /// Takes the figures that do not vary.
 fn prepare(file: &Path, scratch: &Path) -> Result<Subject> {
     let mut subject = Subject::new(file, scratch)?;
@@ -63,6 +81,8 @@ fn measure(subject: &mut Subject, llvm_side: &Path) -> Result<()> {
     ["import", "scan", "save"].into_iter().try_for_each(|operation| subject.measure(operation, RUNS))?;
     llvm(subject, "write", RUNS)?;
     ["export", "exact"].into_iter().try_for_each(|operation| subject.measure(operation, RUNS))?;
+    subject.figures.add_latest("llvm.both.ms", ["llvm.read.ms", "llvm.write.ms"]);
+    subject.measure("lower", RUNS)?;
     llvm(subject, "function", FUNCTION_RUNS)?;
     subject.measure("function", FUNCTION_RUNS)
 }

@@ -43,6 +43,12 @@ impl Figures {
         }
     }
 
+    /// Adds a round that is the sum of the latest of others.
+    pub fn add_latest(&mut self, name: &str, parts: [&str; 2]) {
+        let sum: Option<f64> = parts.iter().map(|&part| self.0.get(part)?.last().copied()).sum();
+        self.0.entry(name.into()).or_default().extend(sum);
+    }
+
     pub fn add_round(&mut self, round: Self) {
         round.0.into_iter().for_each(|(name, values)| self.0.entry(name).or_default().extend(values));
     }

@@ -29,6 +29,7 @@ usage: cargo bench --bench performance -- COMMAND
   exact DIR... [--rounds N]                     exact bytes of every .bc and .o file under the folders, beside LLVM 22
   link DIR [--rounds N]                         `irpack link` of each folder of .o files in DIR, beside llvm-link-22
   parse [DIR] [--rounds N]                      reading the text of each .bc file beside LLVM 22, or else vast texts
+  lower DIR [--rounds N]                        of `compare`, only reading, lowering to LLVM 14 and writing
   sizes DIR                                     the total size of a folder of .bc files, as .irp
   scale [FILE.bc] [--rounds N] [--count N]      growth with ten copies of a module, and from N to 10 N of one thing";
 
@@ -65,6 +66,7 @@ fn run(words: &[&str]) -> Result<bool> {
         (["link", folder], _, None, None) => linker::run(Path::new(folder), rounds)?,
         (["parse", folder], _, None, None) => parsing::run(Some(Path::new(folder)), rounds)?,
         (["parse"], _, None, None) if std::env::args().any(|word| word == "--bench") => parsing::run(None, rounds)?,
+        (["lower", folder], _, None, None) => compare::run_lowering(Path::new(folder), rounds)?,
         (["sizes", folder], None, None, None) => sizes::run(Path::new(folder))?,
         (["scale", file], _, _, None) => scale::run(Some(Path::new(file)), rounds, count)?,
         (["scale"], _, _, None) if std::env::args().any(|word| word == "--bench") => scale::run(None, rounds, count)?,

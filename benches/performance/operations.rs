@@ -6,7 +6,7 @@ use std::io;
 use std::path::Path;
 
 use irpack::ir::{AnnotationMap, GlobalId, TypeId};
-use irpack::{Module, Reader};
+use irpack::{Module, Reader, Release, Retarget};
 use llvm_bitcode::BitStreamReader;
 use llvm_bitcode::bitcode::Signature;
 use llvm_bitcode::read::{BlockItem, BlockIter};
@@ -36,6 +36,10 @@ pub fn serve(request: &[&str]) -> Result<()> {
             let exported = meter.run_and_keep(operation, &module, Module::to_bitcode)?;
             meter.figures.put("export.bytes", exported.len() as f64);
         }
+        ("lower", _) => meter.run(operation, &bitcode()?, |bytes| {
+            let lowered = Retarget::new(Release::LLVM_14).run(Module::from_bitcode(bytes)?)?;
+            lowered.module().to_bitcode().map(|bitcode| (bitcode, lowered))
+        })?,
         ("exact", _) => meter.run(operation, &Module::load(exact_path(Path::new(irp)))?, Module::to_bitcode)?,
         ("verify", _) => meter.run(operation, &Module::load(irp)?, Module::verify)?,
         ("dump", _) => meter.run(operation, &Module::load(irp)?, |module| module.write_text(io::sink()))?,

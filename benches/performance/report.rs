@@ -21,6 +21,7 @@ pub const FUNCTION: Ratio = Ratio("llvm.function.ms", "function.ms");
 pub const TEXT: Ratio = Ratio("llvm.text.ms", "text.ms");
 pub const PARSE: Ratio = Ratio("llvm.parse.ms", "parse.ms");
 const PARSE_HEAP: Ratio = Ratio("parse.peak", "load.held");
+const LOWER: Ratio = Ratio("lower.ms", "llvm.both.ms");
 const SIZE_TO_ZSTD: Ratio = Ratio("irp.bytes", "zstd.bytes");
 const EXPORT_SIZE: Ratio = Ratio("export.bytes", "llvm.write.bytes");
 const THREADS: Ratio = Ratio("load.ms", "two.load.ms");
@@ -50,6 +51,7 @@ const HEADLINES: &[(&str, &str, Ratio, Summary)] = &[
     ("`to_bitcode` output size", "LLVM's writer", EXPORT_SIZE, MEAN),
     ("Size that exact bytes add", "the `.bc`", EXACT_SIZE, MEAN),
     ("`to_bitcode` speed, exact bytes", "LLVM's writer", EXACT, MEAN),
+    ("Time to read, lower to LLVM 14 and write", "LLVM's reader and writer", LOWER, MEAN),
     ("`Reader` speed, one function", "LLVM's lazy load", FUNCTION, MEAN),
     ("Heap of a loaded module", "LLVM's", HEAP, MEAN),
     ("`from_bytes` speed, two threads", "one thread", THREADS, MEAN),
@@ -109,6 +111,7 @@ pub fn print(subjects: &[Subject]) {
             ("Speed-up", ratio(EXPORT)),
         ],
     );
+    print_lowering(subjects);
     let pairs = [
         ("function", ["LLVM, ms", "`Reader`, ms", "Speed-up"], FUNCTION),
         ("threads", ["One thread, ms", "Two threads, ms", "Speed-up"], THREADS),
@@ -158,6 +161,11 @@ pub fn print_parsing(subjects: &[Subject]) {
         ("Peak / loaded module", ratio(PARSE_HEAP)),
     ];
     print_modules("parse", &columns, subjects);
+}
+
+pub fn print_lowering(subjects: &[Subject]) {
+    let columns = [("LLVM, ms", ms(LOWER.1)), ("irpack, ms", ms(LOWER.0)), ("irpack / LLVM", ratio(LOWER))];
+    print_modules("lower", &columns, subjects);
 }
 
 fn print_headlines(subjects: &[Subject]) {

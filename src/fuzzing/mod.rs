@@ -9,6 +9,7 @@ mod lazy;
 mod linking;
 mod loading;
 mod pieces;
+mod retarget;
 mod round_trips;
 mod summaries;
 mod text;
@@ -19,6 +20,7 @@ pub use lazy::lazy_reader;
 pub use linking::link_modules;
 pub use loading::{any_module, bitcode_bytes, irp_bytes, json_bytes};
 pub use pieces::{pieces, relabelled};
+pub use retarget::{TOUR, retarget};
 pub use round_trips::{bitcode_round_trip, irp_round_trip, json_round_trip};
 pub use summaries::summary_round_trip;
 pub use text::{text_bytes, text_round_trip};
@@ -56,6 +58,7 @@ targets! {
     json_bytes = |seed| summaries::seed(Modules::any(), seed).to_json().expect("any module can be saved").into(),
     json_round_trip = choices,
     lazy_reader = choices,
+    retarget = choices,
     link_modules = |seed| noise(seed, 16384),
     summary_round_trip = choices,
     text_bytes = |seed| text::spellable(&noise(seed, 100 + 40 * (seed % 50) as usize)).to_string().into(),

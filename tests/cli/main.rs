@@ -8,6 +8,7 @@ mod folders;
 mod link;
 mod names;
 mod reports;
+mod retarget;
 mod saving;
 mod summaries;
 mod support;

@@ -8,11 +8,13 @@ mod early;
 #[path = "../support/early.rs"]
 mod early_samples;
 mod edits;
+mod expansions;
 mod extract;
 mod intrinsics;
 mod link;
 #[path = "../support/link_rules.rs"]
 mod link_rules;
+mod lowering;
 mod releases;
 mod rewriting;
 mod roundtrip;

@@ -4,13 +4,14 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
+use super::lists::{sets_of, without};
 use super::strings::Processors;
 use super::{Lowerer, Lowering, Obstacle, obstacle};
 use crate::ir::attributes::names::place;
 use crate::ir::attributes::{AttributeValue, Captures, DeadOnReturn, DenormalEnvironment, Memory, UnwindTable};
 use crate::ir::release::{Feature, InReleases, Releases, Rule, since};
 use crate::ir::word::{Tag, Word};
-use crate::ir::{AttributeId, AttributeKind, AttributeName as Name, AttributeSetId, Module};
+use crate::ir::{AttributeId, AttributeKind, AttributeName as Name, AttributeSetId, Module, TypeId};
 
 /// Those that change how a value is passed, or what a symbol is.
 const NEEDED: &[Name] = &[Name::BYREF, Name::PREALLOCATED, Name::SWIFTASYNC, Name::HYBRID_PATCHABLE];
@@ -41,6 +42,12 @@ const FORMER_STRINGS: &[(Name, &str, &str)] = &[
 
 /// The releases in which a null that is passed as `nonnull` is only poison. In older ones it is undefined behaviour.
 const NONNULL_IS_POISON: Releases = since(12);
+
+const ALIGNED_POINTER_VECTORS: Releases = since(14);
+
+fn is_pointer_vector(module: &Module, ty: TypeId) -> bool {
+    module.vector_shape(ty).is_some() && module.pointer_lane_space(ty).is_some()
+}
 
 /// One set in the making, or made.
 #[derive(Default)]
@@ -77,6 +84,8 @@ pub(super) struct Attributes {
     sets: Vec<LoweredSet>,
     positions: HashMap<(Word, u8), usize>,
     pub(super) processors: Option<Processors>,
+    /// Whether there are vectors of pointers, and the release takes no `align` on them.
+    pub(super) has_vector_alignments: bool,
 }
 
 impl Attributes {
@@ -86,6 +95,8 @@ impl Attributes {
             sets: Vec::new(),
             positions: HashMap::default(),
             processors: Processors::of(module),
+            has_vector_alignments: !module.has(ALIGNED_POINTER_VECTORS)
+                && module.live(Tag::Type).any(|ty| is_pointer_vector(module, TypeId(ty))),
         }
     }
 }
@@ -126,6 +137,18 @@ impl Lowerer<'_> {
         }
         holder.word = if is_list { self.module.attribute_list_word(&words) } else { words[0] };
         holder
+    }
+
+    /// `types` are those of the result and the parameters that a list, which is lowered, is for.
+    pub(super) fn drop_vector_alignments(&mut self, list: &mut Word, types: &[TypeId]) {
+        let mut sets = sets_of(self.module, *list, 0);
+        for (set, &ty) in sets[1..].iter_mut().zip(types) {
+            let kept = if is_pointer_vector(self.module, ty) { without(self.module, *set, Name::ALIGN) } else { *set };
+            if std::mem::replace(set, kept) != kept {
+                self.note(Lowering::Attribute, "`align` on a vector of pointers");
+            }
+        }
+        *list = self.module.attribute_list_word(&sets);
     }
 
     pub(super) fn count_attributes(&mut self) {

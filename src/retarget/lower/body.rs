@@ -88,9 +88,11 @@ impl Lowerer<'_> {
         let replacement = if kind.is_debug_record() {
             self.lower_record(&mut kind, &mut record)
         } else {
-            // A callee that is an intrinsic has a rule of its own.
+            // A callee that is an intrinsic has a rule of its own, and so have the nodes that describe a variable.
             let skipped = usize::from(kind.is_call());
-            record[skipped..].iter_mut().for_each(|word| *word = self.word(*word));
+            let drops_nodes = kind == Kind::Call && self.intrinsics.name_of(record[0]).is_some_and(|it| it.starts_with("dbg."));
+            let words = record[skipped..].iter_mut().filter(|word| !drops_nodes || !word.is(Tag::Node));
+            words.for_each(|word| *word = self.word(*word));
             self.lower_operation(old, inst, self.out.types[index], &mut record)
         };
         match replacement {

@@ -6,6 +6,7 @@ use super::lists::{FIRST_PARAMETER, sets_of};
 use super::remap::whole_record;
 use super::{Lowerer, Lowering};
 use crate::analysis::{Cfg, Dominators};
+use crate::ir::constraints::Constraint;
 use crate::ir::instructions::{Kind, at};
 use crate::ir::release::{Feature, InReleases, Releases, Rule, since};
 use crate::ir::word::{Tag, Word};
@@ -42,14 +43,21 @@ impl Lowerer<'_> {
             self.frame.is_returning |= record[at::Call::tail_call] == Word(TailCall::MUSTTAIL.0);
             self.lower_call_flags(ty, &mut record[at::Call::flags]);
         }
+        let mut replacement = None;
         if self.intrinsics.is_planned(record[at::Call::callee]) {
-            return self.lower_intrinsic_call(kind, ty, record);
+            replacement = self.lower_intrinsic_call(kind, ty, record);
+        } else {
+            record[at::Call::callee] = self.word(record[at::Call::callee]);
+            if kind == Kind::CallBranch {
+                self.lower_branching_call(ty, record);
+            }
         }
-        record[at::Call::callee] = self.word(record[at::Call::callee]);
-        if kind == Kind::CallBranch {
-            self.lower_branching_call(ty, record);
+        if self.attributes.has_vector_alignments && replacement.is_none() {
+            let arguments = record[kind.schema().fields.len()..].iter().map(|&argument| self.type_of(argument));
+            let types: Vec<TypeId> = [ty].into_iter().chain(arguments).collect();
+            self.drop_vector_alignments(&mut record[at::Call::attributes], &types);
         }
-        None
+        replacement
     }
 
     fn lower_call_flags(&mut self, ty: TypeId, flags: &mut Word) {
@@ -164,15 +172,16 @@ impl Lowerer<'_> {
         let mut sets = sets_of(self.module, record[attributes], record.len() - arguments);
         let text = self.module.bytes(asm[InlineAsm::constraints]).to_vec();
         let (mut constraints, mut targets, mut position) = (Vec::new(), targets.into_iter(), 0);
-        for constraint in text.split(|&byte| byte == b',') {
-            let target = constraint.starts_with(b"!").then(|| targets.next()).flatten();
+        let sorts: Vec<Constraint> = Constraint::all(constants::InlineAsm(self.module.record(record[callee]))).collect();
+        for (constraint, sort) in text.split(|&byte| byte == b',').zip(sorts) {
+            let target = (sort == Constraint::Label).then(|| targets.next()).flatten();
             if let Some(target) = target.filter(|_| arguments + position <= record.len()) {
                 let words = [address.0, self.global, target];
                 record.insert(arguments + position, self.module.intern_constant(constants::Kind::BlockAddress, &words).0);
                 sets.insert(FIRST_PARAMETER + position, Word::NULL);
             }
             constraints.push(if target.is_some() { b"X" } else { constraint });
-            position += usize::from(!matches!(constraint, [b'~' | b'=', ..]) || constraint.starts_with(b"=*"));
+            position += usize::from(sort.has_argument() || target.is_some());
         }
         let signature = self.signature(ty, &record[arguments..]);
         let asm_space = self.module.ty(TypeId(asm[InlineAsm::ty])).address_space().unwrap_or(0);

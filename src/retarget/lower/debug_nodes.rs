@@ -8,7 +8,7 @@ use crate::ir::dwarf::{
 use crate::ir::dwarf::LATER_TAGS;
 use crate::ir::named::Names;
 use crate::ir::nodes::{Kind, SCHEMAS, at};
-use crate::ir::release::{Feature, Releases, Rule};
+use crate::ir::release::{Feature, Releases, Rule, since};
 use crate::ir::word::{self, Word};
 use crate::ir::{ConstId, ConstantKind, TypeId};
 
@@ -38,6 +38,10 @@ const NAMED_LANGUAGES: &[(&str, Language)] = &[
 
 /// The flags that mean in their oldest releases, under another name, what they mean today.
 const RENAMED_FLAGS: DebugFlags = DebugFlags::ENUM_CLASS;
+
+const NAMELESS_VARIABLES: Releases = since(15);
+/// The releases in which a class or a union needs no file.
+const CLASSES_WITHOUT_FILES: Releases = since(12);
 
 impl Lowerer<'_> {
     /// `words` has every field of the kind, before and after.
@@ -81,11 +85,7 @@ impl Lowerer<'_> {
             Kind::SourceModule if self.loses(SCHEMAS[*kind as usize].fields[at::SourceModule::file].releases) => {
                 self.drop_field(&mut words[at::SourceModule::apinotes], "`apinotes:` of `DIModule`");
             }
-            Kind::GlobalVariable if words[at::GlobalVariable::ty].is_null() && self.loses(Rule::TypelessExternals) => {
-                self.note(Lowering::DebugForm, "a global variable without a type");
-                let unknown = [Word(Tag::UNSPECIFIED_TYPE.0), self.module.string_word(b"void")];
-                words[at::GlobalVariable::ty] = self.module.intern(word::Tag::Node, Kind::BasicType as u8, &unknown);
-            }
+            Kind::GlobalVariable => self.lower_global_variable(words),
             Kind::GlobalVariableExpression if !self.is_expressible(words[at::GlobalVariableExpression::expression]) => {
                 self.note(Lowering::VariableLocation, "the expression of a global variable");
                 words[at::GlobalVariableExpression::expression] = self.expression(&[]);
@@ -140,7 +140,7 @@ impl Lowerer<'_> {
         let value = self.module.int(*word) as u32;
         let name = if word.is_null() { None } else { names.name_in(self.from, value) };
         let Some(name) = name.filter(|_| names.name_in(self.to, value).is_none()) else { return false };
-        self.note(Lowering::DebugField, format!("`{name}`"));
+        self.note(Lowering::DebugField, format!("the {} `{name}`", names.type_name));
         *word = Word(older);
         true
     }
@@ -166,6 +166,20 @@ impl Lowerer<'_> {
                 self.note(Lowering::DebugField, name.unwrap_or_default());
             }
             *word = self.module.int_word((bits & !lost).into());
+        }
+    }
+
+    /// Clang describes a string literal as a variable without a name.
+    fn lower_global_variable(&mut self, words: &mut [Word]) {
+        use at::GlobalVariable::{name, ty};
+        if self.module.bytes(words[name]).is_empty() && self.loses(NAMELESS_VARIABLES) {
+            self.note(Lowering::DebugForm, "a global variable without a name");
+            words[name] = self.module.string_word(b"<unnamed>");
+        }
+        if words[ty].is_null() && self.loses(Rule::TypelessExternals) {
+            self.note(Lowering::DebugForm, "a global variable without a type");
+            let unknown = [Word(Tag::UNSPECIFIED_TYPE.0), self.module.string_word(b"void")];
+            words[ty] = self.module.intern(word::Tag::Node, Kind::BasicType as u8, &unknown);
         }
     }
 
@@ -244,9 +258,18 @@ impl Lowerer<'_> {
     }
 
     fn lower_composite(&mut self, words: &mut [Word]) {
-        use at::CompositeType::{elements, flags, tag};
+        use at::CompositeType::{elements, file, flags, tag};
         self.lower_debug_flags(&mut words[flags]);
         self.drop_inexpressible(&mut words[at::CompositeType::data_location..]);
+        let own_file = Some(words[file]).filter(|&it| self.kind_of(it) == Some(Kind::File));
+        if matches!(Tag(words[tag].0), Tag::CLASS_TYPE | Tag::UNION_TYPE)
+            && self.loses(CLASSES_WITHOUT_FILES)
+            && own_file.is_none_or(|it| self.module.bytes(self.module.record(it).word(at::File::filename)).is_empty())
+        {
+            self.note(Lowering::DebugForm, "a class or a union without a file");
+            let unknown = [self.module.string_word(b"<unknown>")];
+            words[file] = self.module.intern(word::Tag::Node, Kind::File as u8, &unknown);
+        }
         let is_lacking = match Tag(words[tag].0) {
             Tag::VARIANT => LATER_TAGS.iter().any(|row| row.0 == Tag::VARIANT && !self.has(row.1)),
             Tag::NAMELIST => !self.has(Rule::NameLists),

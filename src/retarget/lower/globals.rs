@@ -3,12 +3,15 @@
 use super::remap::whole_record;
 use super::{Lowerer, Lowering};
 use crate::ir::globals::{Kind, at};
-use crate::ir::release::{Feature, InReleases, Rule};
+use crate::ir::release::{Feature, InReleases, Releases, Rule, since};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{CallingConvention, ConstId, GlobalId, TypeId};
 
 /// The largest alignment of the releases without `Feature::LargeAlignments`, as a field holds it.
 pub(super) const SMALL_ALIGNMENT: Word = Word(30);
+
+/// The releases in which a function that is only declared can have a subprogram, for the sites that call it.
+const DESCRIBED_DECLARATIONS: Releases = since(9);
 
 impl Lowerer<'_> {
     pub(super) fn lower_global(&mut self, id: GlobalId) {
@@ -32,6 +35,11 @@ impl Lowerer<'_> {
             Kind::Variable => self.check_object_alignment(words[at::Variable::align]),
             Kind::Function => {
                 self.check_object_alignment(words[at::Function::align]);
+                let signature = self.module.record(words[at::Function::value_type]).words;
+                if self.attributes.has_vector_alignments {
+                    let types: Vec<TypeId> = signature.iter().filter(|word| word.is(Tag::Type)).map(|&ty| TypeId(ty)).collect();
+                    self.drop_vector_alignments(&mut words[at::Function::attributes], &types);
+                }
                 self.check_convention(words[at::Function::calling_convention]);
                 if self.module.ty(TypeId(words[at::Function::ty])).address_space() != Some(0) {
                     self.require(Feature::FunctionAddressSpace);
@@ -42,11 +50,18 @@ impl Lowerer<'_> {
         for &[argument, name, node] in attachments.as_chunks().0 {
             if kind == Kind::IFunc && !self.has(Rule::IFuncAttachments) {
                 self.note(Lowering::Attachment, "an attachment of an ifunc");
+            } else if self.is_early_subprogram(id, argument, name) {
+                self.note(Lowering::DebugNode, "the subprogram of a function that is only declared");
             } else if let Some(node) = self.lower_global_attachment(argument, name, node) {
                 words.extend([argument, name, node]);
             }
         }
         self.module.table_mut(Tag::Global).rewrite(id.index(), &words);
+    }
+
+    fn is_early_subprogram(&self, id: GlobalId, argument: Word, kind: Word) -> bool {
+        let is_declared = self.module.global(id).as_function().is_some() && self.module.body_data(id).is_none();
+        !self.has(DESCRIBED_DECLARATIONS) && is_declared && argument.is_null() && self.module.bytes(kind) == b"dbg"
     }
 
     pub(super) fn require(&mut self, feature: Feature) {

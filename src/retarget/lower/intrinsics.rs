@@ -4,7 +4,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::declarations::{Declarations, reserved_name};
 use super::expand::{Expansion, Site};
@@ -45,6 +45,8 @@ pub(super) struct Intrinsics {
     /// By the index of the global that was the intrinsic.
     plans: Vec<Option<Rc<Plan>>>,
     declarations: Declarations,
+    /// The declarations that have an intrinsic's name and not its signature, unless they are seen to be used.
+    strays: HashSet<Word>,
     /// Those that expansions have asked for, by name and signature.
     wanted: HashMap<(&'static str, TypeId), Option<Word>>,
     /// The functions of libraries that expansions have asked for.
@@ -77,6 +79,9 @@ impl Lowerer<'_> {
         let known: Vec<(Word, String)> = globals.iter().filter_map(|&it| Some((it, self.meaning_of(it)?))).collect();
         let is_renewed = |word: Word| known.binary_search_by_key(&word, |entry| entry.0).is_ok();
         self.intrinsics.declarations = Declarations::except(self.module, is_renewed);
+        let is_known = |name| Intrinsic::find(self.to, name).is_some();
+        let is_stray = |&word: &Word| !is_renewed(word) && reserved_name(self.module, word).is_some_and(is_known);
+        self.intrinsics.strays = globals.iter().copied().filter(is_stray).collect();
         self.intrinsics.plans.resize(self.module.table(Tag::Global).len(), None);
         for (global, name) in known {
             let view = self.module.global(GlobalId(global));
@@ -92,6 +97,11 @@ impl Lowerer<'_> {
             self.intrinsics.plans[global.index()] = Some(Rc::new(plan));
         }
         self.global = Word::NULL;
+    }
+
+    /// LLVM's own upgrades leave such declarations behind, and older readers crash on them.
+    pub(super) fn erase_strays(&mut self) {
+        self.intrinsics.strays.drain().for_each(|stray| self.module.erase_record(stray));
     }
 
     /// The intrinsic that a global is. One that every reader from the new release on upgrades, or that none knows, is
@@ -181,7 +191,12 @@ impl Lowerer<'_> {
     /// What a global becomes where it is not called.
     #[inline]
     pub(super) fn address_of(&mut self, global: Word) -> Word {
-        let Some(plan) = self.intrinsics.plan(global).cloned() else { return global };
+        let Some(plan) = self.intrinsics.plan(global).cloned() else {
+            if !self.intrinsics.strays.is_empty() {
+                self.intrinsics.strays.remove(&global);
+            }
+            return global;
+        };
         plan.form.as_ref().map(|form| form.callee).unwrap_or_else(|| self.refuse_plan(&plan).unwrap_or(global))
     }
 

@@ -25,6 +25,8 @@ mod pointers;
 mod remap;
 mod stream;
 mod strings;
+#[cfg(test)]
+mod tests;
 mod values;
 mod variables;
 
@@ -147,6 +149,7 @@ impl<'m> Lowerer<'m> {
         self.global = Word::NULL;
         self.lower_other_roots();
         self.lower_reached_nodes();
+        self.erase_strays();
         self.out.move_block_addresses(self.module);
         self.count_attributes();
         self.count_records();

@@ -58,9 +58,14 @@ impl Nodes {
 impl Lowerer<'_> {
     pub(super) fn lower_reached_nodes(&mut self) {
         let mut words = Vec::new();
+        let mut stray_expressions = Vec::new();
         while let Some(node) = self.nodes.pending.pop() {
             self.lower_node(node, &mut words);
+            stray_expressions.extend(Some(node).filter(|&node| !self.is_expressible(node)));
         }
+        // These are where LLVM gives them no meaning. Until now, their other users had to see them as they were.
+        self.log.count(Lowering::DebugNode, "an expression that the release lacks", stray_expressions.len() as u64);
+        stray_expressions.into_iter().for_each(|node| self.module.table_mut(Tag::Node).rewrite(node.index(), &[]));
         self.extend_units();
         self.level_sources();
         for (schema, fields) in SCHEMAS.iter().zip(&self.nodes.lacking) {

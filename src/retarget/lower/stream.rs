@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 
 use crate::ir::body::{BlockData, BodyData, InstData};
-use crate::ir::instructions::{Kind, at};
+use crate::ir::instructions::Kind;
 use crate::ir::table::{next_index, pool_offset};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{ConstId, GlobalId, Module, TypeId, constants, groups};
@@ -198,7 +198,7 @@ impl Stream {
             }
         };
         for inst in &body.insts {
-            let is_phi = inst.kind == Kind::Phi && inst.len as usize > at::Phi::incoming;
+            let is_phi = inst.kind == Kind::Phi;
             renumber(&mut body.words[inst.record_range()], if is_phi { &self.block_ends } else { &[] });
         }
         renumber(&mut body.groups.words, &[]);

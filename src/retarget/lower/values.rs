@@ -4,9 +4,11 @@ use super::remap::{Memo, Remap, is_named_struct, whole_record};
 use super::{Lowerer, Lowering, Obstacle, obstacle};
 use crate::ir::constants::{Kind, at};
 use crate::ir::flags::FlagSet;
-use crate::ir::release::{Feature, Rule};
+use crate::ir::release::{Feature, Releases, Rule, since};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{CastOp, ConstId, Flags, Module, TypeId, TypeKind, types};
+
+const NON_INTEGRAL_CASTS: Releases = since(13);
 
 impl Remap for Lowerer<'_> {
     fn module(&self) -> &Module {
@@ -167,7 +169,12 @@ impl Lowerer<'_> {
         let is = |other: CastOp| op == Word(other.0);
         if is(CastOp::PTRTOADDR) && !CastOp::NAMES.releases_of(op.0.into()).is_some_and(|row| self.has(row)) {
             self.note(Lowering::Provenance, "`ptrtoaddr`");
-            return Ok(Word(CastOp::PTRTOINT.0));
+            return self.lower_cast(Word(CastOp::PTRTOINT.0), from, to);
+        }
+        let is_opaque_address = |ty| self.module.pointer_lane_space(ty).is_some_and(|space| !self.layout.is_integral(space));
+        let is_numeric = is(CastOp::PTRTOINT) || is(CastOp::INTTOPTR);
+        if is_numeric && self.loses(NON_INTEGRAL_CASTS) && [from, to].into_iter().any(is_opaque_address) {
+            return Err(obstacle("a cast between an integer and a pointer that is not integral", NON_INTEGRAL_CASTS));
         }
         if !is(CastOp::BITCAST) || !self.loses(Feature::ByteTypes) {
             return Ok(op);

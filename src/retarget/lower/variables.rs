@@ -52,12 +52,12 @@ impl Lowerer<'_> {
             *kind = Kind::DebugValue;
         }
         if self.has(Feature::DebugRecords) {
-            record.iter_mut().for_each(|word| *word = self.word(*word));
             for (place, how) in [(value, expression), (address, address_expression)] {
                 if how < record.len() && self.lower_expression(record[how], true).is_none() {
                     [record[place], record[how]] = self.nowhere(record[place], record[how]);
                 }
             }
+            record.iter_mut().for_each(|word| *word = self.word(*word));
             return None;
         }
         self.variables.records += 1;
