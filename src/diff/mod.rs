@@ -9,11 +9,13 @@ mod allowance;
 mod blame;
 mod flat;
 mod graph;
+mod options;
 mod pairing;
 mod plain;
 mod report;
 mod texts;
 
+pub use self::options::DiffOptions;
 use crate::ir::Module;
 
 /// Lists how `after` differs from `before`.
@@ -52,6 +54,23 @@ pub fn diff(before: &Module, after: &Module) -> Vec<Difference> {
         let texts = [String::new(), "; The same IR is held in another form.\n".to_owned()];
         differences.push(Difference { subject: Subject::Form, change: Change::Changed, name: String::new(), texts });
     }
+    differences
+}
+
+/// As [`diff()`], but for what the options ignore. With any of them, a difference of [form](Subject::Form) is not listed.
+///
+/// ```
+/// use irpack::Module;
+/// use irpack::diff::{DiffOptions, diff_with};
+///
+/// let before = Module::from_text(b"@.str.1 = private constant i8 7  @p = global ptr @.str.1")?;
+/// let after = Module::from_text(b"@.str.2 = private constant i8 7  @p = global ptr @.str.2")?;
+/// assert!(diff_with(&before, &after, &DiffOptions::default().with_private_names(false)).is_empty());
+/// # Ok::<(), irpack::Error>(())
+/// ```
+pub fn diff_with(before: &Module, after: &Module, options: &DiffOptions<'_>) -> Vec<Difference> {
+    let mut differences = diff(&options.apply(before), &options.apply(after));
+    differences.retain(|difference| !options.ignores_any() || difference.subject != Subject::Form);
     differences
 }
 

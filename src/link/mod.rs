@@ -27,6 +27,7 @@
 mod appending;
 mod comdats;
 mod debug_types;
+mod definitions;
 mod flags;
 mod globals;
 mod header;
@@ -45,6 +46,7 @@ use std::fmt;
 
 use foldhash::HashSet;
 
+pub use self::definitions::remove_definitions;
 pub use self::internalize::internalize;
 use self::output::Output;
 use self::transfer::Transfer;

@@ -105,7 +105,7 @@ impl Transfer<'_> {
                 self.merge_properties(global, namesake);
             }
         }
-        let is_lazy = !is_named && !self.options.overrides && (is_local(record) || strength.is_optional());
+        let is_lazy = !is_named && !self.options.overrides && (linkage_of(record).is_local() || strength.is_optional());
         let choice = self.groups.choice_of(global);
         if is_lazy || strength == Strength::Declaration || choice == Choice::Earlier {
             return Ok(());

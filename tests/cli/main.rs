@@ -1,10 +1,13 @@
 //! The `irpack` command, and the saving of files that it shares with the library.
 
+mod choosing;
 mod containers;
 mod convert;
 mod diff;
+mod diff_options;
 mod exact;
 mod folders;
+mod groups;
 mod link;
 mod names;
 mod reports;

@@ -7,6 +7,7 @@ use irpack::summary::SummaryKind;
 use irpack::{Limits, Release};
 
 use crate::output::Format;
+use crate::stats::Grouping;
 
 /// Converts, inspects and checks LLVM IR modules, without LLVM
 ///
@@ -52,11 +53,15 @@ pub enum Command {
     /// Show what a module holds and why it is large
     #[command(after_help = "Examples:
   irpack stats app.irp
+  irpack stats build/ --by generic,file --top 20
+  irpack stats new/ --since old/ --by namespace
+  irpack stats libfoo.rlib --html size.html
   irpack stats app.bc --json | jq .counts.instructions")]
     Stats(Stats),
     /// List the globals
     #[command(after_help = "Examples:
   irpack symbols libfoo.rlib --demangle
+  irpack symbols app.o --undefined-only
   irpack symbols app.irp --json | jq -r '.symbols[] | select(.defined | not) | .name'")]
     Symbols(Symbols),
     /// List the annotation maps, one line for each entry
@@ -71,11 +76,14 @@ pub enum Command {
     /// Show how two modules differ, whatever their numbering; exit with 1 if they do
     #[command(after_help = "Examples:
   irpack diff old.irp new.bc
-  irpack diff old.irp new.irp --brief")]
+  irpack diff old.bc new.bc --ignore-debug-info -C -f parser::parse
+  irpack diff old/ new/ --ignore-debug-info --ignore-hashes --count")]
     Diff(Diff),
-    /// Copy functions, with what they need, into a module of their own
+    /// Copy globals, with what they need, into a module of their own, or delete them
     #[command(after_help = "Examples:
   irpack extract app.irp --function main -o main.irp
+  irpack extract app.bc --regex '^leveldb::log::' --recursive -o log.bc
+  irpack extract app.bc --global table --delete -o rest.bc
   irpack extract app.irp -f parse -f lex --declare-locals -o parser.ll")]
     Extract(Extract),
     /// Link modules into one, as llvm-link does
@@ -187,10 +195,19 @@ pub struct Report {
 pub struct Stats {
     #[command(flatten)]
     pub report: Report,
-    /// How many of the largest functions to list
+    /// Add up all the files and folders by these groups [default with --since or --html: all of them]
+    #[arg(long, value_name = "GROUPING", value_delimiter = ',')]
+    pub by: Vec<Grouping>,
+    /// Show the change since this file or folder; may be repeated
+    #[arg(long, value_name = "OLD")]
+    pub since: Vec<PathBuf>,
+    /// Write the groups as a page, with a treemap and a table
+    #[arg(long, value_name = "OUT")]
+    pub html: Option<PathBuf>,
+    /// How many of the largest functions or groups to list
     #[arg(long, value_name = "N", default_value_t = 10)]
     pub top: usize,
-    /// Demangle Rust and Itanium C++ names
+    /// Demangle Rust and Itanium C++ names, as groups always do
     #[arg(short = 'C', long)]
     pub demangle: bool,
 }
@@ -199,6 +216,18 @@ pub struct Stats {
 pub struct Symbols {
     #[command(flatten)]
     pub report: Report,
+    /// List only the symbols that an object file would define
+    #[arg(short = 'U', long, conflicts_with = "undefined_only")]
+    pub defined_only: bool,
+    /// List only the symbols that an object file would need from others
+    #[arg(short, long)]
+    pub undefined_only: bool,
+    /// List only the symbols that other object files would see
+    #[arg(short = 'g', long)]
+    pub extern_only: bool,
+    /// Show the bytes of each variable and the instructions of each function
+    #[arg(short = 'S', long, alias = "print-size")]
+    pub size: bool,
     /// Demangle Rust and Itanium C++ names
     #[arg(short = 'C', long)]
     pub demangle: bool,
@@ -215,34 +244,69 @@ pub struct Verify {
 
 #[derive(Args)]
 pub struct Diff {
-    /// The old module
+    /// The old module, archive or folder
     pub a: PathBuf,
-    /// The new module
+    /// The new module, archive or folder
     pub b: PathBuf,
+    /// Ignore debug info, and the other places in the source that a compiler writes down
+    #[arg(long)]
+    pub ignore_debug_info: bool,
+    /// Ignore the hashes in Rust's and ThinLTO's names, the names of private globals, and the order of globals
+    #[arg(long)]
+    pub ignore_hashes: bool,
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Demangle Rust and Itanium C++ names
+    #[arg(short = 'C', long)]
+    pub demangle: bool,
     /// Name what differs, without showing how
     #[arg(long)]
     pub brief: bool,
+    /// Count the lines added and removed, without showing them
+    #[arg(long, conflicts_with = "brief")]
+    pub count: bool,
     /// Print the differences as JSON
     #[arg(long)]
     pub json: bool,
 }
 
 #[derive(Args)]
+pub struct Choice {
+    /// Choose a function by its symbol or its demangled name; may be repeated
+    #[arg(short, long = "function", value_name = "NAME")]
+    pub functions: Vec<String>,
+    /// The same for a global of any kind: also a variable, an alias or an ifunc
+    #[arg(short, long = "global", value_name = "NAME")]
+    pub globals: Vec<String>,
+    /// Choose each global whose symbol or demangled name has a match; may be repeated
+    #[arg(short = 'e', long = "regex", value_name = "PATTERN")]
+    pub patterns: Vec<String>,
+}
+
+#[derive(Args)]
 pub struct Extract {
     /// The file to read
     pub file: PathBuf,
-    /// A function to copy; may be repeated
-    #[arg(short, long = "function", value_name = "NAME", required = true)]
-    pub functions: Vec<String>,
-    /// Only declare the internal and private globals that the functions use
-    #[arg(long)]
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Also copy all that the chosen globals call or use, however indirectly
+    #[arg(short, long, conflicts_with_all = ["declare_locals", "delete"])]
+    pub recursive: bool,
+    /// Only declare the internal and private globals that the chosen ones use
+    #[arg(long, conflicts_with = "delete")]
     pub declare_locals: bool,
+    /// Write all but the chosen definitions
+    #[arg(long)]
+    pub delete: bool,
     /// The file to write
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", requires = "Choice")]
     pub output: PathBuf,
     /// The format to write [default: by OUT's extension]
     #[arg(long, value_name = "FORMAT")]
     pub to: Option<Format>,
+    /// Print the chosen names and the output's size as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]

@@ -59,7 +59,7 @@ pub fn run(arguments: &Convert, loader: &Loader, change: Change) -> Outcome {
     let request = Request { path: &arguments.output, to: arguments.to };
     if is_standard_stream(request.path) {
         if arguments.json {
-            return Err(Failure::Usage("--json and `-o -` both need standard output; did you mean --to json?".into()));
+            return Err(Failure::json_on_standard_output());
         }
         // Wrong usage shows before a slow pipe is read.
         Output::new(request.path, request.to)?;

@@ -11,7 +11,7 @@ use crate::failure::Outcome;
 use crate::input::{Input, Loaded, Loader};
 use crate::output::{Format, Output};
 use crate::text::{SafeJson, escaped};
-use crate::{blocks, extract};
+use crate::{blocks, choice, extract};
 
 pub fn run(arguments: &Dump, loader: &Loader) -> Outcome {
     let console = loader.console;
@@ -22,7 +22,8 @@ pub fn run(arguments: &Dump, loader: &Loader) -> Outcome {
     if !arguments.functions.is_empty() {
         let input = Input::open(&arguments.file)?;
         let options = ExtractOptions::default().with_local_definitions(false).with_linkable(false);
-        let (module, names) = extract::functions(&input, loader.units(&input), &arguments.functions, &options, loader)?;
+        let terms = choice::terms(&arguments.functions, &[], &[])?;
+        let (module, names) = extract::globals(&input, loader.units(&input), &terms, &options, loader)?;
         if arguments.json {
             return output.write(&module, &input.label, console).map(drop);
         }

@@ -32,6 +32,10 @@ impl Failure {
         Self::InText { message: format!("{place}:{position}: {cause}"), excerpt: position.excerpt() }
     }
 
+    pub fn json_on_standard_output() -> Self {
+        Self::Usage("--json and `-o -` both need standard output; did you mean --to json?".into())
+    }
+
     pub fn of_writing(place: impl Display, error: irpack::Error) -> Self {
         let cause = std::error::Error::source(&error).and_then(|source| source.downcast_ref::<io::Error>());
         match cause.map(io::Error::kind) {

@@ -272,15 +272,6 @@ impl Loader<'_> {
         if units.len() > 1 { self.select(units, input) } else { units }
     }
 
-    /// The module of an input that has just one, or the one that `--module` selects of several.
-    pub fn only_unit<'a>(&self, input: &'a Input<'a>) -> Outcome<Unit<'a>> {
-        let mut units = self.units_or_only(input).into_iter().collect::<Outcome<Vec<_>>>()?;
-        match units.len() {
-            1 => Ok(units.remove(0)),
-            count => Err(Failure::Usage(format!("{} holds {count} modules; choose one with --module", input.label))),
-        }
-    }
-
     /// Visits each module of each input, going on past those that fail. The visitor is told if there are several.
     pub fn for_each<'a>(
         &self,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Instant;
 
-use irpack::ir::{Global, GlobalKind};
+use irpack::ir::Global;
 use irpack::link::{self, LinkOptions};
 use irpack::{Linker, Module, Retarget};
 use serde::Serialize;
@@ -14,6 +14,7 @@ use crate::failure::{Failure, Outcome};
 use crate::input::{Input, Loader, is_standard_stream};
 use crate::output::Output;
 use crate::retarget::{self, Retargeting};
+use crate::symbols::defines;
 use crate::text::{Name, counted, duration, grouped, path_label, unescaped};
 
 const LABEL: &str = "the linked module";
@@ -44,7 +45,7 @@ pub fn run(arguments: &Link, loader: &Loader) -> Outcome {
     let (start, console) = (Instant::now(), loader.console);
     let output = Output::new(&arguments.output, arguments.to)?;
     if arguments.json && is_standard_stream(&output.path) {
-        return Err(Failure::Usage("--json and `-o -` both need standard output; did you mean --to json?".into()));
+        return Err(Failure::json_on_standard_output());
     }
     let paths = || arguments.inputs.iter().chain(&arguments.overrides);
     if paths().chain(&arguments.keep_list).filter(|path| is_standard_stream(path)).count() > 1 {
@@ -68,7 +69,7 @@ pub fn run(arguments: &Link, loader: &Loader) -> Outcome {
     progress.finish_and_clear();
     let (mut module, mut report) = (linker.finish().map_err(failure)?, job.report);
 
-    let lacks = |name: &&Vec<u8>| !module.global_named(name).is_some_and(|global| is_defined(&module, global));
+    let lacks = |name: &&Vec<u8>| !module.global_named(name).is_some_and(|global| defines(&module, global));
     if let Some(name) = named.iter().find(lacks) {
         return Err(Failure::Error(format!("--keep names {}, which no input defines", Name::new(&name[..]))));
     }
@@ -107,14 +108,6 @@ pub fn run(arguments: &Link, loader: &Loader) -> Outcome {
 /// The linker names the inputs itself.
 fn failure(error: irpack::Error) -> Failure {
     Failure::Error(error.to_string())
-}
-
-pub fn is_defined(module: &Module, global: Global) -> bool {
-    match global.kind() {
-        GlobalKind::Function(_) => module.body(global.id()).is_some(),
-        GlobalKind::Variable(variable) => variable.initializer().is_some(),
-        _ => true,
-    }
 }
 
 /// The names of a file that has one to a line. A line that starts with `#` is a comment.
@@ -166,5 +159,5 @@ impl Job<'_> {
 /// Whether a module offers a symbol to others, and does not merely hold a copy of it.
 fn is_exported(module: &Module, global: Global) -> bool {
     use irpack::ir::Linkage as L;
-    is_defined(module, global) && matches!(global.linkage(), L::EXTERNAL | L::WEAK | L::WEAK_ODR | L::COMMON)
+    defines(module, global) && matches!(global.linkage(), L::EXTERNAL | L::WEAK | L::WEAK_ODR | L::COMMON)
 }

@@ -3,6 +3,7 @@
 mod annotations;
 mod arguments;
 mod blocks;
+mod choice;
 mod console;
 mod convert;
 mod diff;
@@ -12,6 +13,7 @@ mod failure;
 mod folder;
 mod input;
 mod link;
+mod names;
 mod output;
 mod retarget;
 mod stats;
@@ -19,6 +21,7 @@ mod symbols;
 mod target;
 mod text;
 mod threads;
+mod tree;
 mod verify;
 
 use std::process::ExitCode;

@@ -1,5 +1,9 @@
 //! `irpack stats`.
 
+mod groups;
+mod page;
+mod tally;
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -10,6 +14,7 @@ use irpack::ir::GlobalKind;
 use irpack::text::Numbering;
 use serde::Serialize;
 
+pub use self::tally::Grouping;
 use crate::arguments::Stats;
 use crate::blocks::{Block, Listing};
 use crate::console::{ACCENT, HEADING};
@@ -17,6 +22,7 @@ use crate::failure::Outcome;
 use crate::input::{Input, Loader};
 use crate::output::Format;
 use crate::text::{Name, bar, demangled, escaped, grouped};
+use crate::tree::with_folders_opened;
 
 const BAR_WIDTH: u64 = 30;
 
@@ -82,10 +88,14 @@ struct Function {
 }
 
 pub fn run(arguments: &Stats, loader: &Loader) -> Outcome {
+    if !arguments.by.is_empty() || !arguments.since.is_empty() || arguments.html.is_some() {
+        return groups::run(arguments, loader);
+    }
+    let files = with_folders_opened(&arguments.report.files, loader.console)?;
     // The blocks of each module of the file at hand, listed once for all of them.
     let mut listed: (String, Vec<Vec<Block>>) = Default::default();
     let mut is_first = true;
-    loader.for_each(arguments.report.files.iter().map(|path| Input::read(path)), |unit, _| {
+    loader.for_each(files.iter().map(|path| Input::read(path)), |unit, _| {
         let module = loader.load(unit)?.module;
         let (input, format) = (unit.input, unit.input.format());
         let blocks = match format {

@@ -1,9 +1,11 @@
 //! Names and numbers as people read them, and with nothing in them that a terminal would obey.
 
-use std::fmt::{self, Write as _};
+use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
+
+use crate::names::source_form;
 
 /// Control codes, and the marks that break a line or turn its direction.
 fn is_unsafe(character: char) -> bool {
@@ -132,29 +134,6 @@ impl<W: Write> Write for SafeJson<W> {
 /// The source form of a Rust or Itanium C++ symbol. Any other name is left as it is.
 pub fn demangled(name: &[u8]) -> Name {
     source_form(name).map_or_else(|| Name::new(name), Name::new)
-}
-
-fn source_form(name: &[u8]) -> Option<String> {
-    let name = str::from_utf8(name.strip_prefix(b"\x01").unwrap_or(name)).ok()?;
-    let mut text = Bounded(String::new());
-    if let Ok(symbol) = rustc_demangle::try_demangle(name) {
-        write!(text, "{symbol:#}").ok()?;
-    } else if name.starts_with("_Z") || name.starts_with("__Z") {
-        cpp_demangle::Symbol::new(name).ok()?.structured_demangle(&mut text, &Default::default()).ok()?;
-    } else {
-        return None;
-    }
-    Some(text.0)
-}
-
-/// Back-references let a short symbol stand for gigabytes.
-struct Bounded(String);
-
-impl fmt::Write for Bounded {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.push_str(text);
-        if self.0.len() > 64 << 10 { Err(fmt::Error) } else { Ok(()) }
-    }
 }
 
 /// `1,234,567`

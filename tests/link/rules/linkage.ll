@@ -147,6 +147,15 @@ define void @f() {
 }
 declare void @late()
 
+;=== a global without a name is linked as its linkage says
+@0 = global i8 1
+@1 = internal global i8 2
+;---
+@0 = weak global i8 3
+;-->
+@0 = global i8 1
+@1 = weak global i8 3
+
 ;=== a lazy global lands after its first user
 define linkonce void @deep() { ret void }
 define internal void @one() { call void @deep()  ret void }

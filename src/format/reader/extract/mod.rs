@@ -28,11 +28,12 @@ const UNITS: &[u8] = b"llvm.dbg.cu";
 pub struct ExtractOptions {
     local_definitions: bool,
     is_linkable: bool,
+    is_recursive: bool,
 }
 
 impl Default for ExtractOptions {
     fn default() -> Self {
-        Self { local_definitions: true, is_linkable: true }
+        Self { local_definitions: true, is_linkable: true, is_recursive: false }
     }
 }
 
@@ -57,6 +58,14 @@ impl ExtractOptions {
     #[must_use]
     pub fn with_linkable(mut self, is_linkable: bool) -> Self {
         self.is_linkable = is_linkable;
+        self
+    }
+
+    /// Whether every definition that the chosen globals reach is copied, so that the piece declares only what the module
+    /// does. It is off by default.
+    #[must_use]
+    pub fn with_recursive(mut self, is_recursive: bool) -> Self {
+        self.is_recursive = is_recursive;
         self
     }
 
@@ -152,6 +161,7 @@ impl<'r> Extraction<'r, '_> {
         let record = self.reader.words_of(global.0)?;
         let is_copied = match need {
             Need::Mention => false,
+            Need::Address if self.options.is_recursive => true,
             Need::Address if self.options.local_definitions => is_unlinkable(record),
             // Without a name, no other piece could supply it.
             Need::Address => self.options.is_linkable && record.word(at::Variable::name).is_null(),
@@ -243,8 +253,16 @@ impl Reader<'_> {
     /// [`ErrorKind::NotFound`](crate::ErrorKind::NotFound) if a function is not defined, and those of any look-up if
     /// the file is damaged or past a limit.
     pub fn extract(&self, functions: &[impl AsRef<[u8]>], options: &ExtractOptions) -> Result<Module> {
-        let chosen =
-            functions.iter().map(|name| self.defined_function(name.as_ref())).collect::<Result<HashSet<_>>>()?;
+        let chosen = functions.iter().map(|name| self.defined_function(name.as_ref())).collect::<Result<Vec<_>>>()?;
+        self.extract_globals(&chosen, options)
+    }
+
+    /// As [`extract`](Self::extract), for globals of any kind. One that is only declared stays so.
+    ///
+    /// # Errors
+    /// Those of any look-up.
+    pub fn extract_globals(&self, globals: &[GlobalId], options: &ExtractOptions) -> Result<Module> {
+        let chosen = globals.iter().map(|&id| Ok(self.global(id)?.id())).collect::<Result<HashSet<_>>>()?;
         let mut needs = Needs::new(self);
         chosen.iter().for_each(|function| needs.add(function.0, Need::ThisDefinition));
         let mut extraction = Extraction { reader: self, options: *options, chosen, needs, units: Units::new(self) };
