@@ -46,7 +46,7 @@ fn an_annotation_map_fixes_the_pointees_of_a_signature_and_survives() {
     let (float, unchanged) = (module.const_zero(TypeId::FLOAT).unwrap(), module.const_struct(&[]).unwrap());
     let mut map = AnnotationMap::new(Retarget::POINTEES);
     map.put(module.global_named("copy").unwrap().value_type(), module.const_struct(&[float, unchanged, float]).unwrap());
-    module.set_annotation_map(map).unwrap();
+    module.store_annotation_map(map).unwrap();
     let lowered = Lowered::by(Retarget::new(release(7)), module);
     lowered.has(&["(float addrspace(1)* %to, i32 %n, float addrspace(1)* %from)"]);
     assert_eq!(lowered.module.annotation_map(Retarget::POINTEES).unwrap().len(), 1);

@@ -232,7 +232,6 @@ impl Lowerer<'_> {
             (Name::ALIGNSTACK, place::PARAMETER) => Rule::StackAlignOfParameters.releases(),
             (Name::ALIGNSTACK, place::RESULT) => Rule::StackAlignOfResults.releases(),
             (Name::ELEMENTTYPE, place::RESULT) => Rule::ElementTypeOfResults.releases(),
-            (Name::HYBRID_PATCHABLE, _) => Rule::ReadableHybridPatchable.releases(),
             _ => Name::NAMES.releases_of(name.0.into()).unwrap_or(Releases::ALL),
         }
     }

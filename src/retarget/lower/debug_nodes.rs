@@ -320,12 +320,12 @@ impl Lowerer<'_> {
         }
         self.lower_bits(SubprogramFlags::NAMES, lost, &mut words[subprogram_flags]);
 
-        let retained = self.operands_of(words[retained_nodes]);
+        let retained = self.operands_of(words[retained_nodes]).to_vec();
         if retained.iter().all(|&node| self.list_in_unit(node).is_none()) {
             return;
         }
         let mut kept = Vec::new();
-        for node in retained.to_vec() {
+        for node in retained {
             let Some(list) = self.list_in_unit(node) else {
                 kept.push(node);
                 continue;

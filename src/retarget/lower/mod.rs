@@ -51,7 +51,7 @@ pub(super) fn lower(module: &mut Module, to: Release, wants_typed_pointers: bool
     let has_pointers = module.live(Tag::Global).next().is_some() || module.has(Feature::OpaquePointers);
     // Raising leaves the fields that a vendor's LLVM had before their time.
     let has_work = from != to || from != log.source_release() && !module.header.vendor_operands.is_empty();
-    if !has_work && !(makes_pointers_typed && has_pointers) {
+    if !(has_work || makes_pointers_typed && has_pointers) {
         return Ok(());
     }
     if let Cow::Owned(packed) = module.packed()? {
