@@ -31,8 +31,16 @@ document.body.textContent = seen.join("\n");
 #[test]
 fn the_treemap_zooms_and_the_table_sorts_and_searches() {
     let folder = tempfile::tempdir().unwrap();
-    let function = |(symbol, size): (&str, usize)| format!("define void @\"{symbol}\"() {{ {}ret void }}\n", "fence seq_cst  ".repeat(size - 1));
-    let functions = [("_ZN3big5inner1aEv", 9), ("_ZN3big5inner1bEv", 7), ("_ZN3big1cEv", 5), ("_ZN5small1dEv", 4), ("</script><b>", 3)];
+    let function = |(symbol, size): (&str, usize)| {
+        format!("define void @\"{symbol}\"() {{ {}ret void }}\n", "fence seq_cst  ".repeat(size - 1))
+    };
+    let functions = [
+        ("_ZN3big5inner1aEv", 9),
+        ("_ZN3big5inner1bEv", 7),
+        ("_ZN3big1cEv", 5),
+        ("_ZN5small1dEv", 4),
+        ("</script><b>", 3),
+    ];
     let [module, page] = ["a.ll", "page.html"].map(|name| folder.path().join(name));
     std::fs::write(&module, functions.map(function).concat()).unwrap();
     let mut stats = Command::new(env!("CARGO_BIN_EXE_irpack"));
@@ -41,7 +49,13 @@ fn the_treemap_zooms_and_the_table_sorts_and_searches() {
 
     for size in ["1280,900", "400,800"] {
         let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
-        browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]);
+        browser.args([
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-background-networking",
+        ]);
         browser.args(["--disable-component-update", "--disable-sync", "--dump-dom", &format!("--window-size={size}")]);
         browser.arg(format!("--user-data-dir={}", folder.path().join(size).display()));
         // Chromium does not start as root with its sandbox.
@@ -49,7 +63,8 @@ fn the_treemap_zooms_and_the_table_sorts_and_searches() {
         browser.args((std::os::unix::fs::MetadataExt::uid(&page.metadata().unwrap()) == 0).then_some("--no-sandbox"));
         let output = browser.arg(&page).output().expect("chromium is on PATH; on Debian: apt-get install chromium");
         let document = String::from_utf8(output.stdout).unwrap().replace("&lt;", "<").replace("&gt;", ">");
-        let seen = document.split_once("<body>").and_then(|(_, rest)| rest.split_once("</body>")).map(|(body, _)| body.trim());
+        let seen =
+            document.split_once("<body>").and_then(|(_, rest)| rest.split_once("</body>")).map(|(body, _)| body.trim());
         let all = "All: big::inner::a|big::inner::b|big::c|small::d|</script><b>";
         let expected = [
             all,

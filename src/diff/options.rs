@@ -106,7 +106,9 @@ fn respell(module: &mut Module, tags: &[Tag], spelling: Spelling<'_>) {
             let old = module.record(record).word(position);
             if old.is(Tag::String) {
                 let new = *spelled.entry(old).or_insert_with(|| {
-                    spelling(module.bytes(old)).filter(|new| !new.is_empty()).map_or(old, |new| module.string_word(&new))
+                    spelling(module.bytes(old))
+                        .filter(|new| !new.is_empty())
+                        .map_or(old, |new| module.string_word(&new))
                 });
                 module.tables[record.table()].words_of_mut(record.index())[position] = new;
             }
@@ -115,7 +117,8 @@ fn respell(module: &mut Module, tags: &[Tag], spelling: Spelling<'_>) {
 }
 
 fn forget_places(module: &mut Module) {
-    let panics: Vec<_> = module.globals().filter_map(|global| Some((global.id(), panic_place(module, global)?))).collect();
+    let panics: Vec<_> =
+        module.globals().filter_map(|global| Some((global.id(), panic_place(module, global)?))).collect();
     for (global, (mut words, length)) in panics {
         let numbers = module.record(words[2]).word(constants::at::Data::ty);
         let bytes = module.string_word(&[&length[..], &[0; 8]].concat());
@@ -139,7 +142,8 @@ fn forget_places(module: &mut Module) {
 /// For a `core::panic::Location`: the words of its value, and the bytes of its file name's length. Its line and column
 /// follow those.
 fn panic_place(module: &Module, global: Global<'_>) -> Option<([Word; 3], Vec<u8>)> {
-    let value = |global: Global<'_>| Some(module.constant(global.as_variable().filter(|it| it.is_constant())?.initializer()?));
+    let value =
+        |global: Global<'_>| Some(module.constant(global.as_variable().filter(|it| it.is_constant())?.initializer()?));
     let place = value(global)?;
     let (ConstantKind::Aggregate(_), &[ty, file, numbers]) = (place.kind(), place.record.words) else { return None };
     let bytes = |word: Word| match module.constant(crate::ir::ConstId(word)).kind() {

@@ -117,7 +117,8 @@ fn some_type(module: &mut Module, choose: &mut Choices<'_>) -> Result<TypeId> {
     let byte = choose.byte();
     let lane = match byte % 8 {
         0 => TypeId::FLOAT,
-        1 => [module.half_type(), TypeId::DOUBLE, module.x86_fp80_type(), module.ppc_fp128_type()][usize::from(byte >> 6)],
+        1 => [module.half_type(), TypeId::DOUBLE, module.x86_fp80_type(), module.ppc_fp128_type()]
+            [usize::from(byte >> 6)],
         2 | 3 => module.pointer_to(TypeId::I8, u32::from(byte >> 7))?,
         4 => module.int_type([1, 7, 128, 200][usize::from(byte >> 6)])?,
         5 => TypeId::I64,
@@ -135,8 +136,10 @@ fn some_type(module: &mut Module, choose: &mut Choices<'_>) -> Result<TypeId> {
 fn add_caller(module: &mut Module, name: &str, overloads: &[TypeId], choose: &mut Choices<'_>) -> Result<()> {
     let callee = module.declare_intrinsic(name, overloads)?;
     let signature = module.global(callee).value_type();
-    let parameters: Vec<TypeId> = module.ty(signature).as_function().into_iter().flat_map(|it| it.parameters()).collect();
-    let sets = Intrinsic::find(module.release(), name.as_bytes()).into_iter().flat_map(|it| it.value_attributes().skip(1));
+    let parameters: Vec<TypeId> =
+        module.ty(signature).as_function().into_iter().flat_map(|it| it.parameters()).collect();
+    let sets =
+        Intrinsic::find(module.release(), name.as_bytes()).into_iter().flat_map(|it| it.value_attributes().skip(1));
     let immediates: Vec<bool> = sets.map(|set| set.text().contains("immarg")).collect();
     let caller = module.add_function("caller", signature)?;
     let mut builder = module.builder(caller)?;

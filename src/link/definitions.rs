@@ -48,7 +48,8 @@ pub fn remove_definitions(mut module: Module, globals: &[GlobalId]) -> Result<(M
 
 /// Each of the globals once, and those that need their very definitions.
 fn with_dependents(module: &Module, mut pending: Vec<Word>) -> Vec<Word> {
-    let is_block_address = |word: Word| word.is(Tag::Constant) && module.record(word).kind == constants::Kind::BlockAddress as u8;
+    let is_block_address =
+        |word: Word| word.is(Tag::Constant) && module.record(word).kind == constants::Kind::BlockAddress as u8;
     let mut users: HashMap<Word, Vec<Word>> = HashMap::default();
     for user in module.live(Tag::Global).chain(module.live(Tag::Constant)) {
         let parts = module.record(user).words.iter().filter(|word| word.is(Tag::Global) || word.is(Tag::Constant));
@@ -95,7 +96,8 @@ fn offer(module: &mut Module, global: Word) {
     let linkage = match view.linkage() {
         _ if view.name().is_empty() => return,
         Linkage::INTERNAL | Linkage::PRIVATE => {
-            (words[at::Variable::visibility], words[at::Variable::is_dso_local]) = (Word::small(Visibility::HIDDEN.0), true.into());
+            (words[at::Variable::visibility], words[at::Variable::is_dso_local]) =
+                (Word::small(Visibility::HIDDEN.0), true.into());
             Linkage::EXTERNAL
         }
         Linkage::LINKONCE => Linkage::WEAK,

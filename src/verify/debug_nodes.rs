@@ -3,7 +3,9 @@
 use super::Verifier;
 use super::debug_shapes::{MEMBER_DATA, TYPE};
 use super::lookup::{Chain, is_constant};
-use crate::ir::dwarf::{ChecksumKind, DebugFlags, Encoding, FixedPointKind, LATER_TAGS, MacroKind, SubprogramFlags, Tag};
+use crate::ir::dwarf::{
+    ChecksumKind, DebugFlags, Encoding, FixedPointKind, LATER_TAGS, MacroKind, SubprogramFlags, Tag,
+};
 use crate::ir::expression::{ExpressionFacts, read_expression};
 use crate::ir::nodes::{self, Kind, at};
 use crate::ir::release::Rule;

@@ -32,7 +32,8 @@ fn sandbox() -> Sandbox {
 
 fn names(sandbox: &Sandbox, arguments: &str) -> String {
     let report = sandbox.run(&format!("symbols {arguments} -C --json")).exits(0).json();
-    let mut names = Vec::from_iter(report["symbols"].as_array().unwrap().iter().map(|it| it["demangled"].as_str().unwrap()));
+    let mut names =
+        Vec::from_iter(report["symbols"].as_array().unwrap().iter().map(|it| it["demangled"].as_str().unwrap()));
     names.sort_unstable();
     names.join(" ")
 }
@@ -82,8 +83,14 @@ fn symbols_are_filtered_as_an_object_file_would_have_them_and_have_sizes() {
     let sandbox = sandbox();
     for file in ["all.irp", "all.ll"] {
         assert_eq!(names(&sandbox, &format!("{file} -u")), "copy outside");
-        assert_eq!(names(&sandbox, &format!("{file} -U")), "count jumps leaf ns::f(double) ns::f(int) other_name table tool::run");
-        assert_eq!(names(&sandbox, &format!("{file} -U -g")), "leaf ns::f(double) ns::f(int) other_name table tool::run");
+        assert_eq!(
+            names(&sandbox, &format!("{file} -U")),
+            "count jumps leaf ns::f(double) ns::f(int) other_name table tool::run"
+        );
+        assert_eq!(
+            names(&sandbox, &format!("{file} -U -g")),
+            "leaf ns::f(double) ns::f(int) other_name table tool::run"
+        );
     }
     sandbox.run("symbols all.irp --size").exits(0).prints(" 16 bytes  table\n").prints(" 3 instr  leaf\n");
     let report = sandbox.run("symbols all.irp -S --json").exits(0).json();

@@ -67,7 +67,8 @@ fn archives_and_folders_are_compared_member_by_member() {
     let sandbox = Sandbox::with_all_formats();
     sandbox.write("old.a", archive(&[("same.o", &SAMPLE), ("edited.o", &SAMPLE), ("gone.o", &SAMPLE)]));
     sandbox.write("new.a", archive(&[("edited.o", &CHANGED), ("new.o", &SAMPLE), ("same.o", &SAMPLE)]));
-    let ran = sandbox.run("diff old.a new.a --brief --ignore-debug-info").exits(1).prints("==== edited.o ====\nchanged ");
+    let ran =
+        sandbox.run("diff old.a new.a --brief --ignore-debug-info").exits(1).prints("==== edited.o ====\nchanged ");
     assert!(ran.text().ends_with("removed module gone.o\nadded module new.o\n") && !ran.text().contains("same.o"));
     assert_eq!(sandbox.run("diff old.a new.a --json").exits(1).text().lines().count(), 4);
 

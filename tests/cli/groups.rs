@@ -28,7 +28,9 @@ fn functions(symbols: &[&str]) -> String {
 /// Each row of the first grouping: its name, its amount or else its change, and its count.
 fn rows(sandbox: &Sandbox, arguments: &str) -> Vec<String> {
     let report = sandbox.run(&format!("stats {arguments} --top 99 --json")).exits(0).json();
-    let row = |row: &serde_json::Value| format!("{} {} {}", row["name"].as_str().unwrap(), row.get("change").unwrap_or(&row["amount"]), row["count"]);
+    let row = |row: &serde_json::Value| {
+        format!("{} {} {}", row["name"].as_str().unwrap(), row.get("change").unwrap_or(&row["amount"]), row["count"])
+    };
     report["groupings"][0]["rows"].as_array().unwrap().iter().map(row).collect()
 }
 
@@ -71,10 +73,16 @@ fn instructions_count_for_the_file_and_the_function_that_they_came_from() {
     sandbox.write("a.ll", INLINED);
     assert_eq!(rows(&sandbox, "a.ll --by file"), ["/include/max.h 3 1", "/src/main.cc 1 1"]);
     assert_eq!(rows(&sandbox, "a.ll --by inlined"), ["std::max 3 2"]);
-    let metadata = ["locations of instructions 3 0", "DIFile 2 0", "DILocation 2 2", "DISubprogram 2 2", "DICompileUnit 1 1"];
+    let metadata =
+        ["locations of instructions 3 0", "DIFile 2 0", "DILocation 2 2", "DISubprogram 2 2", "DICompileUnit 1 1"];
     assert_eq!(rows(&sandbox, "a.ll --by metadata"), metadata);
     let strings = rows(&sandbox, "a.ll --by strings");
-    for row in ["debug info: linkage names 16 1", "debug info: names of functions 12 2", "constant data 5 1", "names of values 4 4"] {
+    for row in [
+        "debug info: linkage names 16 1",
+        "debug info: names of functions 12 2",
+        "constant data 5 1",
+        "names of values 4 4",
+    ] {
         assert!(strings.contains(&row.into()), "{row} in {strings:?}");
     }
     sandbox.run("stats a.ll --by file --top 1").exits(0).prints("75.0%").prints("and 1 more");

@@ -22,7 +22,11 @@ fn every_format_is_written_for_the_release() {
         assert_eq!(sandbox.run(&format!("stats old.{format} --json")).json()["release"], 11);
         sandbox.run(&format!("verify old.{format}")).exits(0);
     }
-    sandbox.run("convert lossy.ll --llvm 14 --to ll -o -").exits(0).prints("or i32 %x, 1").says("lost for LLVM 14: 1 hint");
+    sandbox
+        .run("convert lossy.ll --llvm 14 --to ll -o -")
+        .exits(0)
+        .prints("or i32 %x, 1")
+        .says("lost for LLVM 14: 1 hint");
 }
 
 #[test]
@@ -51,9 +55,14 @@ fn a_check_lists_all_and_writes_nothing() {
     sandbox.run("convert lossy.ll --llvm 14 --check -o out.bc").exits(0).prints("`or disjoint`");
     assert!(!sandbox.path("out.bc").exists());
     sandbox.run("convert lossy.ll --llvm 14 --check --strict").exits(1);
-    sandbox.run("convert refused.ll lossy.ll --llvm 14 --check").exits(1).prints("needs LLVM 19").prints("lossy.ll: can");
+    sandbox
+        .run("convert refused.ll lossy.ll --llvm 14 --check")
+        .exits(1)
+        .prints("needs LLVM 19")
+        .prints("lossy.ll: can");
     let refused = sandbox.run("convert refused.ll --llvm 14 --check --json").exits(1).json();
-    let expected = serde_json::json!([{"construct": "the convention `preserve_nonecc`", "global": "b", "oldest_release": 19}]);
+    let expected =
+        serde_json::json!([{"construct": "the convention `preserve_nonecc`", "global": "b", "oldest_release": 19}]);
     assert_eq!(refused["retarget"]["refusals"], expected);
 }
 

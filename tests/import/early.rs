@@ -127,7 +127,10 @@ fn a_variable_s_value_at_an_offset_is_dropped_and_a_bare_type_becomes_a_tag() {
         block(FUNCTION, body),
     ];
     let module = Module::from_bitcode(&stream([identification("LLVM4.0.0"), block(MODULE, items)])).unwrap();
-    assert_eq!(module.to_string().matches("call void @llvm.dbg.value(metadata !0, metadata !0, metadata !0)").count(), 1);
+    assert_eq!(
+        module.to_string().matches("call void @llvm.dbg.value(metadata !0, metadata !0, metadata !0)").count(),
+        1
+    );
     assert_eq!(crate::body(&module, "f").instructions().count(), 3);
     assert_has_lines(&module, &["%2 = load i32, i32* %0, align 4, !tbaa !1", "!1 = !{!0, !0, i64 0}"]);
 }

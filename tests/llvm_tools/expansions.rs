@@ -68,7 +68,8 @@ const LANES: [(&str, u32, u32); 10] = [
 fn edge_values(bits: u32, exponent_bits: u32) -> Vec<u128> {
     let (top, all) = (1u128 << (bits - 1), u128::MAX >> (128 - bits));
     if exponent_bits == 0 {
-        let small = [0, 1, 2, 3, i128::from(bits) - 1, bits.into(), 127, 130, 1024, 2100, -1, -2, -25, -149, -1074, -16400];
+        let small =
+            [0, 1, 2, 3, i128::from(bits) - 1, bits.into(), 127, 130, 1024, 2100, -1, -2, -25, -149, -1074, -16400];
         let large = [top, top - 1, top + 1, u128::MAX / 3, 0x0123_4567_89ab_cdef_fedc_ba98_7654_3210];
         return small.map(|value| value as u128).into_iter().chain(large).map(|value| value & all).collect();
     }
@@ -77,7 +78,8 @@ fn edge_values(bits: u32, exponent_bits: u32) -> Vec<u128> {
     let (leading, half) = if bits == 80 { (1 << 63, 1 << 62) } else { (0, 1u128 << (shift - 1)) };
     let number = |exponent: u128, fraction: u128| exponent.min(2 * bias + 1) << shift | leading | fraction;
     let small = [0, 1, 2 * half - 1, number(1, 0), number(bias - 1, 0), number(bias, 1), number(bias, half)];
-    let bounds = [number(bias + 1, half / 2), number(bias + 6, 2 * half - 1), number(bias + 7, 0), number(bias + 31, 0)];
+    let bounds =
+        [number(bias + 1, half / 2), number(bias + 6, 2 * half - 1), number(bias + 7, 0), number(bias + 31, 0)];
     let large = [number(bias + 64, 0), number(2 * bias, 2 * half - 1)];
     let special = [0, 1, half].map(|fraction| number(2 * bias + 1, fraction));
     small.into_iter().chain(bounds).chain(large).chain(special).flat_map(|value| [value, value | top]).collect()
@@ -88,7 +90,8 @@ fn cases(section: &str) -> Vec<String> {
     let lines = CASES.lines().skip_while(|&line| line != section).skip(1).take_while(|line| !line.starts_with('['));
     let expand = |line: &str| {
         let pieces: Vec<Vec<&str>> = line.split(['{', '}']).map(|piece| piece.split('|').collect()).collect();
-        let made = (0..pieces.iter().map(Vec::len).max().unwrap()).map(|at| pieces.iter().map(|it| it[at % it.len()]).collect());
+        let made = (0..pieces.iter().map(Vec::len).max().unwrap())
+            .map(|at| pieces.iter().map(|it| it[at % it.len()]).collect());
         made.map(|case: String| case.replace("@.", "@llvm.").replace("((", "{").replace("))", "}")).collect::<Vec<_>>()
     };
     lines.filter(|line| !line.is_empty() && !line.starts_with('#')).flat_map(expand).collect()
@@ -113,9 +116,15 @@ fn program(cases: &[String]) -> String {
         // Which NaN comes out is open.
         let finish = if lane_of(result).2 > 0 {
             let flags = result.split_once(" x ").map_or("i1".into(), |(length, _)| format!("{length} x i1>"));
-            let nan = if flags == "i1" { "0x7FF8000000000000".into() } else { format!("splat ({} 0x7FF8000000000000)", lane_of(result).0) };
+            let nan = if flags == "i1" {
+                "0x7FF8000000000000".into()
+            } else {
+                format!("splat ({} 0x7FF8000000000000)", lane_of(result).0)
+            };
             let nan = if result == "x86_fp80" { "0xK7FFFC000000000000000".into() } else { nan };
-            format!("%nan = fcmp uno {result} %r, %r\n%s = select {flags} %nan, {result} {nan}, {result} %r\nstore {result} %s")
+            format!(
+                "%nan = fcmp uno {result} %r, %r\n%s = select {flags} %nan, {result} {nan}, {result} %r\nstore {result} %s"
+            )
         } else {
             format!("store {result} %r")
         };
@@ -130,7 +139,9 @@ fn program(cases: &[String]) -> String {
         .unwrap();
         writeln!(main, "call void @case{number}(ptr @out)").unwrap();
     }
-    format!("{text}@out = global [4 x i64] zeroinitializer\n@cell = global [8 x i64] zeroinitializer, align 64\ndefine i32 @main() {{\n{main}ret i32 0\n}}")
+    format!(
+        "{text}@out = global [4 x i64] zeroinitializer\n@cell = global [8 x i64] zeroinitializer, align 64\ndefine i32 @main() {{\n{main}ret i32 0\n}}"
+    )
 }
 
 fn lane_of(ty: &str) -> (&'static str, u32, u32) {
@@ -149,8 +160,10 @@ fn read_argument(code: &mut String, ty: &str, name: &str, step: usize) -> usize 
         let it = format!("%{name}.{position}");
         let narrow = if bits == 128 { "bitcast" } else { "trunc" };
         writeln!(code, "{it}.at = add i32 %{name}.start, {position}").unwrap();
-        writeln!(code, "{it}.p = getelementptr i128, ptr @{lane}, i32 {it}.at\n{it}.wide = load i128, ptr {it}.p").unwrap();
-        writeln!(code, "{it}.bits = {narrow} i128 {it}.wide to i{bits}\n{it} = bitcast i{bits} {it}.bits to {lane}").unwrap();
+        writeln!(code, "{it}.p = getelementptr i128, ptr @{lane}, i32 {it}.at\n{it}.wide = load i128, ptr {it}.p")
+            .unwrap();
+        writeln!(code, "{it}.bits = {narrow} i128 {it}.wide to i{bits}\n{it} = bitcast i{bits} {it}.bits to {lane}")
+            .unwrap();
         if length.is_some() {
             writeln!(code, "{it}.all = insertelement {ty} {whole}, {lane} {it}, i32 {position}").unwrap();
         }
@@ -168,7 +181,8 @@ fn compare(cases: &[String], bitcode: &[u8], original: Program, releases: &[u32]
         let mut wrong: Vec<(&str, &str)> = expected.lines().zip(found.lines()).filter(|(a, b)| a != b).collect();
         let case_of = |line: &str| line.split(' ').next().unwrap().parse::<usize>().unwrap();
         wrong.dedup_by_key(|pair| case_of(pair.0));
-        let wrong: Vec<String> = wrong.iter().map(|(a, b)| format!("{}\n  wanted {a}\n   found {b}", cases[case_of(a)])).collect();
+        let wrong: Vec<String> =
+            wrong.iter().map(|(a, b)| format!("{}\n  wanted {a}\n   found {b}", cases[case_of(a)])).collect();
         assert!(wrong.is_empty() && found.len() == expected.len(), "LLVM {release}:\n{}", wrong.join("\n"));
     }
 }
@@ -177,7 +191,8 @@ fn compare(cases: &[String], bitcode: &[u8], original: Program, releases: &[u32]
 fn the_expansions_for_llvm_22_compute_what_it_does() {
     let cases = cases("[22]");
     let bitcode = assemble(22, &program(&cases));
-    let expanded = run("opt-22", &["-passes=lower-constant-intrinsics,lower-allow-check,lower-widenable-condition"], &bitcode);
+    let expanded =
+        run("opt-22", &["-passes=lower-constant-intrinsics,lower-allow-check,lower-widenable-condition"], &bitcode);
     compare(&cases, &bitcode, Program::compile(&expanded, 22, "-O1"), &[7, 11, 14, 18]);
 }
 
@@ -185,7 +200,8 @@ fn the_expansions_for_llvm_22_compute_what_it_does() {
 fn the_expansions_for_llvm_23_compute_what_it_does() {
     let cases = cases("[23]");
     let compile = |flags: &[&str]| {
-        let arguments = [&["-w", "-x", "ir", "-", "-c", "-fPIC", "-o", "-", "-Xclang", "-disable-llvm-passes"], flags].concat();
+        let arguments =
+            [&["-w", "-x", "ir", "-", "-c", "-fPIC", "-o", "-", "-Xclang", "-disable-llvm-passes"], flags].concat();
         run("clang-23", &arguments, program(&cases).as_bytes())
     };
     compare(&cases, &compile(&["-emit-llvm"]), Program::link(&compile(&["-O1"])), &[7, 22]);

@@ -18,7 +18,11 @@ pub struct Program(TempDir);
 
 impl Program {
     pub fn compile(bitcode: &[u8], release: u32, level: &str) -> Self {
-        Self::link(&run(&format!("llc-{release}"), &[level, "-filetype=obj", "-relocation-model=pic", "-o", "-"], bitcode))
+        Self::link(&run(
+            &format!("llc-{release}"),
+            &[level, "-filetype=obj", "-relocation-model=pic", "-o", "-"],
+            bitcode,
+        ))
     }
 
     pub fn link(object: &[u8]) -> Self {
@@ -96,7 +100,8 @@ fn a_kernel_gives_the_same_instructions_in_llvm_7() {
     for (release, bitcode) in [(7, lowered(&Module::from_bitcode(&bitcode).unwrap(), 7)), (22, bitcode)] {
         let ptx = String::from_utf8(run(&format!("llc-{release}"), &["-mcpu=sm_70", "-o", "-"], &bitcode)).unwrap();
         let barriers = ["bar.sync", "bar.red.popc.u32", "bar.red.and.pred", "bar.red.or.pred"];
-        let others = [".entry k", ".maxntid 32, 2, 1", "ex2.approx.f32", "abs.ftz.f32", "ex2.approx.ftz.f32", "abs.f32"];
+        let others =
+            [".entry k", ".maxntid 32, 2, 1", "ex2.approx.f32", "abs.ftz.f32", "ex2.approx.ftz.f32", "abs.f32"];
         for instruction in barriers.into_iter().chain(others) {
             assert!(ptx.contains(instruction), "no `{instruction}` from LLVM {release}:\n{ptx}");
         }

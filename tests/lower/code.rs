@@ -28,7 +28,9 @@ fn only_a_value_that_may_be_undefined_is_frozen_in_memory() {
         %e = and i1 %c, %d
         ret i1 %e
     }";
-    lower(22, 9, text).has(&["icmp eq i32 %known, 0", "alloca i8", "load volatile i8"]).lacks(&["freeze", "alloca i32"]);
+    lower(22, 9, text)
+        .has(&["icmp eq i32 %known, 0", "alloca i8", "load volatile i8"])
+        .lacks(&["freeze", "alloca i32"]);
 }
 
 #[test]
@@ -48,7 +50,9 @@ fn attributes_take_their_older_forms() {
     let text = r#"declare void @f(ptr captures(none), ptr captures(address)) memory(argmem: read) null_pointer_is_valid
         declare void @g() memory(read, argmem: readwrite) sanitize_memtag "frame-pointer"="all""#;
     lower(22, 20, text).has(&["ptr nocapture, ptr captures(address)", "memory(argmem: read)"]).loses(&[]);
-    lower(22, 15, text).has(&["(ptr nocapture, ptr)", "argmemonly null_pointer_is_valid readonly"]).loses(&[("attribute", 2)]);
+    lower(22, 15, text)
+        .has(&["(ptr nocapture, ptr)", "argmemonly null_pointer_is_valid readonly"])
+        .loses(&[("attribute", 2)]);
     (lower(22, 7, text).has(&[r#""null-pointer-is-valid"="true""#, r#""no-frame-pointer-elim"="true""#]))
         .loses(&[("attribute", 2), ("instrumentation", 1)]);
 }
@@ -141,7 +145,9 @@ fn a_struct_keeps_its_offsets_where_i128_is_aligned_less() {
 #[test]
 fn processors_and_features_become_ones_that_the_release_knows() {
     let text = |triple: &str, cpu: &str, features: &str| {
-        format!("target triple = \"{triple}\"\ndeclare void @f() \"target-cpu\"=\"{cpu}\" \"target-features\"=\"{features}\"")
+        format!(
+            "target triple = \"{triple}\"\ndeclare void @f() \"target-cpu\"=\"{cpu}\" \"target-features\"=\"{features}\""
+        )
     };
     lower(22, 16, &text("x86_64", "znver4", "+crc32")).has(&["znver4", "+crc32"]).loses(&[]);
     (lower(22, 13, &text("x86_64", "znver4", "+crc32,-avx10.1,+aes")).has(&[r#""x86-64""#, "+avx2", ",+aes\""]))

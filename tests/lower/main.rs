@@ -63,7 +63,8 @@ impl Lowered {
     fn loses(&self, expected: &[(&str, u64)]) -> &Self {
         let losses: Vec<_> = self.report.losses().collect();
         let runs = losses.chunk_by(|a, b| a.rule() == b.rule());
-        let totals: Vec<(&str, u64)> = runs.map(|run| (run[0].rule(), run.iter().map(|loss| loss.count()).sum())).collect();
+        let totals: Vec<(&str, u64)> =
+            runs.map(|run| (run[0].rule(), run.iter().map(|loss| loss.count()).sum())).collect();
         assert_eq!(totals, expected, "{losses:?}");
         self
     }

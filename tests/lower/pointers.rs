@@ -45,7 +45,10 @@ fn an_annotation_map_fixes_the_pointees_of_a_signature_and_survives() {
     let mut module = parse(22, COPY);
     let (float, unchanged) = (module.const_zero(TypeId::FLOAT).unwrap(), module.const_struct(&[]).unwrap());
     let mut map = AnnotationMap::new(Retarget::POINTEES);
-    map.put(module.global_named("copy").unwrap().value_type(), module.const_struct(&[float, unchanged, float]).unwrap());
+    map.put(
+        module.global_named("copy").unwrap().value_type(),
+        module.const_struct(&[float, unchanged, float]).unwrap(),
+    );
     module.store_annotation_map(map).unwrap();
     let lowered = Lowered::by(Retarget::new(release(7)), module);
     lowered.has(&["(float addrspace(1)* %to, i32 %n, float addrspace(1)* %from)"]);
@@ -68,7 +71,11 @@ fn attachments_on_a_function_fix_its_parameters_and_its_result() {
         }
         !0 = !{i32 1, %texture undef}
         !1 = !{half 0.0}";
-    lower(22, 14, text).has(&["half* @sample(i32, %texture addrspace(1)*)", "%a = call half* @sample", "invoke i8* bitcast"]);
+    lower(22, 14, text).has(&[
+        "half* @sample(i32, %texture addrspace(1)*)",
+        "%a = call half* @sample",
+        "invoke i8* bitcast",
+    ]);
 }
 
 #[test]

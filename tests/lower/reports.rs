@@ -33,10 +33,13 @@ fn each_obstacle_is_named_in_each_function_with_its_oldest_release() {
 #[test]
 fn strictness_refuses_a_loss_and_not_an_exact_change() {
     let strict = Retarget::new(release(14)).with_strict(true);
-    let text = "define i32 @f(i32 %x) {\n%y = call i32 @llvm.scmp.i32.i32(i32 %x, i32 0)\n%z = or i32 %y, 4\nret i32 %z\n}";
+    let text =
+        "define i32 @f(i32 %x) {\n%y = call i32 @llvm.scmp.i32.i32(i32 %x, i32 0)\n%z = or i32 %y, 4\nret i32 %z\n}";
     let exact = Lowered::by(strict.clone(), parse(22, text)).report;
     assert_eq!(exact.to_string(), "lost nothing");
-    assert!(exact.changes().iter().any(|change| change.construct() == "`llvm.scmp`" && change.effect() == Effect::Exact));
+    assert!(
+        exact.changes().iter().any(|change| change.construct() == "`llvm.scmp`" && change.effect() == Effect::Exact)
+    );
 
     let lossy = parse(22, &text.replace("or i32", "or disjoint i32"));
     assert_eq!(strict.check(&lossy).unwrap().to_string(), "lost 1 hint");
@@ -57,7 +60,10 @@ fn what_an_edit_has_left_behind_is_neither_lost_nor_refused() {
     module.strip_debug_info();
     module.bfloat_type();
     let report = Lowered::by(Retarget::new(release(7)), module).report;
-    assert!(report.losses().all(|loss| loss.effect() != Effect::DebugDetail || loss.rule() == "dwarf-version"), "{report:?}");
+    assert!(
+        report.losses().all(|loss| loss.effect() != Effect::DebugDetail || loss.rule() == "dwarf-version"),
+        "{report:?}"
+    );
 }
 
 #[test]

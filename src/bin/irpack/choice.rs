@@ -32,7 +32,10 @@ pub fn terms<'a>(functions: &'a [String], globals: &'a [String], patterns: &'a [
         Err(error) => Err(Failure::Usage(format!("`{text}` is not a regular expression: {error}"))),
     };
     let functions = functions.iter().map(|text| Ok(Term { text, kind: Kind::Function }));
-    functions.chain(globals.iter().map(|text| Ok(Term { text, kind: Kind::Global }))).chain(patterns.iter().map(pattern)).collect()
+    functions
+        .chain(globals.iter().map(|text| Ok(Term { text, kind: Kind::Global })))
+        .chain(patterns.iter().map(pattern))
+        .collect()
 }
 
 impl Term<'_> {
@@ -56,7 +59,8 @@ impl Term<'_> {
             _ if name.is_empty() => false,
             Kind::Function if global.as_function().is_none() => false,
             Kind::Pattern(regex) => {
-                regex.is_match(&String::from_utf8_lossy(name)) || source_form(name).is_some_and(|form| regex.is_match(&form))
+                regex.is_match(&String::from_utf8_lossy(name))
+                    || source_form(name).is_some_and(|form| regex.is_match(&form))
             }
             Kind::Function | Kind::Global => {
                 self.symbols().iter().any(|symbol| symbol == name)

@@ -90,9 +90,12 @@ pub fn run(arguments: &Diff, loader: &Loader) -> Outcome {
 impl Job<'_> {
     /// One of the paths may be a folder, whose files then stand for the members of the other.
     fn compare_files(&mut self, members: &Members, paths: [&Path; 2], is_folder: [bool; 2]) -> Outcome {
-        let list = |side: usize| if is_folder[side] { members.files(paths[side]) } else { Ok(vec![(paths[side].into(), String::new())]) };
+        let list = |side: usize| {
+            if is_folder[side] { members.files(paths[side]) } else { Ok(vec![(paths[side].into(), String::new())]) }
+        };
         let files = [list(0)?, list(1)?];
-        let [old, new] = files.each_ref().map(|files| files.iter().map(|(path, _)| Input::read(path)).collect::<Outcome<Vec<_>>>());
+        let [old, new] =
+            files.each_ref().map(|files| files.iter().map(|(path, _)| Input::read(path)).collect::<Outcome<Vec<_>>>());
         let inputs = [old?, new?];
         let mut sides = [Vec::new(), Vec::new()];
         for side in 0..2 {
@@ -109,7 +112,9 @@ impl Job<'_> {
         match [0, 1].into_iter().find(|&side| is_set[side] && !is_set[1 - side] && !is_archive[1 - side]) {
             _ if is_set == [false; 2] => self.compare(None, sides.each_ref().map(|units| Some(&units[0].1))),
             None => members.of_units(sides, &mut |name, units| self.compare(Some(name), units)),
-            Some(side) if is_folder[side] => Err(Failure::Usage("a folder is compared with a folder or an archive".into())),
+            Some(side) if is_folder[side] => {
+                Err(Failure::Usage("a folder is compared with a folder or an archive".into()))
+            }
             Some(side) => {
                 let (label, count) = (&inputs[side][0].label, sides[side].len());
                 Err(Failure::Usage(format!("{label} holds {count} modules; choose one with --module")))
@@ -130,7 +135,8 @@ impl Job<'_> {
 
         let Diff { ignore_debug_info, ignore_hashes, .. } = *self.arguments;
         // A name that both have is the same thing in both, unless it is a constant's number.
-        let is_shared = |name: &[u8]| !name.starts_with(b"anon.") && modules.iter().all(|it| it.global_named(name).is_some());
+        let is_shared =
+            |name: &[u8]| !name.starts_with(b"anon.") && modules.iter().all(|it| it.global_named(name).is_some());
         let spelling = |name: &[u8]| match without_hashes(str::from_utf8(name).ok().filter(|_| !is_shared(name))?) {
             Cow::Owned(spelled) => Some(spelled.into_bytes()),
             Cow::Borrowed(_) => None,
@@ -145,11 +151,15 @@ impl Job<'_> {
             let mut chosen = HashSet::new();
             for (term, is_met) in &mut self.terms {
                 for global in modules.iter().flat_map(Module::globals).filter(|&global| term.matches(global)) {
-                    chosen.insert(spelling(global.name()).filter(|_| ignore_hashes).unwrap_or_else(|| global.name().into()));
+                    chosen.insert(
+                        spelling(global.name()).filter(|_| ignore_hashes).unwrap_or_else(|| global.name().into()),
+                    );
                     *is_met = true;
                 }
             }
-            found.retain(|difference| difference.name().starts_with('@') && chosen.contains(&unescaped(difference.name())));
+            found.retain(|difference| {
+                difference.name().starts_with('@') && chosen.contains(&unescaped(difference.name()))
+            });
         }
         let equal = !found.iter().any(|difference| difference.subject().is_significant());
         self.print(&Report { module: member, equal, differences: found.iter().map(|it| self.describe(it)).collect() })
@@ -213,7 +223,8 @@ impl Counts {
     fn of(before: &str, after: &str) -> Self {
         let [old, new] = [before, after].map(|text| Vec::from_iter(text.lines()));
         let runs = lines::compare(&old, &new);
-        let equal: usize = runs.iter().filter(|run| matches!(run, DiffOp::Equal { .. })).map(|run| run.old_range().len()).sum();
+        let equal: usize =
+            runs.iter().filter(|run| matches!(run, DiffOp::Equal { .. })).map(|run| run.old_range().len()).sum();
         Self { added_lines: new.len() - equal, removed_lines: old.len() - equal }
     }
 }

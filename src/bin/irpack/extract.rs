@@ -8,8 +8,8 @@ use crate::arguments::Extract;
 use crate::choice::Term;
 use crate::failure::{Failure, Outcome};
 use crate::input::{Input, Loader, Unit, is_standard_stream};
-use crate::symbols::{defines, is_defined};
 use crate::output::Output;
+use crate::symbols::{defines, is_defined};
 use crate::target::refuse_to_lose;
 use crate::text::{Name, counted, grouped, unescaped};
 
@@ -26,7 +26,8 @@ pub fn run(arguments: &Extract, loader: &Loader) -> Outcome {
         return Err(Failure::json_on_standard_output());
     }
     let terms = arguments.choice.terms()?;
-    let options = ExtractOptions::default().with_local_definitions(!arguments.declare_locals).with_recursive(arguments.recursive);
+    let options =
+        ExtractOptions::default().with_local_definitions(!arguments.declare_locals).with_recursive(arguments.recursive);
     let input = Input::open(&arguments.file)?;
     let units = loader.units(&input);
     refuse_to_lose(&input, units.iter().flatten().map(|unit| unit.siblings).next().unwrap_or(1), &output.path)?;
@@ -51,13 +52,21 @@ pub fn run(arguments: &Extract, loader: &Loader) -> Outcome {
 type Extracted = (Module, Vec<Vec<u8>>);
 
 /// Extracts the chosen globals. Of several modules, the first that has a definition for every term is used.
-pub fn globals(input: &Input, units: Vec<Outcome<Unit>>, terms: &[Term], options: &ExtractOptions, loader: &Loader) -> Outcome<Extracted> {
+pub fn globals(
+    input: &Input,
+    units: Vec<Outcome<Unit>>,
+    terms: &[Term],
+    options: &ExtractOptions,
+    loader: &Loader,
+) -> Outcome<Extracted> {
     let count = units.len();
     first_of(input, units, terms, loader, |unit| {
         let extract = |reader: &Reader| {
             let ids = choose(reader, terms).map_err(|error| unit.failure(error))??;
             let names = ids.iter().map(|&id| Ok(reader.global(id)?.name().to_vec())).collect::<irpack::Result<_>>();
-            names.and_then(|names| Ok((reader.extract_globals(&ids, options)?, names))).map_err(|error| unit.failure(error).into())
+            names
+                .and_then(|names| Ok((reader.extract_globals(&ids, options)?, names)))
+                .map_err(|error| unit.failure(error).into())
         };
         if let Some(reader) = loader.reader(unit)? {
             return extract(&reader);
@@ -71,7 +80,12 @@ pub fn globals(input: &Input, units: Vec<Outcome<Unit>>, terms: &[Term], options
     })
 }
 
-fn delete(input: &Input, units: Vec<Outcome<Unit>>, terms: &[Term], loader: &Loader) -> Outcome<(Module, Vec<Vec<u8>>, usize)> {
+fn delete(
+    input: &Input,
+    units: Vec<Outcome<Unit>>,
+    terms: &[Term],
+    loader: &Loader,
+) -> Outcome<(Module, Vec<Vec<u8>>, usize)> {
     first_of(input, units, terms, loader, |unit| {
         let module = loader.load(unit)?.module;
         let ids = choose(&module, terms).map_err(|error| unit.failure(error))??;
@@ -159,7 +173,9 @@ fn choose(symbols: &impl Symbols, terms: &[Term]) -> irpack::Result<Result<Vec<G
         let exact = term.symbols().iter().find_map(|name| symbols.named(name).transpose());
         let found: Vec<Global> = match exact {
             Some(global) => vec![global?],
-            None => symbols.all().filter(|it| it.as_ref().map_or(true, |&it| term.matches(it))).collect::<Result<_, _>>()?,
+            None => {
+                symbols.all().filter(|it| it.as_ref().map_or(true, |&it| term.matches(it))).collect::<Result<_, _>>()?
+            }
         };
         let mut is_met = false;
         for &global in found.iter().filter(|&&global| term.matches(global)) {

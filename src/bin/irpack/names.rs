@@ -42,7 +42,10 @@ pub fn source_form(name: &[u8]) -> Option<String> {
 /// Where the hash of a symbol in Rust's legacy mangling ends.
 fn end_of_hash(name: &str) -> Option<usize> {
     let is_hash = |rest: &[u8]| rest.len() > 19 && rest[19] == b'E' && rest[3..19].iter().all(u8::is_ascii_hexdigit);
-    name.rmatch_indices("17h").map(|(start, _)| start).find(|&start| is_hash(&name.as_bytes()[start..])).map(|start| start + 20)
+    name.rmatch_indices("17h")
+        .map(|(start, _)| start)
+        .find(|&start| is_hash(&name.as_bytes()[start..]))
+        .map(|start| start + 20)
 }
 
 /// The source form without parameters and result, and without the suffix that a copy gets, such as `.cold` or `.2`.
@@ -50,8 +53,9 @@ pub fn plain_name(name: &[u8]) -> String {
     let Some(text) = text_of(name) else { return crate::text::Name::new(name).to_string() };
     let stem = &text[..end_of_hash(text).or_else(|| text.find('.')).unwrap_or(text.len())];
     let is_copy = |suffix: &str| suffix.starts_with(".llvm.") || suffix[1..].bytes().all(|byte| byte.is_ascii_digit());
-    demangle(stem, DemangleOptions::new().no_params().no_return_type())
-        .unwrap_or_else(|| if !stem.is_empty() && stem != text && is_copy(&text[stem.len()..]) { stem } else { text }.into())
+    demangle(stem, DemangleOptions::new().no_params().no_return_type()).unwrap_or_else(|| {
+        if !stem.is_empty() && stem != text && is_copy(&text[stem.len()..]) { stem } else { text }.into()
+    })
 }
 
 /// The name that all copies of a template or generic function share.
@@ -119,10 +123,14 @@ pub fn path_of(name: &str) -> Vec<&str> {
     let name = ["{virtual override thunk(", "non-virtual thunk to ", "virtual thunk to "]
         .iter()
         .find_map(|start| name.strip_prefix(start))
-        .map_or(name, |rest| rest.strip_suffix(")}").and_then(|rest| split_outside_brackets(rest, ", ").pop()).unwrap_or(rest));
+        .map_or(name, |rest| {
+            rest.strip_suffix(")}").and_then(|rest| split_outside_brackets(rest, ", ").pop()).unwrap_or(rest)
+        });
     let mut path = split_outside_brackets(name, "::");
     if let Some(inner) = path[0].strip_prefix('<').and_then(|first| first.strip_suffix('>')) {
-        let bare = |ty| ["&", "*const ", "*mut ", "mut ", "dyn "].iter().fold(ty, |ty: &str, start| ty.trim_start_matches(start));
+        let bare = |ty| {
+            ["&", "*const ", "*mut ", "mut ", "dyn "].iter().fold(ty, |ty: &str, start| ty.trim_start_matches(start))
+        };
         let owners = split_outside_brackets(inner, " as ").into_iter().map(|ty| split_outside_brackets(bare(ty), "::"));
         let owner = owners.into_iter().find(|owner| owner.len() > 1);
         path.splice(..1, owner.unwrap_or_else(|| vec!["core", inner]));

@@ -57,12 +57,20 @@ impl Symbols {
             GlobalKind::IFunc(_) => "ifunc",
             _ => "global",
         };
-        let is_for_llvm = global.name().starts_with(b"llvm.") || global.as_variable().is_some_and(|it| it.section() == b"llvm.metadata");
-        let symbol = self.entry(global.name(), kind, is_defined(global, has_body), (global.linkage(), global.visibility()));
+        let is_for_llvm = global.name().starts_with(b"llvm.")
+            || global.as_variable().is_some_and(|it| it.section() == b"llvm.metadata");
+        let symbol =
+            self.entry(global.name(), kind, is_defined(global, has_body), (global.linkage(), global.visibility()));
         symbol.filter(|_| !(self.has_filter() && is_for_llvm))
     }
 
-    fn entry(&self, name: &[u8], kind: &'static str, defined: bool, (linkage, visibility): (Linkage, Visibility)) -> Option<Symbol> {
+    fn entry(
+        &self,
+        name: &[u8],
+        kind: &'static str,
+        defined: bool,
+        (linkage, visibility): (Linkage, Visibility),
+    ) -> Option<Symbol> {
         let is_emitted = defined && linkage != Linkage::AVAILABLE_EXTERNALLY;
         let is_left_out = self.has_filter() && linkage == Linkage::PRIVATE
             || self.extern_only && linkage == Linkage::INTERNAL
@@ -83,8 +91,11 @@ impl Symbols {
     fn of_unit(&self, unit: &Unit, loader: &Loader) -> Outcome<(Vec<Symbol>, Vec<u8>)> {
         if let Some(reader) = if self.size { None } else { loader.reader(unit)? } {
             let symbol = |global: Global| Ok(self.of_global(global, reader.has_body(global.id())?));
-            let symbols: irpack::Result<_> = reader.globals().filter_map(|global| global.and_then(symbol).transpose()).collect();
-            return symbols.and_then(|symbols| Ok((symbols, reader.assembly()?.to_vec()))).map_err(|error| unit.failure(error));
+            let symbols: irpack::Result<_> =
+                reader.globals().filter_map(|global| global.and_then(symbol).transpose()).collect();
+            return symbols
+                .and_then(|symbols| Ok((symbols, reader.assembly()?.to_vec())))
+                .map_err(|error| unit.failure(error));
         }
         let module = loader.load(unit)?.module;
         let layout = self.size.then(|| DataLayout::new(&module)).transpose().map_err(|error| unit.failure(error))?;
@@ -93,7 +104,8 @@ impl Symbols {
             let mut symbol = self.of_global(global, body.is_some())?;
             if let Some(layout) = layout.as_ref().filter(|_| symbol.defined) {
                 symbol.instructions = body.map(|body| body.instructions().count() as u64);
-                symbol.bytes = global.as_variable().and_then(|_| Some(layout.of_type(&module, global.value_type()).ok()?.size()));
+                symbol.bytes =
+                    global.as_variable().and_then(|_| Some(layout.of_type(&module, global.value_type()).ok()?.size()));
             }
             Some(symbol)
         };
@@ -120,16 +132,19 @@ pub fn run(arguments: &Symbols, loader: &Loader) -> Outcome {
             if are_several {
                 writeln!(out, "{HEADING}{}:{HEADING:#}", escaped(report.module))?;
             }
-            report.symbols.iter().try_for_each(|Symbol { name, demangled, kind, defined, linkage, bytes, instructions, .. }| {
-                let state = if *defined { "defined" } else { "declared" };
-                write!(out, "{kind:<8} {state:<8} {linkage:<12} ")?;
-                if arguments.size {
-                    let size = bytes.zip(Some("bytes")).or(instructions.zip(Some("instr")));
-                    let (number, unit) = size.map_or_else(Default::default, |(number, unit)| (grouped(number), unit));
-                    write!(out, "{number:>9} {unit:<5}  ")?;
-                }
-                writeln!(out, "{}", demangled.as_ref().unwrap_or(name).or("(unnamed)"))
-            })
+            report.symbols.iter().try_for_each(
+                |Symbol { name, demangled, kind, defined, linkage, bytes, instructions, .. }| {
+                    let state = if *defined { "defined" } else { "declared" };
+                    write!(out, "{kind:<8} {state:<8} {linkage:<12} ")?;
+                    if arguments.size {
+                        let size = bytes.zip(Some("bytes")).or(instructions.zip(Some("instr")));
+                        let (number, unit) =
+                            size.map_or_else(Default::default, |(number, unit)| (grouped(number), unit));
+                        write!(out, "{number:>9} {unit:<5}  ")?;
+                    }
+                    writeln!(out, "{}", demangled.as_ref().unwrap_or(name).or("(unnamed)"))
+                },
+            )
         })
     })
 }

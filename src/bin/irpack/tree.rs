@@ -56,7 +56,9 @@ pub fn with_folders_opened(paths: &[PathBuf], console: &Console) -> Outcome<Vec<
     let mut files = Vec::new();
     for path in paths {
         match (!is_standard_stream(path) && path.is_dir()).then(|| files_with_modules(path, console)).transpose()? {
-            Some(found) if found.is_empty() => return Err(Failure::at(path_label(path), "the folder holds no modules")),
+            Some(found) if found.is_empty() => {
+                return Err(Failure::at(path_label(path), "the folder holds no modules"));
+            }
             Some(found) => files.extend(found),
             None => files.push(path.clone()),
         }

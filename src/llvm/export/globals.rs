@@ -7,8 +7,8 @@ use crate::ir::globals::{Function, Variable, at};
 use crate::ir::release::{Feature, Release};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
-    CallingConvention, CodeModel, ComdatId, ConstId, DataLayout, DllStorage, Global, GlobalKind, Module, Sanitizers, ThreadLocal,
-    TypeKind, UnnamedAddr,
+    CallingConvention, CodeModel, ComdatId, ConstId, DataLayout, DllStorage, Global, GlobalKind, Module, Sanitizers,
+    ThreadLocal, TypeKind, UnnamedAddr,
 };
 use crate::llvm::codes::module;
 

@@ -6,10 +6,10 @@ use super::report::LeftOut;
 use super::support::too_old;
 use crate::bitstream::{Bookmark, Entry};
 use crate::error::{Error, Result, bail, ensure, error};
-use crate::ir::{DataLayout, DefaultSpaces, GlobalId, Release};
 use crate::ir::module::riders::summary::SummaryKind;
 use crate::ir::release::Feature;
 use crate::ir::word::Word;
+use crate::ir::{DataLayout, DefaultSpaces, GlobalId, Release};
 use crate::llvm::blocks::block_name;
 use crate::llvm::codes::{ONLY_RECORD, block, module, symtab};
 

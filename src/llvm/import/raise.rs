@@ -120,7 +120,8 @@ impl Raiser<'_> {
             let record = self.module.record(function.0);
             let (list, signature) =
                 (record.word(globals::at::Function::attributes), record.word(globals::at::Function::value_type));
-            let type_at = |module: &Module, position| types::Function(module.record(signature)).parameters().get(position);
+            let type_at =
+                |module: &Module, position| types::Function(module.record(signature)).parameters().get(position);
             if let Some(list) = self.with_types(list, type_at)? {
                 self.module.set_record_word(function.0, globals::at::Function::attributes, list);
             }

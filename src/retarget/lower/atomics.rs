@@ -68,7 +68,9 @@ impl Lowerer<'_> {
             return;
         }
         match std::mem::take(align).cmp(&self.size_as_alignment(ty)) {
-            std::cmp::Ordering::Less => self.refuse("an atomic operation aligned below its size", Feature::AtomicAlignment),
+            std::cmp::Ordering::Less => {
+                self.refuse("an atomic operation aligned below its size", Feature::AtomicAlignment)
+            }
             std::cmp::Ordering::Equal => {}
             std::cmp::Ordering::Greater => self.note(Lowering::Access, Feature::AtomicAlignment.description()),
         }
@@ -184,7 +186,8 @@ impl Lowerer<'_> {
             RmwOp::FMINIMUMNUM => by_intrinsic(self, "minimumnum")?,
             RmwOp::USUB_SAT => by_intrinsic(self, "usub.sat")?,
             RmwOp::UINC_WRAP => {
-                let (wraps, zero, next) = (self.compare(P::UGE, old, value), self.zero(ty), self.binary_with(B::ADD, old, 1));
+                let (wraps, zero, next) =
+                    (self.compare(P::UGE, old, value), self.zero(ty), self.binary_with(B::ADD, old, 1));
                 self.select(wraps, zero, next)
             }
             RmwOp::UDEC_WRAP => {

@@ -98,7 +98,8 @@ impl Lowerer<'_> {
         for &[kind, node] in pairs.as_chunks().0 {
             let holds = |this: &Self, name: &str| {
                 let is_defined = !this.loses(BREACH_IS_POISON) || pairs.contains(&this.attachments.noundef);
-                is_defined && (name != "range" || this.has(Rule::VectorRanges) || this.module.vector_shape(ty).is_none())
+                is_defined
+                    && (name != "range" || this.has(Rule::VectorRanges) || this.module.vector_shape(ty).is_none())
             };
             if let Some(node) = self.lower_attachment(kind, node, holds) {
                 lowered.extend([kind, node]);

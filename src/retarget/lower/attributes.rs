@@ -91,7 +91,8 @@ pub(super) struct Attributes {
 impl Attributes {
     pub(super) fn new(module: &Module) -> Self {
         Self {
-            holders: [Tag::AttributeList, Tag::AttributeSet].map(|tag| vec![Holder::default(); module.table(tag).len()]),
+            holders: [Tag::AttributeList, Tag::AttributeSet]
+                .map(|tag| vec![Holder::default(); module.table(tag).len()]),
             sets: Vec::new(),
             positions: HashMap::default(),
             processors: Processors::of(module),
@@ -201,7 +202,9 @@ impl Lowerer<'_> {
             {
                 set.note(Lowering::Attribute, "`nonnull` without `noundef`");
             }
-            Name::ALIGN if self.module.attribute_number(old, name) > Some(1 << 29) && !self.has(Feature::LargeAlignments) => {
+            Name::ALIGN
+                if self.module.attribute_number(old, name) > Some(1 << 29) && !self.has(Feature::LargeAlignments) =>
+            {
                 set.note(Lowering::Access, Feature::LargeAlignments.description());
             }
             // The type of a pointer takes its place later.

@@ -59,7 +59,10 @@ impl Lowerer<'_> {
         let is_record = |&index: &usize| old.insts[index].kind.is_debug_record();
         (range.start..=pad).filter(|index| !is_record(index)).for_each(|index| self.lower_instruction(old, index));
         self.frame.is_returning = old.insts[pad].kind.is_terminator();
-        (range.start..pad).filter(is_record).chain(pad + 1..range.end).for_each(|index| self.lower_instruction(old, index));
+        (range.start..pad)
+            .filter(is_record)
+            .chain(pad + 1..range.end)
+            .for_each(|index| self.lower_instruction(old, index));
     }
 
     fn lower_locations(&mut self) {
@@ -90,7 +93,8 @@ impl Lowerer<'_> {
         } else {
             // A callee that is an intrinsic has a rule of its own, and so have the nodes that describe a variable.
             let skipped = usize::from(kind.is_call());
-            let drops_nodes = kind == Kind::Call && self.intrinsics.name_of(record[0]).is_some_and(|it| it.starts_with("dbg."));
+            let drops_nodes =
+                kind == Kind::Call && self.intrinsics.name_of(record[0]).is_some_and(|it| it.starts_with("dbg."));
             let words = record[skipped..].iter_mut().filter(|word| !drops_nodes || !word.is(Tag::Node));
             words.for_each(|word| *word = self.word(*word));
             self.lower_operation(old, inst, self.out.types[index], &mut record)

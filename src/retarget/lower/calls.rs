@@ -118,7 +118,8 @@ impl Lowerer<'_> {
             ("separate_storage", _) => self.has(SEPARATE_STORAGE),
             ("dereferenceable", [_, size]) => is_number(size) || self.has(Rule::AssumedSizeIsAnyInteger),
             _ => {
-                let is_known = AttributeName::NAMES.value_of(tag).is_some_and(|name| AttributeName(name).is_in(self.to));
+                let is_known =
+                    AttributeName::NAMES.value_of(tag).is_some_and(|name| AttributeName(name).is_in(self.to));
                 is_known && operands.iter().skip(1).all(is_number)
             }
         }
@@ -159,7 +160,9 @@ impl Lowerer<'_> {
             return self.refuse("`callbr`", Kind::CallBranch);
         } else if ty != TypeId::VOID && self.loses(BRANCHING_RESULTS) {
             return self.refuse("a `callbr` with a result", BRANCHING_RESULTS);
-        } else if !self.loses(Rule::CallBranchLabels) || !self.is_constant_of(record[callee], constants::Kind::InlineAsm) {
+        } else if !self.loses(Rule::CallBranchLabels)
+            || !self.is_constant_of(record[callee], constants::Kind::InlineAsm)
+        {
             return;
         }
         let targets = self.out.body.group(record[indirect_targets]).1.to_vec();
@@ -172,12 +175,14 @@ impl Lowerer<'_> {
         let mut sets = sets_of(self.module, record[attributes], record.len() - arguments);
         let text = self.module.bytes(asm[InlineAsm::constraints]).to_vec();
         let (mut constraints, mut targets, mut position) = (Vec::new(), targets.into_iter(), 0);
-        let sorts: Vec<Constraint> = Constraint::all(constants::InlineAsm(self.module.record(record[callee]))).collect();
+        let sorts: Vec<Constraint> =
+            Constraint::all(constants::InlineAsm(self.module.record(record[callee]))).collect();
         for (constraint, sort) in text.split(|&byte| byte == b',').zip(sorts) {
             let target = (sort == Constraint::Label).then(|| targets.next()).flatten();
             if let Some(target) = target.filter(|_| arguments + position <= record.len()) {
                 let words = [address.0, self.global, target];
-                record.insert(arguments + position, self.module.intern_constant(constants::Kind::BlockAddress, &words).0);
+                record
+                    .insert(arguments + position, self.module.intern_constant(constants::Kind::BlockAddress, &words).0);
                 sets.insert(FIRST_PARAMETER + position, Word::NULL);
             }
             constraints.push(if target.is_some() { b"X" } else { constraint });

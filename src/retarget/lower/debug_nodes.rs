@@ -1,11 +1,11 @@
 //! The kinds, tags, flags and values of debug info that need more than the dropping of a field.
 
 use super::{Lowerer, Lowering};
-use crate::ir::dwarf::{
-    ChecksumKind, Convention, DebugFlags, EmissionKind, Encoding, Language, LanguageName, NameTableKind, SubprogramFlags,
-    Tag,
-};
 use crate::ir::dwarf::LATER_TAGS;
+use crate::ir::dwarf::{
+    ChecksumKind, Convention, DebugFlags, EmissionKind, Encoding, Language, LanguageName, NameTableKind,
+    SubprogramFlags, Tag,
+};
 use crate::ir::named::Names;
 use crate::ir::nodes::{Kind, SCHEMAS, at};
 use crate::ir::release::{Feature, Releases, Rule, since};
@@ -162,7 +162,9 @@ impl Lowerer<'_> {
         let bits = self.module.int(*word) as u32;
         if bits & lost != 0 {
             let from = self.from;
-            for name in (0..u32::BITS).filter(|place| (bits & lost) >> place & 1 == 1).map(|at| names.name_in(from, 1 << at)) {
+            for name in
+                (0..u32::BITS).filter(|place| (bits & lost) >> place & 1 == 1).map(|at| names.name_in(from, 1 << at))
+            {
                 self.note(Lowering::DebugField, name.unwrap_or_default());
             }
             *word = self.module.int_word((bits & !lost).into());
@@ -219,7 +221,8 @@ impl Lowerer<'_> {
         if constant.ty() == TypeId::I64 {
             return;
         }
-        let exact = if is_unsigned { self.module.constant_u64(ConstId(value)).map(|it| it as i64) } else { constant.as_i64() };
+        let exact =
+            if is_unsigned { self.module.constant_u64(ConstId(value)).map(|it| it as i64) } else { constant.as_i64() };
         let low = match constant.kind() {
             ConstantKind::WideInteger(wide) => wide.bytes().first_chunk().map(|bytes| i64::from_le_bytes(*bytes)),
             _ => None,
@@ -236,7 +239,9 @@ impl Lowerer<'_> {
         let has_range_base = matches!(self.kind_of(words[base_type]), Some(Kind::SubrangeType | Kind::DerivedType));
         let later = |own: Tag| LATER_TAGS.iter().find(|row| row.0 == own).map_or(Releases::ALL, |row| row.1);
         match Tag(words[tag].0) {
-            Tag::VARIABLE if !self.has(later(Tag::VARIABLE)) => self.retag(&mut words[tag], Tag::MEMBER, Lowering::DebugForm),
+            Tag::VARIABLE if !self.has(later(Tag::VARIABLE)) => {
+                self.retag(&mut words[tag], Tag::MEMBER, Lowering::DebugForm)
+            }
             own @ (Tag::TEMPLATE_ALIAS | Tag::LLVM_PTRAUTH_TYPE) if !self.has(later(own)) => {
                 self.retag(&mut words[tag], Tag::TYPEDEF, Lowering::DebugNode);
                 words[extra_data] = Word::NULL;
@@ -281,7 +286,8 @@ impl Lowerer<'_> {
             }
             self.retag(&mut words[tag], Tag::STRUCTURE_TYPE, Lowering::DebugNode);
         }
-        let is_typed_range = |&range: &Word| matches!(self.kind_of(range), Some(Kind::SubrangeType | Kind::DerivedType));
+        let is_typed_range =
+            |&range: &Word| matches!(self.kind_of(range), Some(Kind::SubrangeType | Kind::DerivedType));
         let is_array = words[tag] == Word(Tag::ARRAY_TYPE.0) && self.loses(Kind::SubrangeType);
         if is_array && self.operands_of(words[elements]).iter().any(is_typed_range) {
             // Each becomes a typedef, which is no dimension.
@@ -315,7 +321,8 @@ impl Lowerer<'_> {
         let main = SubprogramFlags::MAIN_SUBPROGRAM.0;
         let (own, lost) = (self.module.int(words[subprogram_flags]) as u32, self.nodes.lost_flags[1]);
         if own & lost & main != 0 {
-            words[flags] = self.module.int_word(self.module.int(words[flags]) | u64::from(DebugFlags::MAIN_SUBPROGRAM.0));
+            words[flags] =
+                self.module.int_word(self.module.int(words[flags]) | u64::from(DebugFlags::MAIN_SUBPROGRAM.0));
             words[subprogram_flags] = self.module.int_word((own & !main).into());
         }
         self.lower_bits(SubprogramFlags::NAMES, lost, &mut words[subprogram_flags]);
@@ -346,7 +353,9 @@ impl Lowerer<'_> {
             Kind::ImportedEntity => (!self.has(Rule::RetainedImports)).then_some(at::CompileUnit::imports),
             _ if !self.has(Rule::NoRetainedTypes) => None,
             Kind::GlobalVariableExpression => Some(at::CompileUnit::globals),
-            Kind::CompositeType if self.module.record(node).word(at::CompositeType::tag) == Word(Tag::ENUMERATION_TYPE.0) => {
+            Kind::CompositeType
+                if self.module.record(node).word(at::CompositeType::tag) == Word(Tag::ENUMERATION_TYPE.0) =>
+            {
                 Some(at::CompileUnit::enums)
             }
             _ => Some(at::CompileUnit::retained_types),

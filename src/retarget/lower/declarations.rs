@@ -63,5 +63,6 @@ pub(super) fn function_record(module: &mut Module, name: &[u8], signature: TypeI
 /// The name of a function that is only declared, if it starts as an intrinsic's does.
 pub(super) fn reserved_name(module: &Module, global: Word) -> Option<&[u8]> {
     let function = module.global(GlobalId(global)).as_function()?;
-    Some(function.name()).filter(|name| name.starts_with(PREFIX.as_bytes()) && module.body_data(GlobalId(global)).is_none())
+    Some(function.name())
+        .filter(|name| name.starts_with(PREFIX.as_bytes()) && module.body_data(GlobalId(global)).is_none())
 }

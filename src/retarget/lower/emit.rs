@@ -21,7 +21,10 @@ impl Lowerer<'_> {
 
     /// The length of a vector that is neither scalable nor too long.
     pub(super) fn fixed_lanes(&self, ty: TypeId) -> Option<u32> {
-        self.module.vector_shape(ty).filter(|&(length, is_scalable)| !is_scalable && length <= MOST_LANES).map(|it| it.0)
+        self.module
+            .vector_shape(ty)
+            .filter(|&(length, is_scalable)| !is_scalable && length <= MOST_LANES)
+            .map(|it| it.0)
     }
 
     pub(super) fn vector_of(&mut self, lane: TypeId, length: u32, is_scalable: bool) -> TypeId {

@@ -25,7 +25,8 @@ impl Lowerer<'_> {
             if self.has(field.releases) {
                 *word = self.word(*word);
             } else {
-                let is_instrumentation = field.releases == Feature::GlobalSanitizer.releases() && kind == Kind::Variable;
+                let is_instrumentation =
+                    field.releases == Feature::GlobalSanitizer.releases() && kind == Kind::Variable;
                 let rule = if is_instrumentation { Lowering::Instrumentation } else { Lowering::Placement };
                 self.note(rule, format!("`{}` of a global", field.name));
                 *word = Word::NULL;
@@ -37,7 +38,8 @@ impl Lowerer<'_> {
                 self.check_object_alignment(words[at::Function::align]);
                 let signature = self.module.record(words[at::Function::value_type]).words;
                 if self.attributes.has_vector_alignments {
-                    let types: Vec<TypeId> = signature.iter().filter(|word| word.is(Tag::Type)).map(|&ty| TypeId(ty)).collect();
+                    let types: Vec<TypeId> =
+                        signature.iter().filter(|word| word.is(Tag::Type)).map(|&ty| TypeId(ty)).collect();
                     self.drop_vector_alignments(&mut words[at::Function::attributes], &types);
                 }
                 self.check_convention(words[at::Function::calling_convention]);

@@ -107,10 +107,13 @@ impl Lowerer<'_> {
     /// The intrinsic that a global is. One that every reader from the new release on upgrades, or that none knows, is
     /// left as a plain function.
     fn meaning_of(&self, global: Word) -> Option<String> {
-        let (name, signature) = (reserved_name(self.module, global)?, self.module.global(GlobalId(global)).value_type());
+        let (name, signature) =
+            (reserved_name(self.module, global)?, self.module.global(GlobalId(global)).value_type());
         let since_then = Release::ALL.iter().rev().filter(|&&release| self.to <= release && release <= self.from);
         let mut found = since_then.filter_map(|&release| Intrinsic::find(release, name));
-        found.find(|intrinsic| intrinsic.overloads_in(self.module, signature).is_some()).map(|it| it.short_name().into())
+        found
+            .find(|intrinsic| intrinsic.overloads_in(self.module, signature).is_some())
+            .map(|it| it.short_name().into())
     }
 
     /// Whether a release's code generators and verifier take an intrinsic that its table has.
@@ -152,7 +155,8 @@ impl Lowerer<'_> {
     fn older_name(&self, release: Release, name: &str, spelt: &[u8], signature: TypeId) -> Option<String> {
         let renamed = RENAMED.iter().filter(|row| row.1 == name && !release.has(row.2)).map(|row| row.0);
         let names = renamed.chain([name]).map(|name| format!("{PREFIX}{name}"));
-        let fits = |name: &String| named(release, name).is_some_and(|it| it.overloads_in(self.module, signature).is_some());
+        let fits =
+            |name: &String| named(release, name).is_some_and(|it| it.overloads_in(self.module, signature).is_some());
         names.chain(String::from_utf8(spelt.into())).find(fits).filter(|_| self.is_usable(release, name, signature))
     }
 
@@ -160,7 +164,14 @@ impl Lowerer<'_> {
         let mut form = self.older_signature(self.to, name, signature)?;
         // A module may have kept the older form, which its own reader would upgrade.
         let older = self.older_name(self.to, name, spelt, form.signature).or_else(|| {
-            form = Form { signature, argument: None, gives_flag: false, is_changed: false, immediates: Vec::new(), ..form };
+            form = Form {
+                signature,
+                argument: None,
+                gives_flag: false,
+                is_changed: false,
+                immediates: Vec::new(),
+                ..form
+            };
             self.older_name(self.to, name, spelt, signature)
         })?;
         let intrinsic = named(self.to, &older)?;
@@ -209,7 +220,8 @@ impl Lowerer<'_> {
 
     pub(super) fn lower_intrinsic_call(&mut self, kind: Kind, ty: TypeId, record: &mut Vec<Word>) -> Option<Word> {
         let plan = self.intrinsics.plan(record[at::Call::callee])?.clone();
-        let (start, parameters) = (kind.schema().fields.len(), self.module.ty(plan.signature).as_function()?.parameters());
+        let (start, parameters) =
+            (kind.schema().fields.len(), self.module.ty(plan.signature).as_function()?.parameters());
         let is_proper = record[at::Call::function_type] == plan.signature.0 && record.len() >= start + parameters.len();
         if !is_proper {
             record[at::Call::callee] = self.address_of(record[at::Call::callee]);
@@ -259,7 +271,8 @@ impl Lowerer<'_> {
     fn reshape(&mut self, form: &Form, start: usize, record: &mut Vec<Word>) {
         (record[at::Call::callee], record[at::Call::function_type]) = (form.callee, form.signature.0);
         let list = record[at::Call::attributes];
-        let function_set = (!list.is_null()).then(|| self.module.attribute_list(crate::ir::AttributeListId(list)).function());
+        let function_set =
+            (!list.is_null()).then(|| self.module.attribute_list(crate::ir::AttributeListId(list)).function());
         let is_unbacked = !form.is_speculatable
             && self.module.find_attribute(function_set.flatten(), AttributeName::SPECULATABLE).is_some();
         if form.argument.is_none() && !is_unbacked {
@@ -315,7 +328,8 @@ impl Lowerer<'_> {
         let signature = self.signature(ty, arguments);
         match self.declared(name, signature) {
             Some(callee) => Some(self.call(callee, signature, ty, arguments)),
-            None => Expansion::of(name, Release::NEWEST)?.expand(self, &Site { name, ty, arguments, attributes: Word::NULL }),
+            None => Expansion::of(name, Release::NEWEST)?
+                .expand(self, &Site { name, ty, arguments, attributes: Word::NULL }),
         }
     }
 }

@@ -32,12 +32,16 @@ impl Nodes {
         Self {
             is_reached: vec![false; module.table(Tag::Node).len()],
             pending: Vec::new(),
-            lacking: fields().map(|all| all.filter(|it| !module.has(it.1.releases)).map(|it| (it.0, 0)).collect()).collect(),
+            lacking: fields()
+                .map(|all| all.filter(|it| !module.has(it.1.releases)).map(|it| (it.0, 0)).collect())
+                .collect(),
             sizes: fields().map(|all| all.filter(|it| is_plain_size(it.1.role)).map(|it| it.0).collect()).collect(),
             listed: BTreeMap::new(),
             files: Vec::new(),
             lost_flags: [DebugFlags::NAMES, SubprogramFlags::NAMES].map(|names| {
-                let is_lost = |&bit: &u32| names.name_in(from, bit).is_some_and(|it| names.name_in(module.release(), bit) != Some(it));
+                let is_lost = |&bit: &u32| {
+                    names.name_in(from, bit).is_some_and(|it| names.name_in(module.release(), bit) != Some(it))
+                };
                 (0..u32::BITS).map(|place| 1 << place).filter(is_lost).sum()
             }),
         }
@@ -108,7 +112,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn is_i64(&self, word: Word) -> bool {
-        self.is_constant_of(word, crate::ir::constants::Kind::Integer) && self.module.constant(ConstId(word)).ty() == TypeId::I64
+        self.is_constant_of(word, crate::ir::constants::Kind::Integer)
+            && self.module.constant(ConstId(word)).ty() == TypeId::I64
     }
 
     pub(super) fn kind_of(&self, word: Word) -> Option<Kind> {

@@ -263,7 +263,9 @@ impl Padder<'_> {
 
     fn holds_its_members(&self, aggregate: Word, ty: TypeId) -> bool {
         let elements = &self.module.record(aggregate).words[constants::at::Aggregate::elements..];
-        (0..).zip(elements).all(|(at, &it)| self.module.ty(ty).member(at) == Some(self.module.constant(ConstId(it)).ty()))
+        (0..)
+            .zip(elements)
+            .all(|(at, &it)| self.module.ty(ty).member(at) == Some(self.module.constant(ConstId(it)).ty()))
     }
 
     fn pad_variable(&mut self, id: GlobalId) {
@@ -383,8 +385,10 @@ impl Padder<'_> {
             let (mut access, base) = (access.to_vec(), access[at::Load::pointer]);
             if offset > 0 {
                 let record = [TypeId::I8.0, Word(Flags::EMPTY.0), base, self.module.const_i64(offset as i64).0];
-                access[at::Load::pointer] = self.out.emit(Kind::GetElementPtr, self.out.type_of(self.module, base), &record);
-                access[at::Load::align] = access[at::Load::align].min(Align::new(offset & offset.wrapping_neg()).into());
+                access[at::Load::pointer] =
+                    self.out.emit(Kind::GetElementPtr, self.out.type_of(self.module, base), &record);
+                access[at::Load::align] =
+                    access[at::Load::align].min(Align::new(offset & offset.wrapping_neg()).into());
             }
             if value.is_null() {
                 return self.out.emit(Kind::Load, ty, &access);

@@ -32,7 +32,8 @@ fn the_page_lists_each_expansion_under_its_rule() {
     let listed = rows.iter().flat_map(|row| quoted(row[0]).map(|name| (name, row[1].trim_matches('`'))));
     let all = EXPANSIONS.iter().flat_map(|row| row.names.iter().map(|&name| (name, row.rule.name())));
     // The page says once that an intrinsic's former name, with `experimental.`, has the same rule.
-    let is_former = |name: &str| name.strip_prefix("experimental.").is_some_and(|it| all.clone().any(|row| row.0 == it));
+    let is_former =
+        |name: &str| name.strip_prefix("experimental.").is_some_and(|it| all.clone().any(|row| row.0 == it));
     assert_eq!(BTreeSet::from_iter(listed), all.clone().filter(|row| !is_former(row.0)).collect());
 }
 

@@ -171,7 +171,8 @@ impl Lowerer<'_> {
             self.note(Lowering::Provenance, "`ptrtoaddr`");
             return self.lower_cast(Word(CastOp::PTRTOINT.0), from, to);
         }
-        let is_opaque_address = |ty| self.module.pointer_lane_space(ty).is_some_and(|space| !self.layout.is_integral(space));
+        let is_opaque_address =
+            |ty| self.module.pointer_lane_space(ty).is_some_and(|space| !self.layout.is_integral(space));
         let is_numeric = is(CastOp::PTRTOINT) || is(CastOp::INTTOPTR);
         if is_numeric && self.loses(NON_INTEGRAL_CASTS) && [from, to].into_iter().any(is_opaque_address) {
             return Err(obstacle("a cast between an integer and a pointer that is not integral", NON_INTEGRAL_CASTS));

@@ -35,7 +35,8 @@ impl Lowerer<'_> {
     pub(super) fn find_assignments(&mut self, old: &BodyData) {
         if self.from.has(nodes::Kind::AssignId) && !self.has(ASSIGNMENT_TRACKING) {
             let pairs = old.insts.iter().flat_map(|inst| old.attachment_words(inst).as_chunks().0);
-            self.variables.stored = pairs.filter(|[kind, _]| *kind == self.attachments.assign_id).map(|it| it[1]).collect();
+            self.variables.stored =
+                pairs.filter(|[kind, _]| *kind == self.attachments.assign_id).map(|it| it[1]).collect();
         }
     }
 
@@ -131,7 +132,8 @@ impl Lowerer<'_> {
     /// through a pointer, which the assigned value would not.
     fn home_of(&mut self, [_, _, expression, id, address, offset]: [Word; 6]) -> Option<[Word; 2]> {
         let pointer = self.unwrapped(address).filter(|_| self.variables.stored.contains(&id))?;
-        let is_gone = [constants::Kind::Undef, constants::Kind::Poison].iter().any(|&it| self.is_constant_of(pointer, it));
+        let is_gone =
+            [constants::Kind::Undef, constants::Kind::Poison].iter().any(|&it| self.is_constant_of(pointer, it));
         let mut elements = self.elements_of(offset).filter(|_| !is_gone)?;
         elements.push(Op::DEREF.0.into());
         elements.extend(fragment_of(&self.elements_of(expression)?));
@@ -176,7 +178,8 @@ impl Lowerer<'_> {
         let mut lowered = expression;
         if !is_of_list && !self.has(Feature::ArgumentLists) {
             let elements = self.elements_of(expression).unwrap_or_default();
-            lowered = elements.strip_prefix(&[Op::LLVM_ARG.0.into(), 0]).map_or(expression, |rest| self.expression(rest));
+            lowered =
+                elements.strip_prefix(&[Op::LLVM_ARG.0.into(), 0]).map_or(expression, |rest| self.expression(rest));
         }
         let is_entry_value = self.facts_of(lowered).is_some_and(|facts| facts.is_entry_value);
         let fits = self.is_expressible(lowered)

@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::Step;
 use crate::error::Result;
-use crate::ir::attributes::{AttributeValue, Captures, DeadOnReturn, DenormalEnvironment, Memory, UnwindTable};
 use crate::ir::attributes::{Access, MemoryLocation};
+use crate::ir::attributes::{AttributeValue, Captures, DeadOnReturn, DenormalEnvironment, Memory, UnwindTable};
 use crate::ir::release::{Releases, Spelling, since};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{AttributeId, AttributeKind, AttributeName, AttributeSetId, Module};
@@ -70,7 +70,9 @@ impl<'m> Set<'m> {
             self.respell::<Memory>(|old| Some(spared.clone().fold(old, |it, place| it.with(place, Access::None))))?;
         }
         if AttributeName::DENORMAL_FPENV.is_in(to) {
-            self.respell::<DenormalEnvironment>(|value| Some(value).filter(|&it| it != DenormalEnvironment::default()))?;
+            self.respell::<DenormalEnvironment>(|value| {
+                Some(value).filter(|&it| it != DenormalEnvironment::default())
+            })?;
         }
         if AttributeName::NULL_POINTER_IS_VALID.is_in(to) && self.take("null-pointer-is-valid") == Some(true) {
             self.new.push(self.module.flag_attribute(AttributeName::NULL_POINTER_IS_VALID)?.0);

@@ -25,11 +25,14 @@ fn stem(name: &str) -> &str {
 impl Members<'_> {
     /// Pairs positions by name, then by stem, and then without hashes. Equal names are paired in their order.
     fn pairs(&self, names: [&[String]; 2]) -> Vec<[Option<usize>; 2]> {
-        let keys: [fn(&str) -> String; 3] = [str::to_owned, |name| stem(name).into(), |name| without_hashes(stem(name)).into()];
+        let keys: [fn(&str) -> String; 3] =
+            [str::to_owned, |name| stem(name).into(), |name| without_hashes(stem(name)).into()];
         let (mut partners, mut is_taken) = (vec![None; names[0].len()], vec![false; names[1].len()]);
         for key in &keys[..if self.ignores_hashes { 3 } else { 2 }] {
             let mut waiting: HashMap<String, VecDeque<usize>> = HashMap::new();
-            (0..is_taken.len()).filter(|&new| !is_taken[new]).for_each(|new| waiting.entry(key(&names[1][new])).or_default().push_back(new));
+            (0..is_taken.len())
+                .filter(|&new| !is_taken[new])
+                .for_each(|new| waiting.entry(key(&names[1][new])).or_default().push_back(new));
             for (name, partner) in names[0].iter().zip(&mut partners).filter(|(_, partner)| partner.is_none()) {
                 *partner = waiting.get_mut(&key(name)).and_then(VecDeque::pop_front);
                 partner.iter().for_each(|&new| is_taken[new] = true);
@@ -48,7 +51,9 @@ impl Members<'_> {
             let read = |side: usize| file(side).map(|(path, _)| Input::read(path)).transpose();
             let name = file(0).or(file(1)).map_or("", |file| &file.1);
             let outcome = read(0).and_then(|old| Ok([old, read(1)?])).and_then(|inputs| {
-                let units = inputs.each_ref().map(|input| input.iter().flat_map(|input| self.loader.units_or_only(input)).collect());
+                let units = inputs
+                    .each_ref()
+                    .map(|input| input.iter().flat_map(|input| self.loader.units_or_only(input)).collect());
                 let [old, new]: [Outcome<Vec<Unit>>; 2] = units;
                 let units = [old?, new?];
                 if units.iter().all(|units| units.len() <= 1) {
@@ -83,5 +88,8 @@ impl Members<'_> {
 
 /// The modules of one file, each with the name of its member or else its number.
 pub fn named(units: Vec<Unit>) -> Vec<(String, Unit)> {
-    units.into_iter().map(|unit| (unit.member().map_or_else(|| (unit.position + 1).to_string(), String::from), unit)).collect()
+    units
+        .into_iter()
+        .map(|unit| (unit.member().map_or_else(|| (unit.position + 1).to_string(), String::from), unit))
+        .collect()
 }

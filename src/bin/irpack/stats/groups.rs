@@ -64,23 +64,39 @@ pub fn run(arguments: &Stats, loader: &Loader) -> Outcome {
     if arguments.report.json && arguments.html.as_deref().is_some_and(is_standard_stream) {
         return Err(Failure::Usage("--json and `--html -` both need standard output".into()));
     }
-    let mut groupings = if arguments.by.is_empty() { Grouping::value_variants().to_vec() } else { arguments.by.clone() };
+    let mut groupings =
+        if arguments.by.is_empty() { Grouping::value_variants().to_vec() } else { arguments.by.clone() };
     groupings.dedup();
     let loader = &Loader { reads_summary: false, selection: loader.selection.clone(), ..*loader };
     let labels = |paths: &[PathBuf]| paths.iter().map(|path| path_label(path)).collect();
-    let old = (!arguments.since.is_empty()).then(|| tally(&arguments.since, &groupings, arguments, loader)).transpose()?;
+    let old =
+        (!arguments.since.is_empty()).then(|| tally(&arguments.since, &groupings, arguments, loader)).transpose()?;
     let new = tally(&arguments.report.files, &groupings, arguments, loader)?;
-    let tables = new.groupings.iter().enumerate().map(|(position, (by, sums))| Table::new(*by, sums, old.as_ref().map(|old| &old.groupings[position].1)));
+    let tables = new
+        .groupings
+        .iter()
+        .enumerate()
+        .map(|(position, (by, sums))| Table::new(*by, sums, old.as_ref().map(|old| &old.groupings[position].1)));
     let mut report = Report {
         inputs: labels(&arguments.report.files),
         modules: new.modules,
         bytes: new.bytes,
-        before: old.as_ref().map(|old| Earlier { inputs: labels(&arguments.since), modules: old.modules, bytes: old.bytes }),
+        before: old.as_ref().map(|old| Earlier {
+            inputs: labels(&arguments.since),
+            modules: old.modules,
+            bytes: old.bytes,
+        }),
         groupings: tables.collect(),
     };
     if let Some(path) = &arguments.html {
-        let bytes = Output::new(path, Some(crate::output::Format::Ll))?.write_bytes(page::of(&report).as_bytes(), console)?;
-        console.summarize(format_args!("{} -> {} ({} bytes)", counted(report.modules, "module"), Output::label_of(path), grouped(bytes)));
+        let bytes =
+            Output::new(path, Some(crate::output::Format::Ll))?.write_bytes(page::of(&report).as_bytes(), console)?;
+        console.summarize(format_args!(
+            "{} -> {} ({} bytes)",
+            counted(report.modules, "module"),
+            Output::label_of(path),
+            grouped(bytes)
+        ));
     }
     report.groupings.iter_mut().for_each(|table| table.rows.truncate(arguments.top));
     match (arguments.report.json, &arguments.html) {
@@ -122,7 +138,9 @@ impl Table {
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let [title, unit, counted] = self.by.words();
-        let change = self.total_before.map_or(String::new(), |before| format!(" ({})", signed(self.total as i64 - before as i64)));
+        let change = self
+            .total_before
+            .map_or(String::new(), |before| format!(" ({})", signed(self.total as i64 - before as i64)));
         writeln!(out, "\n{HEADING}{title}: {} {unit}{change}{HEADING:#}", grouped(self.total))?;
         let Some(first) = self.rows.first() else { return Ok(()) };
         let lead = if first.change.is_some() { "change" } else { "share" };
@@ -132,7 +150,8 @@ impl Table {
                 Some(change) => (if change > 0 { BAD } else { GOOD }, signed(change)),
                 None => (ACCENT, format!("{:.1}%", 100.0 * row.amount as f64 / self.total as f64)),
             };
-            let (amount, count, bar) = (grouped(row.amount), grouped(row.count), bar(row.weight(), first.weight(), BAR_WIDTH));
+            let (amount, count, bar) =
+                (grouped(row.amount), grouped(row.count), bar(row.weight(), first.weight(), BAR_WIDTH));
             let (name, width) = (escaped(&row.name), BAR_WIDTH as usize);
             writeln!(out, "  {amount:>12} {lead:>9} {count:>10}  {style}{bar:<width$}{style:#}  {name}")?;
         }

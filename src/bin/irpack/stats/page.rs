@@ -70,7 +70,9 @@ impl View {
         }
         if !rest.is_empty() {
             let name = format!("({})", counted(rest.len(), "smaller one"));
-            let sums = rest.iter().fold((0, 0, 0), |sums, row| (sums.0 + row.amount, sums.1 + row.count, sums.2 + row.change.unwrap_or(0)));
+            let sums = rest.iter().fold((0, 0, 0), |sums, row| {
+                (sums.0 + row.amount, sums.1 + row.count, sums.2 + row.change.unwrap_or(0))
+            });
             rows.push((name, 0, 0, sums.0, sums.1, sums.2));
         }
         Self { title, unit, counted: counted_as, total: table.total, total_before: table.total_before, folders, rows }

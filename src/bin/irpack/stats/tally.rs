@@ -77,7 +77,11 @@ pub struct Tally {
 
 impl Tally {
     pub fn new(groupings: &[Grouping]) -> Self {
-        Self { modules: 0, bytes: 0, groupings: groupings.iter().map(|&grouping| (grouping, Sums::default())).collect() }
+        Self {
+            modules: 0,
+            bytes: 0,
+            groupings: groupings.iter().map(|&grouping| (grouping, Sums::default())).collect(),
+        }
     }
 
     pub fn add(&mut self, module: &Module, bytes: u64) {
@@ -116,7 +120,8 @@ fn path_of_file(module: &Module, file: Option<NodeId>) -> String {
     let Some(NodeKind::File(file)) = file.map(|file| module.node(file).kind()) else {
         return Some(text(module.source_filename())).filter(|name| !name.is_empty()).unwrap_or_else(|| UNNAMED.into());
     };
-    let [directory, name] = [file.directory(), file.filename()].map(|part| text(part.unwrap_or_default()).replace('\\', "/"));
+    let [directory, name] =
+        [file.directory(), file.filename()].map(|part| text(part.unwrap_or_default()).replace('\\', "/"));
     let is_whole = name.starts_with('/') || name.get(1..3) == Some(":/") || directory.is_empty();
     let path = if is_whole { name } else { format!("{directory}/{name}") };
     let mut parts: Vec<&str> = Vec::new();
@@ -136,7 +141,8 @@ fn by_file(module: &Module, sums: &mut Sums) {
     for body in module.bodies() {
         let own = module.global(body.function()).attachment("dbg");
         let mut scopes: HashMap<Option<NodeId>, u64> = HashMap::new();
-        body.instructions().for_each(|inst| *scopes.entry(inst.location().map(|at| at.scope()).or(own)).or_default() += 1);
+        body.instructions()
+            .for_each(|inst| *scopes.entry(inst.location().map(|at| at.scope()).or(own)).or_default() += 1);
         let mut files = Sums::default();
         for (scope, amount) in scopes {
             let file = scope.and_then(|scope| module.node(scope).file());
@@ -176,7 +182,10 @@ fn by_inlined_function(module: &Module, sums: &mut Sums) {
     for body in module.bodies() {
         let mut calls: HashMap<NodeId, (NodeId, u64)> = HashMap::new();
         for location in body.instructions().filter_map(|inst| inst.location()) {
-            location.inlined_at().into_iter().for_each(|call| calls.entry(call).or_insert((location.scope(), 0)).1 += 1);
+            location
+                .inlined_at()
+                .into_iter()
+                .for_each(|call| calls.entry(call).or_insert((location.scope(), 0)).1 += 1);
         }
         for (scope, amount) in calls.into_values() {
             sums.add(names.entry(scope).or_insert_with(|| function_of(module, scope)), amount, 1);
@@ -218,7 +227,9 @@ fn by_kind_of_string<'m>(module: &'m Module, sums: &mut Sums) {
         body.blocks().for_each(|block| add("names of values", block.name()));
         for inst in body.instructions() {
             add("names of values", inst.name());
-            constants.extend(inst.operands().filter_map(|value| if let Value::Constant(it) = value { Some(it) } else { None }));
+            constants.extend(
+                inst.operands().filter_map(|value| if let Value::Constant(it) = value { Some(it) } else { None }),
+            );
         }
     }
     let mut visited = HashSet::new();
@@ -241,10 +252,16 @@ fn by_kind_of_string<'m>(module: &'m Module, sums: &mut Sums) {
             NodeKind::Tuple(_) => ("strings in tuples", None),
             NodeKind::File(_) => ("debug info: files", None),
             NodeKind::Macro(_) => ("debug info: macros", None),
-            NodeKind::Subprogram(it) => ("debug info: names of functions", it.linkage_name().zip(Some("debug info: linkage names"))),
-            NodeKind::GlobalVariable(it) => ("debug info: names of variables", it.linkage_name().zip(Some("debug info: linkage names"))),
+            NodeKind::Subprogram(it) => {
+                ("debug info: names of functions", it.linkage_name().zip(Some("debug info: linkage names")))
+            }
+            NodeKind::GlobalVariable(it) => {
+                ("debug info: names of variables", it.linkage_name().zip(Some("debug info: linkage names")))
+            }
             NodeKind::LocalVariable(_) => ("debug info: names of variables", None),
-            NodeKind::CompositeType(it) => ("debug info: names of types", it.identifier().zip(Some("debug info: identifiers of types"))),
+            NodeKind::CompositeType(it) => {
+                ("debug info: names of types", it.identifier().zip(Some("debug info: identifiers of types")))
+            }
             NodeKind::DerivedType(_) | NodeKind::BasicType(_) => ("debug info: names of types", None),
             _ => ("debug info: other", None),
         };

@@ -78,7 +78,8 @@ fn extreme_of(e: &mut Lowerer<'_>, is_greatest: bool, a: Word, b: Word) -> Word 
     let [a_bits, b_bits] = [a, b].map(|value| e.bits_of(value));
     let merged = e.binary(if is_greatest { B::AND } else { B::OR }, a_bits, b_bits);
     let (merged, are_equal) = (e.cast(CastOp::BITCAST, merged, ty), e.compare(P::FOEQ, a, b));
-    let (ordered, has_nan, nan) = (e.select(are_equal, merged, apart), e.compare(P::FUNO, a, b), e.binary(B::FADD, a, b));
+    let (ordered, has_nan, nan) =
+        (e.select(are_equal, merged, apart), e.compare(P::FUNO, a, b), e.binary(B::FADD, a, b));
     e.select(has_nan, nan, ordered)
 }
 
@@ -165,7 +166,9 @@ pub(super) fn scale(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
     let counts = e.integers_like(site.ty, e.lane_bits(e.type_of(exponent)).max(32));
     let mut rest = e.cast(CastOp::SEXT, exponent, counts);
     let (greatest, least) = (format.bias(), 1 - format.bias());
-    for (beyond, within, bound, step) in [(P::SGT, P::SLT, greatest, greatest), (P::SLT, P::SGT, least, least + format.precision())] {
+    for (beyond, within, bound, step) in
+        [(P::SGT, P::SLT, greatest, greatest), (P::SLT, P::SGT, least, least + format.precision())]
+    {
         let (bound, factor) = (e.integer(counts, bound), float(e, site.ty, format.power(step)));
         for _ in 0..2 {
             let is_beyond = e.compare(beyond, rest, bound);
@@ -174,7 +177,8 @@ pub(super) fn scale(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
         }
         rest = e.pick(within, rest, bound);
     }
-    let (biased, patterns) = (e.binary_with(B::ADD, rest, format.bias()), e.integers_like(site.ty, e.lane_bits(site.ty)));
+    let (biased, patterns) =
+        (e.binary_with(B::ADD, rest, format.bias()), e.integers_like(site.ty, e.lane_bits(site.ty)));
     let biased = e.resize(CastOp::ZEXT, biased, patterns);
     let power = e.binary_with(B::SHL, biased, format.shift);
     let power = e.binary_with(B::OR, power, format.leading as i128);
@@ -187,7 +191,8 @@ pub(super) fn split_exponent(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Wor
     let (ty, format) = (e.type_of(x), Format::of(e, e.type_of(x))?);
     let (sign, bits) = (format.sign(), e.bits_of(x));
     let magnitude = e.binary_with(B::AND, bits, (sign - 1) as i128);
-    let (is_number, is_denormal) = (is_within(e, magnitude, 1, format.infinity()), is_within(e, magnitude, 1, format.least_normal()));
+    let (is_number, is_denormal) =
+        (is_within(e, magnitude, 1, format.infinity()), is_within(e, magnitude, 1, format.least_normal()));
 
     let factor = float(e, ty, format.power(format.precision()));
     let scaled = e.binary(B::FMUL, x, factor);

@@ -13,7 +13,8 @@ fn is_signed(site: &Site<'_>) -> bool {
 
 pub(super) fn extreme(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
     let [a, b] = site.first()?;
-    let predicate = [[P::ULT, P::UGT], [P::SLT, P::SGT]][usize::from(is_signed(site))][usize::from(site.name.ends_with("max"))];
+    let predicate =
+        [[P::ULT, P::UGT], [P::SLT, P::SGT]][usize::from(is_signed(site))][usize::from(site.name.ends_with("max"))];
     Some(e.pick(predicate, a, b))
 }
 
@@ -43,7 +44,8 @@ pub(super) fn unsigned_saturating(e: &mut Lowerer<'_>, site: &Site<'_>) -> Optio
 /// The least integer for a negative value, and else the greatest.
 fn limit_towards(e: &mut Lowerer<'_>, value: Word) -> Word {
     let ty = e.type_of(value);
-    let (is_negative, least, greatest) = (e.compare_with(P::SLT, value, 0), e.signed_limit(ty, false), e.signed_limit(ty, true));
+    let (is_negative, least, greatest) =
+        (e.compare_with(P::SLT, value, 0), e.signed_limit(ty, false), e.signed_limit(ty, true));
     e.select(is_negative, least, greatest)
 }
 
@@ -51,7 +53,8 @@ pub(super) fn signed_saturating(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<
     let ([a, b], is_sum) = (site.first()?, site.name == "sadd.sat");
     let result = e.binary(if is_sum { B::ADD } else { B::SUB }, a, b);
     // It has wrapped if it moved from `a` in another direction than `b` says.
-    let (has_fallen, should_fall) = (e.compare(P::SLT, result, a), e.compare_with(if is_sum { P::SLT } else { P::SGT }, b, 0));
+    let (has_fallen, should_fall) =
+        (e.compare(P::SLT, result, a), e.compare_with(if is_sum { P::SLT } else { P::SGT }, b, 0));
     let (wraps, limit) = (e.binary(B::XOR, has_fallen, should_fall), limit_towards(e, a));
     Some(e.select(wraps, limit, result))
 }
@@ -60,7 +63,8 @@ pub(super) fn saturating_shift(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<W
     let [a, amount] = site.first()?;
     let shifted = e.binary(B::SHL, a, amount);
     let back = e.binary(if is_signed(site) { B::ASHR } else { B::LSHR }, shifted, amount);
-    let (fits, limit) = (e.compare(P::EQ, back, a), if is_signed(site) { limit_towards(e, a) } else { e.integer(site.ty, -1) });
+    let (fits, limit) =
+        (e.compare(P::EQ, back, a), if is_signed(site) { limit_towards(e, a) } else { e.integer(site.ty, -1) });
     Some(e.select(fits, shifted, limit))
 }
 

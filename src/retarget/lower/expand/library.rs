@@ -39,7 +39,8 @@ pub(super) fn math(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
     let suffix = match e.module.type_code(site.ty) {
         types::Kind::Vector => return vectors::by_lane(e, site),
         types::Kind::Half | types::Kind::BFloat => {
-            let arguments: Vec<Word> = site.arguments.iter().map(|&it| e.cast(CastOp::FPEXT, it, TypeId::FLOAT)).collect();
+            let arguments: Vec<Word> =
+                site.arguments.iter().map(|&it| e.cast(CastOp::FPEXT, it, TypeId::FLOAT)).collect();
             let wide = math(e, &Site { ty: TypeId::FLOAT, arguments: &arguments, ..*site })?;
             return Some(e.cast(CastOp::FPTRUNC, wide, site.ty));
         }

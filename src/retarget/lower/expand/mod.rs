@@ -10,9 +10,9 @@ mod others;
 mod vectors;
 
 use super::{Lowerer, Lowering};
-use crate::ir::{Release, TypeId};
 use crate::ir::release::{Releases, since};
 use crate::ir::word::Word;
+use crate::ir::{Release, TypeId};
 
 /// A call of an intrinsic.
 pub(super) struct Site<'a> {
@@ -85,7 +85,11 @@ pub(super) const EXPANSIONS: &[Expansion] = &[
     exact(&["sincos"], floats::sine_and_cosine),
     exact(&["roundeven"], floats::round_to_even),
     exact(&["lrint", "llrint", "lround", "llround"], floats::round_to_integer),
-    by(Lowering::LibraryCall, &["tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "exp10"], library::math),
+    by(
+        Lowering::LibraryCall,
+        &["tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "exp10"],
+        library::math,
+    ),
     by(Lowering::LibraryCall, &["objc."], library::objective_c),
     exact_before(19, &["vector.reduce.fmaximum", "vector.reduce.fminimum"], vectors::reduce),
     exact_before(12, &["vector.reduce."], vectors::reduce),
@@ -93,10 +97,16 @@ pub(super) const EXPANSIONS: &[Expansion] = &[
     exact(&["vector.partial.reduce.add", "vector.partial.reduce.fadd"], vectors::partial_sum),
     exact(&["experimental.vector.partial.reduce.add"], vectors::partial_sum),
     exact(&["vector.reverse", "experimental.vector.reverse"], vectors::reverse),
-    exact(&["vector.splice", "vector.splice.left", "vector.splice.right", "experimental.vector.splice"], vectors::splice),
+    exact(
+        &["vector.splice", "vector.splice.left", "vector.splice.right", "experimental.vector.splice"],
+        vectors::splice,
+    ),
     exact(&["vector.extract", "experimental.vector.extract"], vectors::extract),
     exact(&["vector.insert", "experimental.vector.insert"], vectors::insert),
-    exact(&["vector.interleave2", "vector.interleave3", "vector.interleave4", "vector.interleave5"], vectors::interleave),
+    exact(
+        &["vector.interleave2", "vector.interleave3", "vector.interleave4", "vector.interleave5"],
+        vectors::interleave,
+    ),
     exact(&["vector.interleave6", "vector.interleave7", "vector.interleave8"], vectors::interleave),
     exact(&["experimental.vector.interleave2"], vectors::interleave),
     exact(&["vector.deinterleave2", "vector.deinterleave3", "vector.deinterleave4"], vectors::deinterleave),

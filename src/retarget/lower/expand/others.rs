@@ -100,8 +100,14 @@ pub(super) fn voting_barrier(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Wor
 
 /// These had a name for each type before they were overloaded.
 pub(super) fn by_type_letter(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
-    const NAMES: [&str; 6] =
-        ["nvvm.fabs.f", "nvvm.fabs.d", "nvvm.fabs.ftz.f", "nvvm.ex2.approx.f", "nvvm.ex2.approx.d", "nvvm.ex2.approx.ftz.f"];
+    const NAMES: [&str; 6] = [
+        "nvvm.fabs.f",
+        "nvvm.fabs.d",
+        "nvvm.fabs.ftz.f",
+        "nvvm.ex2.approx.f",
+        "nvvm.ex2.approx.d",
+        "nvvm.ex2.approx.ftz.f",
+    ];
     let letter = [(TypeId::FLOAT, ".f"), (TypeId::DOUBLE, ".d")].into_iter().find(|row| row.0 == site.ty)?.1;
     e.intrinsic(NAMES.into_iter().find(|name| name.strip_suffix(letter) == Some(site.name))?, site.ty, site.arguments)
 }

@@ -53,14 +53,16 @@ pub(super) fn reduce(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
 fn gather(e: &mut Lowerer<'_>, ty: TypeId, picks: impl Iterator<Item = (Word, u32)>) -> Option<Word> {
     let picks: Vec<(Word, u32)> = picks.take(e.fixed_lanes(ty)? as usize).collect();
     let first = picks.first()?.0;
-    let (second, length) = (picks.iter().map(|pick| pick.0).find(|&it| it != first).unwrap_or(first), lanes_of(e, first)?);
+    let (second, length) =
+        (picks.iter().map(|pick| pick.0).find(|&it| it != first).unwrap_or(first), lanes_of(e, first)?);
     picks.iter().all(|&(vector, position)| lanes_of(e, vector) > Some(position)).then_some(())?;
     if e.type_of(first) != e.type_of(second) || picks.iter().any(|pick| pick.0 != first && pick.0 != second) {
         let lanes: Vec<Word> = picks.into_iter().map(|(vector, position)| e.lane(vector, position)).collect();
         return Some(e.vector(ty, &lanes));
     }
     let indices = picks.into_iter().map(|(vector, position)| position + if vector == first { 0 } else { length });
-    let (indices, mask): (Vec<Word>, _) = (indices.map(|it| e.integer(TypeId::I32, it)).collect(), e.in_lanes_of(ty, TypeId::I32));
+    let (indices, mask): (Vec<Word>, _) =
+        (indices.map(|it| e.integer(TypeId::I32, it)).collect(), e.in_lanes_of(ty, TypeId::I32));
     let mask = e.aggregate(mask, &indices);
     Some(e.out.emit(Kind::ShuffleVector, ty, &[first, second, mask]))
 }
@@ -90,7 +92,8 @@ pub(super) fn reverse(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
 pub(super) fn splice(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
     let [a, b, offset] = site.first()?;
     let offset = e.integer_of(offset)?;
-    let (is_from_end, distance) = (offset < 0 || site.name.ends_with("right"), u32::try_from(offset.unsigned_abs()).ok()?);
+    let (is_from_end, distance) =
+        (offset < 0 || site.name.ends_with("right"), u32::try_from(offset.unsigned_abs()).ok()?);
     if distance == 0 {
         return Some(if is_from_end { b } else { a });
     }
@@ -112,7 +115,9 @@ pub(super) fn extract(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
 pub(super) fn insert(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
     let [whole, part, start] = site.first()?;
     let (start, length) = (small(e, start)?, lanes_of(e, part)?);
-    let pick = |position: u32| position.checked_sub(start).filter(|&at| at < length).map_or((whole, position), |at| (part, at));
+    let pick = |position: u32| {
+        position.checked_sub(start).filter(|&at| at < length).map_or((whole, position), |at| (part, at))
+    };
     gather(e, site.ty, (0..).map(pick))
 }
 
@@ -122,7 +127,8 @@ pub(super) fn interleave(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
 
 pub(super) fn deinterleave(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
     let ([vector], fields) = (site.first()?, Vec::from_iter(e.module.ty(site.ty).struct_fields()?));
-    let members = (0..).zip(&fields).map(|(start, &field)| gather(e, field, run_of(vector, start).step_by(fields.len())));
+    let members =
+        (0..).zip(&fields).map(|(start, &field)| gather(e, field, run_of(vector, start).step_by(fields.len())));
     let members: Vec<Word> = members.collect::<Option<_>>()?;
     Some(e.structure(site.ty, &members))
 }

@@ -59,7 +59,8 @@ impl Typer<'_> {
             self.out.begin_block(&old, block);
             self.frame.block = block;
             if block == 0 {
-                (0..self.out.body.argument_names.len()).for_each(|at| self.write_plain_form(Word::new(Tag::Argument, at)));
+                (0..self.out.body.argument_names.len())
+                    .for_each(|at| self.write_plain_form(Word::new(Tag::Argument, at)));
             }
             for index in old.packed_range(block) {
                 let (inst, id) = (&old.insts[index], Word::new(Tag::Instruction, index));
@@ -113,7 +114,9 @@ impl Typer<'_> {
         self.frame.plain_forms.clear();
         self.frame.plain_forms.resize(count, Word::NULL);
         for &value in old.insts.iter().filter(|inst| inst.kind == Kind::Phi).flat_map(|phi| old.record_words(phi)) {
-            let Some(index) = self.frame.index_of(value).filter(|&at| self.frame.plain_forms[at].is_null()) else { continue };
+            let Some(index) = self.frame.index_of(value).filter(|&at| self.frame.plain_forms[at].is_null()) else {
+                continue;
+            };
             let plain = self.plain(self.type_of(value));
             if plain != self.type_of(value) {
                 self.frame.plain_forms[index] = self.out.reserve(plain);
@@ -123,7 +126,9 @@ impl Typer<'_> {
 
     #[inline]
     fn write_plain_form(&mut self, value: Word) {
-        let Some(index) = self.frame.index_of(value).filter(|&at| !self.frame.plain_forms[at].is_null()) else { return };
+        let Some(index) = self.frame.index_of(value).filter(|&at| !self.frame.plain_forms[at].is_null()) else {
+            return;
+        };
         let cast = self.frame.plain_forms[index];
         self.out.write(cast, Kind::Cast, &[Word(CastOp::BITCAST.0), value], &[], Word::NULL);
         self.frame.last_casts[index] = (self.frame.block, cast);
@@ -180,7 +185,9 @@ impl Typer<'_> {
             Kind::Call | Kind::Invoke | Kind::CallBranch => self.cast_call(kind, ty, record),
             Kind::Load => self.point_to(&mut record[at::Load::pointer], ty),
             Kind::Store => self.cast_access(record, at::Store::pointer, at::Store::value..=at::Store::value),
-            Kind::AtomicRmw => self.cast_access(record, at::AtomicRmw::pointer, at::AtomicRmw::value..=at::AtomicRmw::value),
+            Kind::AtomicRmw => {
+                self.cast_access(record, at::AtomicRmw::pointer, at::AtomicRmw::value..=at::AtomicRmw::value)
+            }
             Kind::CompareExchange => {
                 use at::CompareExchange::{expected, pointer, replacement};
                 self.cast_access(record, pointer, expected..=replacement);
@@ -228,7 +235,10 @@ impl Typer<'_> {
         for (position, argument) in arguments.iter_mut().enumerate() {
             if matches!(argument.tag(), Tag::Node | Tag::Group) {
             } else if position < count {
-                self.cast(argument, TypeId(self.module.record(signature.0).words[types::at::Function::parameters + position]));
+                self.cast(
+                    argument,
+                    TypeId(self.module.record(signature.0).words[types::at::Function::parameters + position]),
+                );
             } else if let Some(pointee) = self.stated_pointee(list, position) {
                 self.point_to(argument, pointee);
             } else {

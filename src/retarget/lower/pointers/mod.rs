@@ -83,7 +83,11 @@ impl Remap for Typer<'_> {
         }
         let (kind, mut words) = (record.kind, whole_record(self.module, word));
         words.iter_mut().for_each(|part| *part = self.remapped(*part));
-        if word.is(Tag::Constant) { self.retype_constant(Kind::of(kind), words) } else { self.module.intern(word.tag(), kind, &words) }
+        if word.is(Tag::Constant) {
+            self.retype_constant(Kind::of(kind), words)
+        } else {
+            self.module.intern(word.tag(), kind, &words)
+        }
     }
 }
 
@@ -193,7 +197,8 @@ impl Typer<'_> {
 
     fn retype_named_structs(&mut self) {
         for ty in self.module.live(Tag::Type).filter(|&ty| is_named_struct(self.module, ty)).collect::<Vec<_>>() {
-            let words: Vec<Word> = self.module.record(ty).words.to_vec().into_iter().map(|it| self.remapped(it)).collect();
+            let words: Vec<Word> =
+                self.module.record(ty).words.to_vec().into_iter().map(|it| self.remapped(it)).collect();
             self.module.table_mut(Tag::Type).rewrite(ty.index(), &words);
         }
     }

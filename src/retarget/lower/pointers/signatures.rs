@@ -58,7 +58,8 @@ impl Typer<'_> {
         let value_type = match kind {
             Kind::Function => {
                 words[at::Function::attributes] = self.remapped(words[at::Function::attributes]);
-                let fixed = self.with_fixed_pointees(id, old, plain).map_err(|error| error.within(self.module.at(id)))?;
+                let fixed =
+                    self.with_fixed_pointees(id, old, plain).map_err(|error| error.within(self.module.at(id)))?;
                 self.under_attributes(fixed, words[at::Function::attributes])
             }
             Kind::Variable if is_structor_list => self.structor_list(plain).unwrap_or(plain),
@@ -76,8 +77,10 @@ impl Typer<'_> {
         let (module, function, mut fixed) = (&*self.module, self.module.global(id), Vec::new());
         if let Some(value) = module.annotation_map(Retarget::POINTEES).and_then(|map| map.get(signature)) {
             let fields = module.ty(module.constant(value).ty()).struct_fields();
-            let fields = fields.ok_or_else(|| error!(Misuse, "an entry of the map `{}` must be a struct", Retarget::POINTEES))?;
-            let is_given = |ty: TypeId| module.type_code(ty) != types::Kind::Struct || module.ty(ty).member(0).is_some();
+            let fields = fields
+                .ok_or_else(|| error!(Misuse, "an entry of the map `{}` must be a struct", Retarget::POINTEES))?;
+            let is_given =
+                |ty: TypeId| module.type_code(ty) != types::Kind::Struct || module.ty(ty).member(0).is_some();
             fixed.extend((FIRST..).zip(fields).filter(|entry| is_given(entry.1)));
         }
         let constants = |node: NodeId| -> Option<Vec<_>> {
@@ -92,13 +95,18 @@ impl Typer<'_> {
                 _ => None,
             };
             let pairs: Option<Vec<_>> = constants(node).and_then(|all| all.chunks(2).map(pair).collect());
-            fixed.extend(pairs.ok_or_else(|| error!(Misuse, "`!{LISTED_POINTEES}` must hold pairs of a position and a constant"))?);
+            fixed.extend(
+                pairs.ok_or_else(|| {
+                    error!(Misuse, "`!{LISTED_POINTEES}` must hold pairs of a position and a constant")
+                })?,
+            );
         }
         for &[argument, kind, node] in function.attachment_words().as_chunks().0 {
             if module.bytes(kind) == Retarget::POINTEE.as_bytes() {
                 let only = constants(NodeId(node)).and_then(|all| <[_; 1]>::try_from(all).ok());
                 let [value] = only.ok_or_else(|| error!(Misuse, "`!{}` must hold one constant", Retarget::POINTEE))?;
-                let position = (module.int(argument) as usize).checked_sub(1).map_or(RESULT, |position| FIRST + position);
+                let position =
+                    (module.int(argument) as usize).checked_sub(1).map_or(RESULT, |position| FIRST + position);
                 fixed.push((position, module.constant(value).ty()));
             }
         }
@@ -112,7 +120,8 @@ impl Typer<'_> {
         }
         let mut words = self.module.record(plain.0).words.to_vec();
         for (position, pointee) in fixed {
-            let place = position.checked_sub(FIRST).map_or("the result".into(), |position| format!("parameter {position}"));
+            let place =
+                position.checked_sub(FIRST).map_or("the result".into(), |position| format!("parameter {position}"));
             let is_pointer = words.get(position).is_some_and(|&ty| self.pointee(TypeId(ty)).is_some());
             ensure!(is_pointer, Misuse, "a pointee is given for {place}, which is not a pointer");
             let pointee = TypeId(self.remapped(pointee.0));
@@ -126,10 +135,11 @@ impl Typer<'_> {
     pub(super) fn stated_pointee(&mut self, list: Word, position: usize) -> Option<TypeId> {
         let set = (!list.is_null()).then(|| self.module.record(list).word(FIRST_PARAMETER + position));
         let attributes = self.module.record(set.filter(|set| !set.is_null())?).words.iter();
-        let stated = attributes.map(|&word| self.module.attribute(AttributeId(word))).find_map(|it| match it.kind() {
-            AttributeKind::Typed(typed) => typed.ty().map(Some),
-            _ => (it.name() == Some(AttributeName::SWIFTERROR)).then_some(None),
-        })?;
+        let stated =
+            attributes.map(|&word| self.module.attribute(AttributeId(word))).find_map(|it| match it.kind() {
+                AttributeKind::Typed(typed) => typed.ty().map(Some),
+                _ => (it.name() == Some(AttributeName::SWIFTERROR)).then_some(None),
+            })?;
         Some(stated.unwrap_or_else(|| self.pointer(TypeId::I8, 0)))
     }
 
@@ -144,7 +154,8 @@ impl Typer<'_> {
         }
         let mut words = self.module.record(signature.0).words.to_vec();
         for (position, word) in words[FIRST..].iter_mut().enumerate() {
-            *word = self.stated_pointee(list, position).map_or(*word, |pointee| self.repointed(TypeId(*word), pointee).0);
+            *word =
+                self.stated_pointee(list, position).map_or(*word, |pointee| self.repointed(TypeId(*word), pointee).0);
         }
         let stated = self.module.intern_type(types::Kind::Function, &words);
         self.signatures.insert((signature, list), stated);
@@ -177,7 +188,13 @@ impl Typer<'_> {
     }
 
     /// Declares an intrinsic in the address space of `original` and, if so asked, in its place.
-    pub(super) fn declare_like(&mut self, original: Word, it: Intrinsic<'_>, signature: TypeId, replaces: bool) -> Option<Word> {
+    pub(super) fn declare_like(
+        &mut self,
+        original: Word,
+        it: Intrinsic<'_>,
+        signature: TypeId,
+        replaces: bool,
+    ) -> Option<Word> {
         let ty = self.repointed(self.type_of_constant(original), signature);
         self.declarations.declare(self.module, it, (signature, ty), replaces.then_some(original))
     }
