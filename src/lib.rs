@@ -35,6 +35,8 @@
 //! | Replace the bitcode in an archive or an object file | [`Rewriter`] |
 //! | Read or write `.irp` | [`Module::from_bytes`], [`Module::to_bytes`] |
 //! | Read a part of a large `.irp` file | [`Reader`] |
+//! | Read LLVM's text | [`Module::from_text`] |
+//! | Write for another release of LLVM | [`Retarget`] |
 //! | Check, print or compare | [`Module::verify`], [`text`], [`diff()`] |
 //! | Link modules, and drop what is unused | [`Linker`], [`link`] |
 //! | Keep, read or compute an LTO summary | [`summary`] |
@@ -42,7 +44,7 @@
 //!
 //! # Features
 //!
-//! With `default-features = false` the crate still has all of the above, on bytes in memory.
+//! With `default-features = false` the crate has the model, `.irp`, bitcode, the verifier and the printer, on bytes in memory.
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
@@ -117,3 +119,7 @@ struct Guide;
 #[cfg(all(doctest, feature = "link", feature = "parse"))]
 #[doc = include_str!("../docs/linking.md")]
 struct Linking;
+
+#[cfg(all(doctest, feature = "retarget"))]
+#[doc = include_str!("../docs/retargeting.md")]
+struct Retargeting;

@@ -205,7 +205,7 @@ fn foreign(start: &[u8]) -> Error {
         [] => "the input is empty",
         _ if begins(&[b"BC\xc0\xde", b"\xde\xc0\x17\x0b"]) => "this is LLVM bitcode, not .irp; import or convert it",
         _ if begins(&[b"!<", b"\x7fELF"]) => "this is an object file or archive, not .irp; import or convert it",
-        _ if begins(&TEXT) => "this is LLVM text; assemble it with llvm-as",
+        _ if begins(&TEXT) => "this is LLVM text; assemble it with llvm-as, or read it with Module::from_text",
         [_, b'I', b'R', b'P', ..] => "this .irp file's magic is damaged; was it copied as text?",
         _ => "this is not an .irp file: it does not start with the magic",
     };
