@@ -38,7 +38,8 @@ use crate::ir::{Module, Release};
 /// # Pointees
 ///
 /// Where opaque pointers become typed, a parameter or result is an `i8*` unless an attribute such as `byval` gives its
-/// pointee. These fix another, each by a constant of that type, whose value means nothing. The first that applies wins.
+/// pointee. These fix another, each by a constant of that type, whose value means nothing. In an attachment, a
+/// variable stands for the type that it holds. The first that applies wins.
 ///
 /// | Where | Holds |
 /// |---|---|

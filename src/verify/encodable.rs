@@ -110,7 +110,7 @@ impl Verifier<'_> {
                 .map_or(Ok(()), |text| Err(format!("\"{}\" in an attribute has a zero byte", Abridged(text))));
         };
         let known = Name::NAMES.releases_of(name.0.into()).zip(name.row());
-        let (releases, row) = known.ok_or_else(|| format!("there is no attribute {}", name.0))?;
+        let (releases, row) = known.ok_or_else(|| format!("the unknown attribute {} is in no release", name.0))?;
         self.require_in(releases, format_args!("the attribute `{name:?}`"))?;
         match (name, attribute.kind()) {
             (_, AttributeKind::Integer(it)) if name.is_absent_at_zero() && it.value() == 0 => {

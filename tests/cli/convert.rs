@@ -64,9 +64,8 @@ fn bad_input_is_named_and_leaves_the_output_alone() {
     let sandbox = Sandbox::new();
     let mut flipped = sample().to_bytes().unwrap();
     *flipped.last_mut().unwrap() ^= 1;
-    let cases: [(&[u8], &str); 6] = [
+    let cases: [(&[u8], &str); 5] = [
         (b"", "empty"),
-        (b"define void @f() {\n  ret viod\n}\n", "expected a type, found `viod`; did you mean `void`?"),
         (b"\x89PNG\r\n\x1a\n", "this is not an .irp file"),
         (&SAMPLE[..SAMPLE.len() / 2], "at byte"),
         (&flipped, "checksum"),
@@ -77,6 +76,8 @@ fn bad_input_is_named_and_leaves_the_output_alone() {
         sandbox.write("bad", input);
         sandbox.run("convert bad -o out.irp").exits(1).says("error: bad: ").says(cause);
     }
+    sandbox.write("bad", "define void @f() {\n  ret viod\n}\n");
+    sandbox.run("convert bad -o out.irp").exits(1).says("error: bad:2:7: expected a type, found `viod`");
     sandbox.run("convert missing -o out.irp").exits(1).says("error: missing: ");
     assert_eq!(sandbox.read("out.irp"), b"old");
 }

@@ -35,7 +35,8 @@ fn a_comment_changes_nothing_in_a_crate_and_a_function_only_itself() {
         let changed = CRATE.replace("x.wrapping_mul(3)", "\n\n    x.wrapping_mul(5)");
         compile(&sandbox, &changed, "new.bc", &[mangling, &["-Cmetadata=other"]].concat());
         let ran = sandbox.run("diff old.bc new.bc --ignore-debug-info --ignore-hashes -C --count").exits(1);
-        assert_eq!(ran.text(), "     +1      -1  changed function @\"lib::scale\"\n");
+        // The factor is in the multiplication, and in the slot that the debugger reads it from.
+        assert_eq!(ran.text(), "     +2      -2  changed function @\"lib::scale\"\n");
     }
 }
 

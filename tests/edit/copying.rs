@@ -25,6 +25,8 @@ fn every_instruction_is_copied_into_a_module_with_other_ids() -> Result<()> {
         let source = with_all_instructions(release)?;
         let (mut target, functions) =
             (with_debug_info(release)?, Vec::from_iter(source.bodies().map(|b| b.function())));
+        // `llvm.dbg.*` has attributes, which would shift the numbers of the groups.
+        target.strip_debug_info();
         let copies = target.copy_functions(&source, &functions)?;
         assert_eq!(copies.len(), functions.len());
         always(&target, |target| {

@@ -68,8 +68,8 @@ fn gdb_shows_the_local_variables_of_a_program_lowered_to_14() {
     for level in ["-O0", "-O2"] {
         let bitcode = run("clang-22", &["-x", "c", "-", level, "-g", "-c", "-emit-llvm", "-o", "-"], source.as_bytes());
         let program = Program::compile(&lowered(&Module::from_bitcode(&bitcode).unwrap(), 14), 14, level);
-        let commands = ["break stop", "run", "up", "info locals"].into_iter().flat_map(|command| ["-ex", command]);
         let path = program.path();
+        let commands = ["break stop", "run", "up", "info locals"].into_iter().flat_map(|command| ["-ex", command]);
         let arguments: Vec<&str> = ["-nx", "-batch"].into_iter().chain(commands).chain(path.to_str()).collect();
         let shown = String::from_utf8(attempt("gdb", &arguments, b"").stdout).unwrap();
         assert!(shown.contains("place = {x = 1, y = 42}"), "{level}: {shown}");

@@ -69,7 +69,8 @@ fn attachments_on_a_function_fix_its_parameters_and_its_result() {
             %c = phi ptr [ %b, %0 ], [ %a, %off ]
             ret ptr %c
         }
-        !0 = !{i32 1, %texture undef}
+        @texture = external global %texture
+        !0 = !{i32 1, ptr @texture}
         !1 = !{half 0.0}";
     lower(22, 14, text).has(&[
         "half* @sample(i32, %texture addrspace(1)*)",

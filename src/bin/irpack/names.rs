@@ -63,7 +63,9 @@ pub fn generic_name(name: &[u8]) -> String {
     let plain = plain_name(name);
     // Those names spell the parameters of the definition, as in `Vec<T,A>::push`, and not what they stand for.
     let is_legacy = text_of(name).and_then(end_of_hash).is_some();
-    if is_legacy && !plain.starts_with("core::ptr::drop_in_place<") { plain } else { without_arguments(&plain) }
+    let is_mangled = !text_of(name).is_some_and(|text| text.starts_with(&plain));
+    let has_arguments = if is_legacy { plain.starts_with("core::ptr::drop_in_place<") } else { is_mangled };
+    if has_arguments { without_arguments(&plain) } else { plain }
 }
 
 /// The characters of a name, each with whether it is a `<` or a `>` that is a bracket, and no part of an operator.

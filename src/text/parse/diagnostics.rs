@@ -180,6 +180,9 @@ impl Parser<'_> {
     pub(super) fn stray(&self, is_first: bool) -> Error {
         const C_WORDS: &str = "bool char class const double enum extern float inline int long namespace short \
             static struct template typedef union unsigned using void";
+        if let Some(foreign) = crate::magics::Foreign::of(self.text).filter(|_| is_first) {
+            return foreign.refusal();
+        }
         let word = self.word();
         let is_c = matches!(self.rest(), [b'#', b'a'..=b'z' | b' ', ..] | [b'/', b'/', ..])
             || C_WORDS.split(' ').any(|keyword| keyword.as_bytes() == word);

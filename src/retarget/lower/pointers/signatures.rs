@@ -7,7 +7,7 @@ use crate::ir::intrinsics::Intrinsic;
 use crate::ir::release::Feature;
 use crate::ir::types::at::Function::{parameters as FIRST, result as RESULT};
 use crate::ir::word::{Tag, Word};
-use crate::ir::{AttributeId, AttributeKind, AttributeName, GlobalId, Metadata, NodeId, TypeId, types};
+use crate::ir::{AttributeId, AttributeKind, AttributeName, ConstId, GlobalId, Metadata, NodeId, TypeId, types};
 use crate::retarget::Retarget;
 use crate::retarget::lower::declarations::{Declarations, reserved_name};
 use crate::retarget::lower::lists::FIRST_PARAMETER;
@@ -86,11 +86,16 @@ impl Typer<'_> {
         let constants = |node: NodeId| -> Option<Vec<_>> {
             module.node(node).as_tuple()?.map(|operand| operand.and_then(Metadata::as_constant)).collect()
         };
+        // Newer releases have no constant of an opaque struct, but a variable may hold one.
+        let type_shown_by = |value: ConstId| {
+            let variable = value.as_global().map(|id| module.global(id)).filter(|it| it.code() == Kind::Variable);
+            variable.map_or_else(|| module.constant(value).ty(), |variable| variable.value_type())
+        };
         if let Some(node) = function.attachment(LISTED_POINTEES) {
             let pair = |pair: &[_]| match *pair {
                 [position, value] => {
                     let position = usize::try_from(module.constant_u64(position)?).ok()?.checked_add(FIRST)?;
-                    Some((position, module.constant(value).ty()))
+                    Some((position, type_shown_by(value)))
                 }
                 _ => None,
             };
@@ -107,7 +112,7 @@ impl Typer<'_> {
                 let [value] = only.ok_or_else(|| error!(Misuse, "`!{}` must hold one constant", Retarget::POINTEE))?;
                 let position =
                     (module.int(argument) as usize).checked_sub(1).map_or(RESULT, |position| FIRST + position);
-                fixed.push((position, module.constant(value).ty()));
+                fixed.push((position, type_shown_by(value)));
             }
         }
         Ok(fixed)
