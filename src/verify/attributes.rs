@@ -6,6 +6,7 @@ use super::Verifier;
 use crate::ir::attributes::Kind;
 use crate::ir::attributes::names::place;
 use crate::ir::release::Rule;
+use crate::ir::release::SMALL_ARGUMENT_ALIGNMENT;
 use crate::ir::typing::{Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{
@@ -315,7 +316,7 @@ impl<'a> Verifier<'a> {
         }
         if names.has(Name::BYVAL) && self.has(Rule::SmallByValAlign) {
             let align = self.module.attribute_number(set, Name::ALIGN).unwrap_or(1);
-            require!(align <= 1 << 14, "has `byval` with an alignment above 2^14");
+            require!(align <= SMALL_ARGUMENT_ALIGNMENT, "has `byval` with an alignment above 2^14");
         }
         if let (true, TypeKind::TypedPointer(typed)) = (names.has(Name::SWIFTERROR), self.module.ty(value).kind()) {
             require!(self.module.is_pointer(typed.pointee()), "is `swifterror`, but does not point to a pointer");

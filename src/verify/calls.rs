@@ -7,6 +7,7 @@ use super::exceptions::is_funclet_pad;
 use super::lookup::is_constant;
 use super::tokens::{SETUP, SLOT, STATEPOINT};
 use crate::ir::instructions::{self, Kind, at};
+use crate::ir::release::SMALL_ARGUMENT_ALIGNMENT;
 use crate::ir::release::{Releases, Rule, since};
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::word::{Tag, Word};
@@ -190,7 +191,7 @@ impl<'a> BodyVerifier<'_, 'a> {
     }
 
     fn check_passed_alignments(&self, signature: types::Function<'a>) -> Checked {
-        let most: u64 = if self.has(Rule::SmallByValAlign) { 1 << 14 } else { 1 << 32 };
+        let most: u64 = if self.has(Rule::SmallByValAlign) { SMALL_ARGUMENT_ALIGNMENT } else { 1 << 32 };
         // No builtin type is aligned that far.
         for ty in signature.parameters().chain([signature.result()]).filter(|ty| ty.index() >= types::BUILTIN.len()) {
             if self.has(Rule::ArgumentAlign) && !self.module.is_pointer(ty) && !self.types[ty.index()].is_unsized {

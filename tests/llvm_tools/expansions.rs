@@ -191,8 +191,11 @@ fn compare(cases: &[String], bitcode: &[u8], original: Program, releases: &[u32]
 fn the_expansions_for_llvm_22_compute_what_it_does() {
     let cases = cases("[22]");
     let bitcode = assemble(22, &program(&cases));
-    let expanded =
-        run("opt-22", &["-passes=lower-constant-intrinsics,lower-allow-check,lower-widenable-condition"], &bitcode);
+    let expanded = run(
+        "opt-22",
+        &["-passes=lower-constant-intrinsics,lower-allow-check,lower-widenable-condition,instsimplify"],
+        &bitcode,
+    );
     compare(&cases, &bitcode, Program::compile(&expanded, 22, "-O1"), &[7, 11, 14, 18]);
 }
 

@@ -19,7 +19,7 @@ fn names(table: &str) -> impl Iterator<Item = String> {
 
 /// Declares an intrinsic with the first of some types that it takes.
 fn declare(module: &mut Module, name: &str) -> Option<GlobalId> {
-    let scalars = [TypeId::I32, TypeId::FLOAT, module.pointer_to(TypeId::I32, 0).unwrap()];
+    let scalars = [TypeId::FLOAT, TypeId::I32, module.pointer_to(TypeId::I32, 0).unwrap()];
     let choices = [scalars.map(|scalar| module.vector_type(scalar, 840).unwrap()), scalars].concat();
     let count = (0..=3).find(|&count| match module.declare_intrinsic(name, &choices[..count]) {
         Ok(_) => true,
@@ -76,7 +76,9 @@ fn assert_llvm_changes_nothing(releases: impl IntoIterator<Item = u32>) {
             module.rename_global(function, name).unwrap();
         }
         for actual in [printed, module.to_string().replace("@held.", "@")] {
-            let (actual, expected) = (declarations(&actual), declarations(&expected));
+            let (actual, mut expected) = (declarations(&actual), declarations(&expected));
+            // LLVM 18 lists these under no target, and so does not find them by their names.
+            expected.retain(|name, _| release != Release::LLVM_18 || !name.starts_with("llvm.aarch64.sve.pmov."));
             // LLVM still lists a few that its reader replaces, such as `llvm.x86.avx512.broadcastmw.128`.
             let replaced: Vec<_> = actual.keys().filter(|name| !expected.contains_key(*name)).collect();
             println!("{release} replaces {replaced:?}");

@@ -1,8 +1,9 @@
 //! `llvm-link` judges each rule of linking, and programs that were linked and reduced still run.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use irpack::{Linker, Module, link};
+use irpack::ir::{Global, Linkage};
+use irpack::{Linker, Module, Release, link};
 
 use crate::link_rules::{self, Rule, essence};
 use crate::tools::{assemble, attempt, disassemble, run};
@@ -23,11 +24,78 @@ fn llvm_link_agrees_with_each_rule() {
             attempt(&format!("llvm-link-{release}"), &Vec::from_iter(arguments.iter().map(String::as_str)), b"");
         let (ours, said) = (rule.link(), String::from_utf8_lossy(&theirs.stderr));
         assert_eq!(ours.is_ok(), theirs.status.success(), "{title}: {said}");
-        let Ok((ours, warnings)) = ours else { continue };
+        let Ok((ours, warnings)) = ours else {
+            assert!(rule.expected.contains("error"), "{title}");
+            continue;
+        };
         assert_eq!(warnings.lines().count(), said.matches("warning:").count(), "{title}: {said}");
         let [ours, theirs] = [ours.to_bitcode().unwrap(), theirs.stdout].map(|it| essence(&disassemble(release, &it)));
         assert!((ours == theirs) != rule.has_tag("unlike LLVM"), "{title}:\n{ours}\nLLVM:\n{theirs}");
     }
+}
+
+/// The `.bc` files of the folder `IRPACK_BITCODE`, or else the inputs of the rules.
+fn files_to_pair(scratch: &Path) -> Vec<PathBuf> {
+    let folder = std::env::var_os("IRPACK_BITCODE").map(PathBuf::from).unwrap_or_else(|| {
+        let rules = link_rules::all().into_iter().filter(|rule| rule.release().number() == 22);
+        for (number, text) in rules.flat_map(|rule| rule.inputs).enumerate() {
+            let bitcode = link_rules::parse(&text, Release::LLVM_22).to_bitcode().unwrap();
+            std::fs::write(scratch.join(format!("{number}.bc")), bitcode).unwrap();
+        }
+        scratch.into()
+    });
+    let mut files = Vec::from_iter(folder.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "bc"));
+    files.sort();
+    files
+}
+
+/// Each external symbol, with its kind, linkage and visibility, and whether it is defined.
+fn symbols(module: &Module) -> Vec<String> {
+    let is_listed = |it: &Global| !matches!(it.linkage(), Linkage::INTERNAL | Linkage::PRIVATE);
+    let describe = |it: Global| {
+        let traits = (it.as_variable().is_some(), it.linkage(), it.visibility(), module.is_declaration(it.id()));
+        format!("{} {traits:?}", it.name().escape_ascii())
+    };
+    let mut symbols = Vec::from_iter(module.globals().filter(is_listed).map(describe));
+    symbols.sort();
+    symbols
+}
+
+/// `IRPACK_PAIRS` is the number of pairs. With `--nocapture` it prints how many link.
+#[test]
+fn random_pairs_link_as_they_do_in_llvm() {
+    let scratch = tempfile::tempdir().unwrap();
+    let files = files_to_pair(scratch.path());
+    let count = std::env::var("IRPACK_PAIRS").map_or(100, |count| count.parse().unwrap());
+    let draws =
+        std::iter::successors(Some(1u64), |state| Some(state.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1)));
+    let mut draws = draws.skip(1).map(|state| &files[(state >> 33) as usize % files.len()]);
+    let (mut judged, mut linked, mut unread, mut wrong) = (0, 0, 0, Vec::new());
+    while judged < count {
+        let pair = [(); 2].map(|()| draws.next().unwrap().to_str().unwrap());
+        let theirs = attempt("llvm-link-22", &["--disable-verify", pair[0], pair[1]], b"");
+        let said = String::from_utf8_lossy(&theirs.stderr);
+        // LLVM cannot read all that it writes, and irpack takes no ThinLTO index for a module.
+        let ([Ok(first), Ok(second)], false) =
+            (pair.map(|file| Module::from_bitcode(&std::fs::read(file).unwrap())), said.contains("loading file"))
+        else {
+            unread += 1;
+            assert!(unread * 20 <= count, "{pair:?} and too many others cannot be read: {said}");
+            continue;
+        };
+        judged += 1;
+        let expected = theirs.status.success().then(|| symbols(&Module::from_bitcode(&theirs.stdout).unwrap()));
+        let mut linker = Linker::new();
+        let added = linker.add(pair[0], first).and_then(|()| linker.add(pair[1], second));
+        let found = added.and_then(|()| linker.finish()).map(|module| symbols(&module));
+        linked += usize::from(found.is_ok());
+        if found.as_ref().ok() != expected.as_ref() {
+            wrong.push(format!("{pair:?}\n  {found:?}\n  {expected:?} {said}"));
+        }
+    }
+    println!("{linked} of {count} pairs link, and {} differ; {unread} more could not be read", wrong.len());
+    assert!(wrong.is_empty() && 0 < linked && linked < count, "{}", wrong.join("\n"));
 }
 
 /// Links modules, leaves what `main` reaches, and compiles and runs that with these libraries.

@@ -120,11 +120,11 @@ macro_rules! releases {
 }
 
 releases! {
-    llvm_14: 14, 124;
-    llvm_15: 15, 44;
-    llvm_16: 16, 37;
-    llvm_17: 17, 35;
-    llvm_18: 18, 30;
+    llvm_14: 14, 127;
+    llvm_15: 15, 46;
+    llvm_16: 16, 38;
+    llvm_17: 17, 36;
+    llvm_18: 18, 31;
     llvm_19: 19, 13;
     llvm_20: 20, 11;
     llvm_21: 21, 6;

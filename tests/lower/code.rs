@@ -169,3 +169,30 @@ fn a_kernel_gets_its_annotations() {
         .has(&["!\"grid_constant\""])
         .lacks(&["maxntidz", "ptx_kernel"]);
 }
+
+#[test]
+fn what_an_older_verifier_rejects_is_refused_with_the_release_that_takes_it() {
+    let rethrow = "declare void @llvm.wasm.rethrow()
+        define void @f() personality ptr @f {
+            invoke void @llvm.wasm.rethrow() to label %a unwind label %b
+        a:  ret void
+        b:  landingpad i8 cleanup  ret void }";
+    for (to, oldest, text) in [
+        (11, 12, "declare extern_weak dllimport void @f()"),
+        (7, 8, "define void @f(ptr %p) { bitcast ptr %p to <1 x ptr>  ret void }"),
+        (7, 12, rethrow),
+        (15, 19, "define void @f(<8192 x float> %v) { call void @f(<8192 x float> %v)  ret void }"),
+        (18, 19, "declare void @f(ptr byval(i8) align 32768)"),
+    ] {
+        let found = refusals(22, to, text);
+        assert!(matches!(&found[..], [only] if only.ends_with(&format!("needs LLVM {oldest}"))), "{found:?}");
+        lower(22, oldest, text);
+    }
+}
+
+#[test]
+fn a_variadic_call_has_no_fast_math_flags_where_its_text_could_not_be_read() {
+    let text = "declare float @v(...)  define void @f() { call nnan float (...) @v()  ret void }";
+    lower(22, 9, text).has(&["call float (...) @v()"]).loses(&[("flag", 1)]);
+    lower(22, 10, text).has(&["call nnan float"]);
+}

@@ -75,3 +75,25 @@ fn the_kind_of_the_summary_survives() {
         assert_eq!(irpack::Module::from_bitcode(&bitcode).unwrap().summary_kind(), Some(kind));
     }
 }
+
+#[test]
+fn a_string_type_becomes_an_array_of_its_length() {
+    let text = r#"!types = !{!0, !1}
+        !0 = !DIStringType(name: "fixed", size: 80)
+        !1 = !DIStringType(name: "varying", stringLength: !2)
+        !2 = distinct !DIGlobalVariable(name: "length", isLocal: true, isDefinition: true, type: !3)
+        !3 = !DIBasicType(name: "integer", size: 32, encoding: DW_ATE_signed)"#;
+    lower(22, 11, text)
+        .has(&["DW_TAG_array_type, name: \"fixed\"", "!DISubrange(count: 10, lowerBound: 1)", "!DISubrange(count: !"])
+        .has(&["name: \"length\""])
+        .loses(&[("debug-node", 2)]);
+}
+
+#[test]
+fn nodes_get_and_lose_what_an_older_verifier_asks() {
+    let text = "!types = !{!0, !1}
+        !0 = !DIGenericSubrange(lowerBound: !DIExpression(DW_OP_push_object_address), stride: 4)
+        !1 = !DIDerivedType(tag: DW_TAG_rvalue_reference_type, baseType: null, dwarfAddressSpace: 1)";
+    lower(22, 14, text).has(&["count: !DIExpression()", "dwarfAddressSpace: 1"]);
+    lower(22, 8, text).lacks(&["dwarfAddressSpace"]);
+}

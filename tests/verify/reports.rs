@@ -64,3 +64,18 @@ fn a_node_is_checked_only_once_a_root_reaches_it() -> Result<()> {
     assert!(fault.to_string().starts_with("!kept, !DIBasicType \"odd\": "), "{fault}");
     Ok(())
 }
+
+/// LLVM 23's reader mends these, so no tool of its can judge them.
+#[test]
+fn forms_that_a_release_only_upgrades_are_faults_in_it() {
+    let cast = "define i32 @f() { %a = musttail call i32 @f()  %b = bitcast i32 %a to i32  ret i32 %b }";
+    let import = r#"!llvm.dbg.cu = !{!0}  !llvm.module.flags = !{!3}  !3 = !{i32 2, !"Debug Info Version", i32 3}
+        !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !DIFile(filename: "a", directory: ""), imports: !{!1})
+        !1 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: !2)
+        !2 = distinct !DISubprogram(unit: !0, type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition)"#;
+    for (text, message) in [(cast, "must be followed by `ret`"), (import, "what is local to a function")] {
+        let options = irpack::text::ParseOptions::default().with_release(irpack::Release::LLVM_23);
+        let module = irpack::Module::from_text_with(text.as_bytes(), &options).unwrap().into_module();
+        assert!(module.faults().iter().any(|fault| fault.message().contains(message)), "{:?}", module.faults());
+    }
+}

@@ -129,7 +129,9 @@ pub fn path_of(name: &str) -> Vec<&str> {
             rest.strip_suffix(")}").and_then(|rest| split_outside_brackets(rest, ", ").pop()).unwrap_or(rest)
         });
     let mut path = split_outside_brackets(name, "::");
-    if let Some(inner) = path[0].strip_prefix('<').and_then(|first| first.strip_suffix('>')) {
+    if let Some(inner) = path[0].strip_prefix('<').and_then(|first| first.strip_suffix('>'))
+        && path.len() > 1
+    {
         let bare = |ty| {
             ["&", "*const ", "*mut ", "mut ", "dyn "].iter().fold(ty, |ty: &str, start| ty.trim_start_matches(start))
         };

@@ -16,6 +16,7 @@
 //! | `lanesN T` | `T`, or as many of `T` as it has elements |
 
 use super::shape::Shape;
+use crate::ir::release::Rule;
 use crate::ir::types::{Function, Kind};
 use crate::ir::{Module, TypeId};
 
@@ -101,6 +102,11 @@ impl Derivation {
             Self::Pointer => Shape::Pointer(None, Some(Box::new(Shape::Known(ty)))),
             Self::PointerToLane => lanes.map(|_| pointer())?,
             Self::PointerToEachLane => pointer().in_lanes(Some(lanes?)),
+            Self::Wide | Self::Narrow
+                if module.float_lane_bits(ty).is_some() && module.has(Rule::ResizedIntegersOnly) =>
+            {
+                return None;
+            }
             Self::Wide => Shape::Integer(bits?.checked_mul(2)?).in_lanes(lanes),
             Self::Narrow => narrowed(2)?.in_lanes(lanes),
             Self::Bits => Shape::Integer(bits?).in_lanes(Some(lanes?)),

@@ -10,7 +10,7 @@ mod spellings;
 use std::fmt;
 
 pub(crate) use features::Feature;
-pub(crate) use rules::Rule;
+pub(crate) use rules::{Rule, SMALL_ARGUMENT_ALIGNMENT};
 pub(crate) use spellings::Spelling;
 
 use crate::error::{Result, ensure};

@@ -19,6 +19,7 @@ release_table! {
         ListsAreNotValues = since(17), "`llvm.used` and the lists of constructors have no uses";
         WholeWaveMask = since(22), "a whole-wave function starts with an i1";
         AvailableAliasee = since(16), "an `available_externally` alias names a global of that linkage";
+        WeakImports = since(12), "an `extern_weak` global can be `dllimport`";
         IFuncLinkage = since(15), "an ifunc has the linkage of a definition";
         DefinedResolver = since(15), "the resolver of an ifunc is defined";
         ResolverType = since(16), "the resolver of an ifunc returns a pointer, and is in its address space";
@@ -61,8 +62,11 @@ release_table! {
         CallBranchToKill = since(22), "`callbr` can call `amdgcn.kill`";
         AnyFailureOrdering = since(13), "a `cmpxchg` can fail with a stronger ordering than it succeeds with";
         AtomicFloatExchange = since(9), "`atomicrmw xchg` takes floats";
+        FastMathVariadicCalls = since(10), "the text of a variadic call can have fast-math flags";
+        SinglePointerVectorCasts = since(8), "a pointer can be cast to and from a vector of one";
         FastMathArrays = since(10), "a call that gives an array of floats can have fast-math flags";
         AtomicPointerExchange = since(15), "`atomicrmw xchg` takes pointers";
+        ReadablePointerExchange = since(16), "LLVM can read what it prints of an `atomicrmw xchg` of a pointer";
         AtomicFloatVectors = since(19), "`atomicrmw` takes vectors of floats";
         ElementwiseOrdering = since(23), "`atomicrmw elementwise` is not `seq_cst`";
         FastMathStructs = since(20), "a call that gives a struct of floats can have fast-math flags";
@@ -71,6 +75,7 @@ release_table! {
         AmdgpuStack = since(21), "an `alloca` on AMDGPU is in address space 5";
         UncallableEntries = since(21), "a kernel or a shader cannot be called";
         UncallableChains = since(17), "a function of a chain convention cannot be called";
+        InvokedRethrow = since(12), "`wasm.rethrow` can be invoked";
         InvokedThrow = since(21), "`wasm.throw` can be invoked";
         ClaimedResults = since(21), "an attached call can be `objc_claimAutoreleasedReturnValue`";
         ImmediateInRange = since(21), "an `immarg` is within its `range`";
@@ -81,6 +86,7 @@ release_table! {
 
         // Intrinsics.
         SignaturesOfUnusedIntrinsics = since(23), "an intrinsic has its signature even if nothing calls it";
+        ResizedIntegersOnly = since(23), "a type that follows from another by twice or half the width is of integers";
         UnconditionalAssumptions = since(22), "an `assume` with bundles has the condition `true`";
         AssumedSizeIsAnyInteger = since(21), "the size in a `dereferenceable` assumption need not be a constant";
         AssumptionsLikeAttributes = until(22), "an assumption has the operands of the attribute that it is named for";
@@ -128,6 +134,7 @@ release_table! {
         UnknownProfileNamesPass = since(22), "an unknown profile names a pass";
 
         // Debug info.
+        RvalueAddressSpaces = since(9), "an rvalue reference can have `dwarfAddressSpace:`";
         TypelessExternals = since(11), "the declaration of a global variable needs no type";
         StringsAsBasicTypes = since(12), "a basic type can have the tag of a string type";
         SetTypes = since(13), "a derived type can be a set";
@@ -150,3 +157,6 @@ release_table! {
         EntryValueOfContext = since(17), "code can have an entry value, of a `swiftasync` argument";
     }
 }
+
+/// The bound of `Rule::SmallByValAlign`, in bytes.
+pub(crate) const SMALL_ARGUMENT_ALIGNMENT: u64 = 1 << 14;

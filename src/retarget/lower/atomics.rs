@@ -98,12 +98,14 @@ impl Lowerer<'_> {
     /// The releases that have an `atomicrmw` as it is.
     fn releases_of_rmw(&self, op: RmwOp, ty: TypeId, is_elementwise: bool) -> Releases {
         let (is_vector, is_float) = (self.module.vector_shape(ty).is_some(), self.module.float_lane_bits(ty).is_some());
+        let is_plain_pointer = self.module.pointer_lane_space(ty).is_some_and(|space| self.layout.is_integral(space));
         let needs = [
             (true, RmwOp::NAMES.releases_of(op.0.into()).unwrap_or(Releases::ALL)),
             (is_elementwise, Feature::ElementwiseAtomics.releases()),
             (is_vector && (op == RmwOp::XCHG || !is_float), Feature::AtomicRmwOnVectors.releases()),
             (is_vector, Rule::AtomicFloatVectors.releases()),
             (self.module.is_pointer(ty), Rule::AtomicPointerExchange.releases()),
+            (is_plain_pointer, Rule::ReadablePointerExchange.releases()),
             (is_float, Rule::AtomicFloatExchange.releases()),
         ];
         needs.iter().filter(|need| need.0).map(|need| need.1).max_by_key(|it| it.first).unwrap_or(Releases::ALL)

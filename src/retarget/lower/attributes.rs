@@ -9,7 +9,7 @@ use super::strings::Processors;
 use super::{Lowerer, Lowering, Obstacle, obstacle};
 use crate::ir::attributes::names::place;
 use crate::ir::attributes::{AttributeValue, Captures, DeadOnReturn, DenormalEnvironment, Memory, UnwindTable};
-use crate::ir::release::{Feature, InReleases, Releases, Rule, since};
+use crate::ir::release::{Feature, InReleases, Releases, Rule, SMALL_ARGUMENT_ALIGNMENT, since};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{AttributeId, AttributeKind, AttributeName as Name, AttributeSetId, Module, TypeId};
 
@@ -201,6 +201,12 @@ impl Lowerer<'_> {
                 if self.loses(NONNULL_IS_POISON) && self.module.find_attribute(Some(old), Name::NOUNDEF).is_none() =>
             {
                 set.note(Lowering::Attribute, "`nonnull` without `noundef`");
+            }
+            Name::BYVAL
+                if self.has(Rule::SmallByValAlign)
+                    && self.module.attribute_number(old, Name::ALIGN) > Some(SMALL_ARGUMENT_ALIGNMENT) =>
+            {
+                set.obstacles.push(super::calls::overaligned_argument());
             }
             Name::ALIGN
                 if self.module.attribute_number(old, name) > Some(1 << 29) && !self.has(Feature::LargeAlignments) =>

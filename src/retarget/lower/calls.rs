@@ -4,13 +4,15 @@ use foldhash::{HashMap, HashSet};
 
 use super::lists::{FIRST_PARAMETER, sets_of};
 use super::remap::whole_record;
-use super::{Lowerer, Lowering};
+use super::{Lowerer, Lowering, Obstacle, obstacle};
 use crate::analysis::{Cfg, Dominators};
 use crate::ir::constraints::Constraint;
 use crate::ir::instructions::{Kind, at};
-use crate::ir::release::{Feature, InReleases, Releases, Rule, since};
+use crate::ir::release::{Feature, InReleases, Releases, Rule, SMALL_ARGUMENT_ALIGNMENT, since};
 use crate::ir::word::{Tag, Word};
-use crate::ir::{AttributeName, GlobalId, InstructionKind, TailCall, TypeId, Value, constants, groups, types};
+use crate::ir::{
+    AttributeName, DataLayout, GlobalId, InstructionKind, Module, TailCall, TypeId, Value, constants, groups, types,
+};
 
 /// The bundles that code generators have learnt, with the releases that have them.
 const BUNDLES: &[(&str, Releases)] = &[
@@ -31,6 +33,14 @@ const ASSUMPTION_BUNDLES: Releases = since(12);
 const SEPARATE_STORAGE: Releases = since(16);
 const BRANCHING_RESULTS: Releases = since(11);
 
+pub(super) fn is_aligned_beyond_calls(module: &Module, layout: &DataLayout, ty: TypeId) -> bool {
+    layout.of_type(module, ty).is_ok_and(|layout| layout.align().bytes() > SMALL_ARGUMENT_ALIGNMENT)
+}
+
+pub(super) fn overaligned_argument() -> Obstacle {
+    obstacle("an argument or a result aligned above 2^14", since(Rule::SmallByValAlign.releases().last.0 + 1))
+}
+
 impl Lowerer<'_> {
     /// All of the record is lowered, but for the callee.
     #[inline]
@@ -41,7 +51,10 @@ impl Lowerer<'_> {
         }
         if kind == Kind::Call {
             self.frame.is_returning |= record[at::Call::tail_call] == Word(TailCall::MUSTTAIL.0);
-            self.lower_call_flags(ty, &mut record[at::Call::flags]);
+            self.lower_call_flags(ty, TypeId(record[at::Call::function_type]), &mut record[at::Call::flags]);
+        }
+        if self.has_vast_vectors {
+            self.check_passed_alignments(TypeId(record[at::Call::function_type]));
         }
         let mut replacement = None;
         if self.intrinsics.is_planned(record[at::Call::callee]) {
@@ -60,16 +73,27 @@ impl Lowerer<'_> {
         replacement
     }
 
-    fn lower_call_flags(&mut self, ty: TypeId, flags: &mut Word) {
-        let rule = match self.module.type_code(ty) {
+    fn lower_call_flags(&mut self, ty: TypeId, signature: TypeId, flags: &mut Word) {
+        const OF_AGGREGATE: &str = "a fast-math flag on a call that gives an aggregate";
+        let (rule, construct) = match self.module.type_code(ty) {
             _ if flags.is_null() => return,
-            types::Kind::Struct => Rule::FastMathStructs,
-            types::Kind::Array => Rule::FastMathArrays,
+            types::Kind::Struct => (Rule::FastMathStructs, OF_AGGREGATE),
+            types::Kind::Array => (Rule::FastMathArrays, OF_AGGREGATE),
+            _ if self.module.ty(signature).as_function().is_some_and(|it| it.is_variadic()) => {
+                (Rule::FastMathVariadicCalls, "a fast-math flag on a variadic call")
+            }
             _ => return,
         };
         if !self.has(rule) {
-            self.note(Lowering::Flag, "a fast-math flag on a call that gives an aggregate");
+            self.note(Lowering::Flag, construct);
             *flags = Word::NULL;
+        }
+    }
+
+    fn check_passed_alignments(&mut self, signature: TypeId) {
+        let mut passed = self.module.record(signature.0).words.iter().filter(|word| word.is(Tag::Type));
+        if passed.any(|&ty| is_aligned_beyond_calls(self.module, &self.layout, TypeId(ty))) {
+            self.refuse_for(overaligned_argument());
         }
     }
 

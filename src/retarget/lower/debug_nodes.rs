@@ -99,7 +99,7 @@ impl Lowerer<'_> {
     fn replace_kind(&mut self, kind: &mut Kind, words: &mut Vec<Word>) {
         let (older, kept): (Kind, &[&str]) = match *kind {
             Kind::FixedPointType => (Kind::BasicType, &["tag", "name", "size", "align", "encoding", "flags"]),
-            Kind::StringType => (Kind::BasicType, &["name", "size", "align", "encoding"]),
+            Kind::StringType => (Kind::CompositeType, &["name", "size", "align"]),
             Kind::SubrangeType => (Kind::DerivedType, &["name", "scope", "file", "line", "base_type"]),
             Kind::CommonBlock => (Kind::Namespace, &["name", "scope"]),
             Kind::GenericSubrange => (Kind::Subrange, &[]),
@@ -108,17 +108,36 @@ impl Lowerer<'_> {
         };
         self.note(Lowering::DebugNode, format!("`{}`", kind.schema().label));
         let own = |name: &str| kind.schema().fields.iter().position(|field| field.name == name && kept.contains(&name));
-        *words = older.schema().fields.iter().map(|field| own(field.name).map_or(Word::NULL, |at| words[at])).collect();
+        let fields = older.schema().fields.iter().map(|field| own(field.name).map_or(Word::NULL, |at| words[at]));
+        let fields = fields.collect();
+        let old = std::mem::replace(words, fields);
         match older {
-            Kind::BasicType => {
-                words[at::BasicType::tag] = Word(Tag::BASE_TYPE.0);
-                let encoding = &mut words[at::BasicType::encoding];
-                *encoding = if encoding.is_null() { Word(Encoding::UNSIGNED_CHAR.0) } else { *encoding };
-            }
+            Kind::BasicType => words[at::BasicType::tag] = Word(Tag::BASE_TYPE.0),
+            Kind::CompositeType => self.describe_characters(&old, words),
             Kind::DerivedType => words[at::DerivedType::tag] = Word(Tag::TYPEDEF.0),
             _ => {}
         }
         *kind = older;
+    }
+
+    /// Makes an array of a string type. Its length survives if it is a number or a variable.
+    fn describe_characters(&mut self, string: &[Word], array: &mut [Word]) {
+        use at::StringType::{size, string_length};
+        let count = match self.kind_of(string[string_length]) {
+            Some(Kind::LocalVariable | Kind::GlobalVariable) => string[string_length],
+            _ => {
+                let bytes = self.unsigned_of(string[size]).filter(|_| string[string_length].is_null());
+                self.module.const_i64(bytes.map_or(-1, |bits| (bits / 8) as i64)).0
+            }
+        };
+        self.nodes.reach(count);
+        let bounds = [count, self.module.const_i64(1).0];
+        let dimension = self.module.intern(word::Tag::Node, Kind::Subrange as u8, &bounds);
+        let (name, bits) = (self.module.string_word(b"character"), self.module.const_i64(8).0);
+        let character = [Word(Tag::BASE_TYPE.0), name, bits, Word::NULL, Word(Encoding::UNSIGNED_CHAR.0)];
+        array[at::CompositeType::tag] = Word(Tag::ARRAY_TYPE.0);
+        array[at::CompositeType::base_type] = self.module.intern(word::Tag::Node, Kind::BasicType as u8, &character);
+        array[at::CompositeType::elements] = self.tuple(&[dimension]);
     }
 
     fn drop_field(&mut self, word: &mut Word, construct: &'static str) {
@@ -193,6 +212,9 @@ impl Lowerer<'_> {
             // Its parts are required, and an empty expression says nothing of them.
             let dropped = words.iter_mut().zip(had_bound).filter(|(word, had)| *had && word.is_null());
             dropped.for_each(|(word, _)| *word = self.expression(&[]));
+            if words[count].is_null() && words[upper_bound].is_null() && self.has(Rule::BoundedSubranges) {
+                words[count] = self.expression(&[]);
+            }
             return;
         }
         if self.kind_of(words[count]) == Some(Kind::Expression) && !self.has(Rule::ExpressionCounts) {
@@ -248,6 +270,9 @@ impl Lowerer<'_> {
             }
             Tag::SET_TYPE if !self.has(Rule::SetTypes) || has_range_base && self.loses(Kind::SubrangeType) => {
                 self.retag(&mut words[tag], Tag::TYPEDEF, Lowering::DebugNode);
+            }
+            Tag::RVALUE_REFERENCE_TYPE if !self.has(Rule::RvalueAddressSpaces) => {
+                self.drop_field(&mut words[at::DerivedType::dwarf_address_space], "the address space of a reference");
             }
             Tag::IMMUTABLE_TYPE if !self.has(Rule::ImmutableTypes) => {
                 self.retag(&mut words[tag], Tag::CONST_TYPE, Lowering::DebugNode);

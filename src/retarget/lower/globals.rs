@@ -5,7 +5,7 @@ use super::{Lowerer, Lowering};
 use crate::ir::globals::{Kind, at};
 use crate::ir::release::{Feature, InReleases, Releases, Rule, since};
 use crate::ir::word::{Tag, Word};
-use crate::ir::{CallingConvention, ConstId, GlobalId, TypeId};
+use crate::ir::{CallingConvention, ConstId, DllStorage, GlobalId, Linkage, TypeId};
 
 /// The largest alignment of the releases without `Feature::LargeAlignments`, as a field holds it.
 pub(super) const SMALL_ALIGNMENT: Word = Word(30);
@@ -18,7 +18,14 @@ impl Lowerer<'_> {
         if self.intrinsics.is_planned(id.0) {
             return;
         }
-        let kind = self.module.global(id).code();
+        let global = self.module.global(id);
+        let kind = global.code();
+        if global.linkage() == Linkage::EXTERN_WEAK
+            && global.dll_storage() == DllStorage::DLLIMPORT
+            && self.loses(Rule::WeakImports)
+        {
+            self.refuse("`extern_weak` with `dllimport`", Rule::WeakImports);
+        }
         let (fields, mut words) = (kind.schema().fields, whole_record(self.module, id.0));
         let attachments = words.split_off(fields.len());
         for (field, word) in fields.iter().zip(&mut words).filter(|(_, word)| !word.is_null()) {

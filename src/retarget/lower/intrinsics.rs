@@ -230,6 +230,12 @@ impl Lowerer<'_> {
         if kind == Kind::CallBranch && !self.has(Rule::CallBranchToKill) {
             self.refuse("`callbr` of an intrinsic", Rule::CallBranchToKill);
         }
+        let invoking = [("wasm.rethrow", Rule::InvokedRethrow), ("wasm.throw", Rule::InvokedThrow)];
+        if let Some(&(name, rule)) =
+            invoking.iter().find(|it| kind == Kind::Invoke && it.0 == plan.name && self.loses(it.1))
+        {
+            self.refuse(format_args!("`invoke` of `llvm.{name}`"), rule);
+        }
         if let Some(name) = plan.name.strip_prefix("dbg.").filter(|_| kind == Kind::Call) {
             return self.lower_debug_call(name, &record[start..]);
         }

@@ -40,7 +40,7 @@ use self::stream::Stream;
 use super::report::{Log, Obstacle};
 use super::rules::Lowering;
 use crate::error::Result;
-use crate::ir::release::{Feature, InReleases};
+use crate::ir::release::{Feature, InReleases, Rule};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{DataLayout, GlobalId, Module, Release, TypeId, types};
 
@@ -99,6 +99,8 @@ struct Lowerer<'m> {
     to: Release,
     layout: DataLayout,
     has_typed_pointers: bool,
+    /// Whether a vector is aligned beyond what the release can pass.
+    has_vast_vectors: bool,
     /// The global that is being lowered, or null.
     global: Word,
     values: Memo,
@@ -115,7 +117,10 @@ struct Lowerer<'m> {
 
 impl<'m> Lowerer<'m> {
     fn new(module: &'m mut Module, from: Release, layout: DataLayout, is_typed: bool, log: &'m mut Log) -> Self {
+        let is_vast =
+            |ty: TypeId| module.vector_shape(ty).is_some() && calls::is_aligned_beyond_calls(module, &layout, ty);
         Self {
+            has_vast_vectors: module.has(Rule::SmallByValAlign) && module.live(Tag::Type).map(TypeId).any(is_vast),
             from,
             to: module.release(),
             layout,

@@ -177,6 +177,13 @@ impl Lowerer<'_> {
         if is_numeric && self.loses(NON_INTEGRAL_CASTS) && [from, to].into_iter().any(is_opaque_address) {
             return Err(obstacle("a cast between an integer and a pointer that is not integral", NON_INTEGRAL_CASTS));
         }
+        if is(CastOp::BITCAST)
+            && !self.has(Rule::SinglePointerVectorCasts)
+            && [from, to].iter().all(|&ty| self.module.pointer_lane_space(ty).is_some())
+            && self.module.is_pointer(from) != self.module.is_pointer(to)
+        {
+            return Err(obstacle("a cast between a pointer and a vector of one", Rule::SinglePointerVectorCasts));
+        }
         if !is(CastOp::BITCAST) || !self.loses(Feature::ByteTypes) {
             return Ok(op);
         }

@@ -73,6 +73,7 @@ pub(super) fn raise(site: &mut Site<'_>, successor: Option<GlobalId>, change: &C
             words[Call::arguments + 2] = site.module.const_i32(offset.unsigned_abs() as i32).0;
             words[Call::callee] = callee.0;
             site.turn_into(Kind::Call, ty, &plain(words));
+            site.drop_name();
         }
         Change::ToHalf | Change::FromHalf => {
             let [first, second] = match change {

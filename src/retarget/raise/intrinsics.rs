@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::ir::intrinsics::{Intrinsic, PREFIX};
 use crate::ir::release::{Releases, between};
 use crate::ir::word::Word;
-use crate::ir::{GlobalId, Module, TypeId, globals};
+use crate::ir::{GlobalId, Module, TypeId, globals, types};
 use crate::retarget::history::intrinsics::{ARGUMENTS, Argument, RENAMED, RESULTS_REMOVED};
 use crate::retarget::report::Log;
 use crate::retarget::rules::Lowering;
@@ -103,12 +103,14 @@ fn plan(module: &mut Module, name: &[u8], signature: TypeId) -> Option<(Option<S
     // LLVM's reader also rewrites the calls of these.
     let renamed = RENAMED.iter().filter(|row| !row.0.starts_with("nvvm."));
     name = renamed.filter(|row| module.has(row.2)).find(|row| row.0 == name).map_or(name, |row| row.1);
-    if let Some(successor) = Successor::with_signature(module, name, signature) {
-        // LLVM makes the calls of this one anew even if only its name changes.
-        return Some((Some(successor), if name == "objectsize" { Change::Arguments(None) } else { Change::Callee }));
-    }
     let function = module.ty(signature).as_function()?;
     let (result, parameters) = (function.result(), function.parameters().collect::<Vec<TypeId>>());
+    let has_named_result = module.type_code(result) == types::Kind::NamedStruct;
+    if let Some(successor) = Successor::with_signature(module, name, signature).filter(|_| !has_named_result) {
+        // LLVM makes the calls of these anew even if only the name changes.
+        let is_made_anew = name == "objectsize" || name.starts_with("arm.neon.vst");
+        return Some((Some(successor), if is_made_anew { Change::Arguments(None) } else { Change::Callee }));
+    }
     let with_others = |module: &mut Module, change: Change, name: &str, result: TypeId| {
         Some((Some(Successor::of(module, name, result, &parameters)?), change))
     };
@@ -126,11 +128,15 @@ fn plan(module: &mut Module, name: &[u8], signature: TypeId) -> Option<(Option<S
             let names = [format!("vector.reduce.{operation}"), format!("experimental.vector.reduce.v2.{operation}")];
             names.iter().find_map(|name| with_others(module, change.clone(), name, result))
         }
-        _ => with_new_arguments(module, name, result, &parameters).or_else(|| {
+        _ if has_named_result => {
             let fields: Vec<TypeId> = module.ty(result).struct_fields()?.collect();
             let literal = module.struct_type(&fields).ok()?;
-            with_others(module, Change::LiteralResult, name, literal)
-        }),
+            // An overloaded result, as that of `ssa.copy`, may be any type.
+            let same = Successor::with_signature(module, name, signature).filter(|it| it.overloads.contains(&result));
+            same.map(|it| (Some(it), Change::Callee))
+                .or_else(|| with_others(module, Change::LiteralResult, name, literal))
+        }
+        _ => with_new_arguments(module, name, result, &parameters),
     }
 }
 

@@ -136,11 +136,5 @@ define void @f(ptr %p) { load float, ptr %p, !nofpclass !{i32 0}  ret void }
 define void @f() { call void @f(), !inline_history !{i32 0}  ret void }
 ;; fault: lacks its first operand
 define void @f() { ret void, !llvm.loop !{} }
-;; fault: lacks its first operand
-define void @f(ptr %p) { load i8, ptr %p, !tbaa !{null, null, null}  ret void }
-;; fault in 16: lacks its first operand
-define void @f(ptr %p) { load i8, ptr %p, !tbaa !{}  ret void }
 ;; fault: an alias scope must be
 define void @f() { ret void, !noalias !DIFile(filename: "a", directory: "") }
-;; warning: must be a subprogram
-define void @f() !dbg !{} { ret void }

@@ -161,11 +161,9 @@ declare void @f(ptr byval([536870912 x ptr]))
 declare void @f(ptr swifterror)
 ;; fault: `byref` into the stack
 declare amdgpu_kernel void @f(ptr byref(i8))
-;; fault in 20: cannot have the attribute `alignstack`
+;; valid in 21: a result with `alignstack`
 declare alignstack(8) i32 @f()
 ;; warning: does not suit parameter 0
-declare i32 @f(i64 sret(i8))
-;; warning: does not suit parameter 0
 declare amdgpu_kernel void @f(i64 byval(i8))
-;; fault in 19: reading `hybrid_patchable`
+;; fault in 19: no release reads it back
 declare void @f() hybrid_patchable

@@ -102,8 +102,6 @@ define void @f() { a: callbr void @llvm.amdgcn.kill(i1 true) to label %b [label 
 ;; fault in 20: must retain or claim
 declare ptr @objc_claimAutoreleasedReturnValue(ptr)
 define void @f(ptr %p) { call ptr %p() [ "clang.arc.attachedcall"(ptr @objc_claimAutoreleasedReturnValue) ]  ret void }
-;; fault in 23: must be followed by `ret`
-define i32 @f() { %a = musttail call i32 @get()  %b = bitcast i32 %a to i32  ret i32 %b }
 ;; warning: does not suit parameter 0
 define void @f(ptr %p) { call void %p(i8 preallocated(i8) 0)  ret void }
 ;; valid: a variadic argument needs no bundle

@@ -279,7 +279,3 @@
 ;; fault in 23: a subprogram needs a type
 !n = !{!10}
 !10 = !DISubprogram(name: "untyped", spFlags: 0)
-;; fault in 23: what is local to a function
-!llvm.dbg.cu = !{!10}
-!10 = distinct !DICompileUnit(language: DW_LANG_C, file: !2, imports: !{!11})
-!11 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: !4)

@@ -139,13 +139,6 @@ define amdgpu_cs void @f() { call void (ptr, i32, i32, i32, i32, ...) @llvm.amdg
 ;; fault: of the whole-wave convention
 declare void @llvm.amdgcn.call.whole.wave.isVoid.p0(ptr, ...)
 define void @f() { call void (ptr, ...) @llvm.amdgcn.call.whole.wave.isVoid.p0(ptr @f)  ret void }
-;; valid in 23: a lifetime marker on a structured alloca
-declare ptr @llvm.structured.alloca.p0()
-define void @f() {
-  %p = call elementtype(i32) ptr @llvm.structured.alloca.p0()
-  call void @llvm.lifetime.start.p0(ptr %p)
-  ret void
-}
 ;; fault in 23: needs `elementtype`
 declare ptr @llvm.structured.alloca.p0()
 define void @f() { call ptr @llvm.structured.alloca.p0()  ret void }

@@ -33,7 +33,7 @@ define <2 x i8> @f(ptr %p, <2 x i1> %m) {
 }
 ;; gives
 %v = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr align 2 %p, <2 x i1> %m, <2 x i8> poison)
-%w = call <2 x i8> @llvm.vector.splice.right.v2i8(<2 x i8> %v, <2 x i8> %v, i32 1)
+%1 = call <2 x i8> @llvm.vector.splice.right.v2i8(<2 x i8> %v, <2 x i8> %v, i32 1)
 
 ;; 8 to 22: new names and arguments, and the start that a fast reduction ignored
 declare i64 @llvm.objectsize.i64.p0i8(i8*, i1, i1)
@@ -73,6 +73,17 @@ define float @f(float %x) {
 %2 = bitcast half %1 to i16
 %3 = bitcast i16 %2 to half
 %4 = fpext half %3 to float
+
+;; 14 to 22: a result that was a struct with a name, where the intrinsic's name changes too
+%pair = type { <2 x i32>, <2 x i32> }
+declare %pair @llvm.arm.neon.vld2.v2i32.p0i8(i8*, i32)
+define %pair @f(i8* %p) {
+  %v = call %pair @llvm.arm.neon.vld2.v2i32.p0i8(i8* %p, i32 1)
+  ret %pair %v
+}
+;; gives
+call { <2 x i32>, <2 x i32> } @llvm.arm.neon.vld2.v2i32.p0(ptr %p, i32 1)
+insertvalue %pair poison
 
 ;; 16 to 22: debug calls become records
 declare void @llvm.dbg.addr(metadata, metadata, metadata)
