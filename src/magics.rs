@@ -57,6 +57,7 @@ const FOREIGN: &[Foreign] = &[
     row(b"CPCH", "a precompiled header or module of clang", NO_IR),
     row(b"DIAG", "a file of clang's diagnostics", NO_IR),
     row(b"RMRK", "a file of optimisation remarks", NO_IR),
+    row(b"\x1b[", "text with a terminal's colour codes", "save it without them"),
     Foreign { offset: 257, ..row(b"ustar\0", "a tar archive", UNPACK) },
     Foreign { offset: 257, ..row(b"ustar  \0", "a tar archive", UNPACK) },
 ];

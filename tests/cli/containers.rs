@@ -49,6 +49,7 @@ fn what_is_recognised_and_not_read_is_named() {
         (b"BZh9", "bzip2"),
         (b"PK\x03\x04", "zip archive"),
         (&tar, "tar archive"),
+        (b"\x1b[32m", "colour codes"),
         (b"MTLB", "Metal library"),
         (b"DXBC", "DirectX container"),
         (b"\x03\x02\x23\x07", "SPIR-V"),

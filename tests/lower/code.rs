@@ -196,3 +196,13 @@ fn a_variadic_call_has_no_fast_math_flags_where_its_text_could_not_be_read() {
     lower(22, 9, text).has(&["call float (...) @v()"]).loses(&[("flag", 1)]);
     lower(22, 10, text).has(&["call nnan float"]);
 }
+
+#[test]
+fn an_intrinsic_whose_lanes_do_not_suit_its_operation_is_refused() {
+    for call in ["ptr @llvm.vector.reduce.add(<2 x ptr> %v)", "i32 @llvm.experimental.cttz.elts(<2 x ptr> %v, i1 false)"] {
+        let text = format!("define void @f(<2 x ptr> %v) {{ call {call}  ret void }}");
+        let module = irpack::Module::from_text(text.as_bytes()).unwrap();
+        let report = irpack::Retarget::new(irpack::Release::LLVM_11).check(&module).unwrap();
+        assert_eq!(report.refusals().len(), 1, "{call}");
+    }
+}

@@ -20,6 +20,8 @@ pub(super) struct Frame {
     pub(super) has_funclets: bool,
     /// Whether the last call must be followed by its `ret` and nothing else.
     pub(super) is_returning: bool,
+    /// Whether an expansion has computed with lanes of the wrong sort, which an intrinsic's signature may allow.
+    pub(super) is_ill_typed: bool,
     record: Vec<Word>,
     attachments: Vec<Word>,
 }

@@ -90,6 +90,7 @@ impl Lowerer<'_> {
 
     /// An integer in each lane, from two's complement bytes that are cut or extended by their sign.
     pub(super) fn integer_of_bytes(&mut self, ty: TypeId, bytes: &[u8]) -> Word {
+        self.expect_lanes(ty, false);
         let lane = self.module.intern_integer(self.module.scalar_type(ty), self.lane_bits(ty), bytes);
         self.splat(ty, lane.0)
     }
@@ -111,7 +112,15 @@ impl Lowerer<'_> {
         self.integer_of(word).and_then(|_| self.module.constant_u64(ConstId(word)))
     }
 
+    fn expect_lanes(&mut self, ty: TypeId, are_floats: bool) {
+        let bits = if are_floats { self.module.float_lane_bits(ty) } else { self.module.integer_lane_bits(ty) };
+        self.frame.is_ill_typed |= bits.is_none();
+    }
+
     pub(super) fn binary(&mut self, op: BinaryOp, left: Word, right: Word) -> Word {
+        let is_float = [BinaryOp::FADD, BinaryOp::FSUB, BinaryOp::FMUL, BinaryOp::FDIV, BinaryOp::FREM].contains(&op);
+        self.expect_lanes(self.type_of(left), is_float);
+        self.frame.is_ill_typed |= self.type_of(left) != self.type_of(right);
         self.out.emit(Kind::Binary, self.type_of(left), &[Word(op.0), left, right])
     }
 

@@ -141,7 +141,9 @@ impl Expansion {
     }
 
     pub(super) fn expand(&self, lowerer: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
-        (self.expand)(lowerer, site)
+        let outer = std::mem::take(&mut lowerer.frame.is_ill_typed);
+        let value = (self.expand)(lowerer, site);
+        value.filter(|_| !std::mem::replace(&mut lowerer.frame.is_ill_typed, outer))
     }
 }
 

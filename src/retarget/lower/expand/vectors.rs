@@ -3,7 +3,7 @@
 use super::{Lowerer, Site, listed};
 use crate::ir::instructions::Kind;
 use crate::ir::word::Word;
-use crate::ir::{BinaryOp as B, Predicate as P, TypeId, types};
+use crate::ir::{BinaryOp as B, Predicate as P, TypeId};
 
 fn lanes_of(e: &Lowerer<'_>, vector: Word) -> Option<u32> {
     e.fixed_lanes(e.type_of(vector))
@@ -158,7 +158,6 @@ pub(super) fn active_lanes(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word>
 pub(super) fn first_set_lane(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
     let [vector] = site.first()?;
     let length = lanes_of(e, vector)?;
-    (e.module.type_code(e.module.scalar_type(e.type_of(vector))) == types::Kind::Integer).then_some(())?;
     let none = e.integer(site.ty, length);
     Some((0..length).rev().fold(none, |later, position| {
         let (lane, own) = (e.lane(vector, position), e.integer(site.ty, position));
