@@ -89,6 +89,7 @@ impl Retarget {
     ///
     /// # Errors
     /// [`Unexportable`](crate::ErrorKind::Unexportable), with a line for each [`Refusal`] or, if strict, each loss.
+    /// Likewise if a valid module breaks a rule that a newer release has added.
     /// [`Misuse`](crate::ErrorKind::Misuse) if typed pointers are asked of a release without them.
     /// [`Unresolved`](crate::ErrorKind::Unresolved) if the module holds a temporary node or an open forward reference.
     pub fn run(&self, module: Module) -> Result<Retargeted> {
@@ -113,7 +114,12 @@ impl Retarget {
         let mut log = report::Log::new(from, to);
         if to > from {
             let keeps_pointees = self.wants_typed_pointers || to.has(Feature::TypedPointersKept);
+            let original = module.clone();
             raise::raise(&mut module, to, !keeps_pointees, &mut log)?;
+            // Each release has rules that the one before lacked, and no reader mends what breaks them.
+            if let Err(faults) = module.verify() {
+                ensure!(original.verify().is_err(), Unexportable, "valid in {from}, but not in {to}: {faults}");
+            }
         }
         lower::lower(&mut module, to, self.wants_typed_pointers || !to.has(Feature::OpaquePointers), &mut log)?;
         Ok(Retargeted { module, report: log.finish() })

@@ -199,10 +199,21 @@ fn a_variadic_call_has_no_fast_math_flags_where_its_text_could_not_be_read() {
 
 #[test]
 fn an_intrinsic_whose_lanes_do_not_suit_its_operation_is_refused() {
-    for call in ["ptr @llvm.vector.reduce.add(<2 x ptr> %v)", "i32 @llvm.experimental.cttz.elts(<2 x ptr> %v, i1 false)"] {
+    for call in
+        ["ptr @llvm.vector.reduce.add(<2 x ptr> %v)", "i32 @llvm.experimental.cttz.elts(<2 x ptr> %v, i1 false)"]
+    {
         let text = format!("define void @f(<2 x ptr> %v) {{ call {call}  ret void }}");
-        let module = irpack::Module::from_text(text.as_bytes()).unwrap();
+        let module = crate::parse(21, &text);
         let report = irpack::Retarget::new(irpack::Release::LLVM_11).check(&module).unwrap();
         assert_eq!(report.refusals().len(), 1, "{call}");
     }
+}
+
+#[test]
+fn a_variable_loses_an_attribute_of_parameters() {
+    let mut module = crate::parse(14, "@v = global i8 0");
+    let sret = module.type_attribute(irpack::ir::AttributeName::SRET, irpack::ir::TypeId::I8).unwrap();
+    let (set, variable) = (module.make_attribute_set(&[sret]).unwrap(), module.global_named("v").unwrap().id());
+    module.update_global(variable, irpack::ir::build::global::Variable::new().attributes(set)).unwrap();
+    crate::Lowered::by(irpack::Retarget::new(irpack::Release::LLVM_8), module).lacks(&["sret"]);
 }

@@ -181,6 +181,10 @@ impl Lowerer<'_> {
         let releases = self.releases_at(name, place);
         let is_number = matches!(self.module.attribute(AttributeId(word)).kind(), AttributeKind::Integer(_));
         match name {
+            // A variable may have any attribute, and these mean nothing there.
+            Name::BYVAL | Name::SRET | Name::INALLOCA if place == place::FUNCTION => {
+                set.note_name(Lowering::Attribute, name)
+            }
             Name::MEMORY => self.respell::<Memory>(old, name, set),
             Name::CAPTURES if !self.has(releases) || self.has(Captures::AS_FLAG) => {
                 self.respell::<Captures>(old, name, set);

@@ -39,3 +39,7 @@ define void @f() !dbg !2 { ret void }
 retainedNodes:
 !DISubroutineType(types: null)
 !DIImportedEntity(
+
+;; 12 to 22: what only the newer verifier rejects
+@v = extern_weak protected dllimport global i8
+;; refused: valid in LLVM 12, but not in LLVM 22: @v: a `dllimport` global cannot be `protected`
