@@ -112,13 +112,16 @@ impl Retarget {
         let last = Feature::TypedPointers.releases().last;
         ensure!(!self.wants_typed_pointers || to <= last, Misuse, "typed pointers exist only up to {last}");
         let mut log = report::Log::new(from, to);
-        if to > from {
-            let keeps_pointees = self.wants_typed_pointers || to.has(Feature::TypedPointersKept);
+        // No other release has both sorts of pointer, so all become opaque on the way.
+        let is_mixed = to != from && raise::has_mixed_pointers(&module);
+        let by_way_of = if is_mixed { to.max(Feature::OpaquePointers.releases().first) } else { to };
+        if by_way_of > from {
+            let keeps_pointees = !is_mixed && (self.wants_typed_pointers || to.has(Feature::TypedPointersKept));
             let original = module.clone();
-            raise::raise(&mut module, to, !keeps_pointees, &mut log)?;
+            raise::raise(&mut module, by_way_of, !keeps_pointees, &mut log)?;
             // Each release has rules that the one before lacked, and no reader mends what breaks them.
             if let Err(faults) = module.verify() {
-                ensure!(original.verify().is_err(), Unexportable, "valid in {from}, but not in {to}: {faults}");
+                ensure!(original.verify().is_err(), Unexportable, "valid in {from}, but not in {by_way_of}: {faults}");
             }
         }
         lower::lower(&mut module, to, self.wants_typed_pointers || !to.has(Feature::OpaquePointers), &mut log)?;

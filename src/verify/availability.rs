@@ -88,7 +88,10 @@ impl Verifier<'_> {
     fn reads_anyway(&self, tag: Tag, record: Record<'_>) -> bool {
         match tag {
             Tag::Constant => removed_expression(ConstantKind::of(record)).is_some(),
-            Tag::Type => record.kind == types::Kind::Pointer as u8 && self.module.may_have_opaque_pointers(),
+            Tag::Type => {
+                record.kind == types::Kind::Pointer as u8
+                    && (self.module.may_have_opaque_pointers() || self.has(Feature::MixedPointers))
+            }
             _ => false,
         }
     }

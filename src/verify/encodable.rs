@@ -50,7 +50,7 @@ impl Verifier<'_> {
         let view = self.module.ty(ty);
         let is_scalable = |part: TypeId| self.module.vector_shape(part).is_some_and(|shape| shape.1);
         match view.kind() {
-            TypeKind::Pointer(_) | TypeKind::TypedPointer(_) => {
+            TypeKind::Pointer(_) | TypeKind::TypedPointer(_) if !self.has(Feature::MixedPointers) => {
                 let first = self.pointer_kind.get().unwrap_or(view.code());
                 self.pointer_kind.set(Some(first));
                 require!(first == view.code(), "a module cannot have both typed and opaque pointers");

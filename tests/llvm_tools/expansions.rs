@@ -48,7 +48,7 @@ declare void @_exit(i32)
 !0 = !{!1}
 !1 = distinct !{!1, !2}
 !2 = distinct !{!2}
-attributes #0 = { noinline "target-features"="+f16c" }
+attributes #0 = { noinline }
 "#;
 
 /// Each type, with the bits of its exponent if it is a float.

@@ -97,3 +97,20 @@ fn nodes_get_and_lose_what_an_older_verifier_asks() {
     lower(22, 14, text).has(&["count: !DIExpression()", "dwarfAddressSpace: 1"]);
     lower(22, 8, text).lacks(&["dwarfAddressSpace"]);
 }
+
+#[test]
+fn variants_lose_their_values_where_the_reader_loses_the_discriminator() {
+    let text = "!types = !{!0}
+        !0 = !DICompositeType(tag: DW_TAG_variant_part, elements: !{!1}, discriminator: !2)
+        !1 = !DIDerivedType(tag: DW_TAG_member, scope: !0, baseType: null, extraData: i64 3)
+        !2 = !DIDerivedType(tag: DW_TAG_member, baseType: null, size: 8)";
+    lower(22, 8, text).has(&["discriminator: !", "extraData: i64 3"]);
+    lower(22, 7, text).lacks(&["discriminator", "extraData"]).loses(&[("debug-field", 1)]);
+}
+
+#[test]
+fn a_label_has_no_place_where_the_code_generator_would_crash_on_it() {
+    let lowered = |to: u32| crate::Lowered::by(Retarget::new(crate::release(to)), TOUR.clone());
+    lowered(8).has(&["@llvm.dbg.label("]);
+    lowered(7).lacks(&["@llvm.dbg.label("]).has(&["@llvm.dbg.value("]);
+}

@@ -59,3 +59,20 @@ fn the_error_is_that_of_the_release_that_reads_furthest() {
     let error = "declare void @f(x86_mmx)\n@x = global i8 tru".parse::<Module>().unwrap_err();
     assert_eq!(error.message(), "expected a value, found `tru`; did you mean `true`?");
 }
+
+#[test]
+fn llvm_13_has_both_sorts_of_pointer_and_no_other_release_gets_both() {
+    use irpack::{Module, Release, Retarget};
+    let text = "@g = global i32 0
+        define i32 @f(ptr %p) { store i32* @g, ptr %p  call void %p()  %v = load i32, ptr %p  ret i32 %v }";
+    let module = crate::read(13, text).unwrap();
+    module.verify().unwrap();
+    assert!(module.to_string().contains("store i32* @g, ptr %p"));
+    assert!(Module::from_bitcode(&module.to_bitcode().unwrap()).unwrap() == module);
+    assert_eq!(text.parse::<Module>().unwrap().release(), Release::LLVM_23);
+    for (release, parameter) in [(7, "@f(i8* %p)"), (14, "@f(i8* %p)"), (15, "@f(ptr %p)")] {
+        let moved = Retarget::new(Release::new(release).unwrap()).run(module.clone()).unwrap().into_module();
+        moved.verify().unwrap();
+        assert!(moved.to_string().contains(parameter), "{moved}");
+    }
+}

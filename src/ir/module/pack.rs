@@ -62,6 +62,13 @@ impl<'a> Packer<'a> {
 }
 
 impl Module {
+    /// Packs a finished body where it lies. No constant may be the address of one of its blocks.
+    #[cfg(feature = "retarget")]
+    pub(crate) fn pack_body(&mut self, function: GlobalId) {
+        let packed = self.body_data(function).map(|body| Box::new(Packer::run(body).new));
+        self.set_body_data(function, packed);
+    }
+
     /// This module with every body packed, or an error if it holds a temporary node or an open forward reference.
     ///
     /// Ids of instructions and blocks may differ in the result; all others are the same.

@@ -25,6 +25,7 @@ release_table! {
         AmxType = row!(types::X86Amx), "the type `x86_amx`";
         ScalableVectors = row!(types::Vector.is_scalable), "a scalable vector";
         OpaquePointersOnRequest = between(14, 14), "opaque pointers under the flag `-opaque-pointers`";
+        MixedPointers = between(13, 13), "opaque pointers beside typed ones, which globals and `alloca` always give";
         TargetTypes = row!(types::Target), "a target extension type";
         ByteTypes = row!(types::Byte), "a byte type";
         VectorsAlignAsArrays = until(13), "a vector aligned to the size of an array of its elements";

@@ -156,6 +156,7 @@ macro_rules! release_table {
     ($(#[$doc:meta])* enum $table:ident { $($name:ident = $releases:expr, $description:literal;)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(not(all(feature = "link", feature = "parse")), allow(dead_code, reason = "a feature asks for some rows"))]
         pub(crate) enum $table {
             $(#[doc = $description] $name),*
         }

@@ -134,6 +134,7 @@ release_table! {
         UnknownProfileNamesPass = since(22), "an unknown profile names a pass";
 
         // Debug info.
+        ReadDiscriminators = since(8), "the bitcode reader keeps the discriminator of a variant part";
         RvalueAddressSpaces = since(9), "an rvalue reference can have `dwarfAddressSpace:`";
         TypelessExternals = since(11), "the declaration of a global variable needs no type";
         StringsAsBasicTypes = since(12), "a basic type can have the tag of a string type";

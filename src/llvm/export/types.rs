@@ -123,11 +123,12 @@ impl Exporter<'_> {
         let view = self.module.ty(ty);
         if let Some(space) = view.address_space() {
             let is_typed = view.code() == Kind::TypedPointer;
-            if is_typed || !self.module.may_have_opaque_pointers() {
+            let may_mix = self.has(Feature::MixedPointers);
+            if is_typed || !may_mix && !self.module.may_have_opaque_pointers() {
                 self.require(if is_typed { Feature::TypedPointers } else { Feature::OpaquePointers })?;
             }
             let is_like_the_others = *self.types.has_typed_pointers.get_or_insert(is_typed) == is_typed;
-            expressible!(is_like_the_others, "typed and opaque pointers in one module");
+            expressible!(is_like_the_others || may_mix, "typed and opaque pointers in one module");
             expressible!(space < ADDRESS_SPACE_LIMIT, "the address space {space}");
         }
         match view.kind() {

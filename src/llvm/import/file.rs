@@ -64,7 +64,7 @@ impl<'a> BitcodeFile<'a> {
     /// Reads the first module, with the whole file as its [`original`](crate::Module::original), whatever else that
     /// holds. Only the limits of `options` count.
     ///
-    /// It also takes a ThinLTO index and bitcode for a thin link, which [hold no IR](crate::Original::holds_ir).
+    /// It also takes a ThinLTO index and bitcode for a thin link, which hold no IR.
     ///
     /// # Errors
     /// If any module is damaged, too old, too new, or past a limit.

@@ -11,6 +11,7 @@ use crate::ir::table::Storage;
 use crate::ir::types::{self, Kind};
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::llvm::codes::ty;
+use crate::llvm::evidence::named_by;
 
 #[derive(Default)]
 pub(super) struct Types {
@@ -56,10 +57,17 @@ impl Importer<'_> {
 
     /// LLVM 14 writes opaque pointers if asked to. A module can say so only by the type of its globals.
     pub(super) fn weigh_opaque_pointers(&mut self) {
-        if self.types.has_opaque_pointers {
+        let has_globals = self.module.table(Tag::Global).len() > 0;
+        let is_mixed = self.may_mix_pointers() && (self.types.has_typed_pointers || !has_globals);
+        if self.types.has_opaque_pointers && !is_mixed {
             self.evidence.suggests(Feature::OpaquePointers);
-            self.evidence.uses_if(Feature::OpaquePointers, self.module.table(Tag::Global).len() == 0);
+            self.evidence.uses_if(Feature::OpaquePointers, !has_globals);
         }
+    }
+
+    fn may_mix_pointers(&self) -> bool {
+        let named = self.source.identity.producer.as_deref().and_then(named_by);
+        named.is_some_and(|release| release.has(Feature::MixedPointers))
     }
 
     pub(super) fn read_types(&mut self) -> Result<()> {
@@ -86,7 +94,7 @@ impl Importer<'_> {
         let count = self.types.by_id.len() as u64;
         ensure!(promised.is_none_or(|n| n == count), Malformed, "the type table has {count} types, not as it says");
         let is_mixed = self.types.has_typed_pointers && self.types.has_opaque_pointers;
-        ensure!(!is_mixed, Malformed, "the type table has both typed and opaque pointers");
+        ensure!(!is_mixed || self.may_mix_pointers(), Malformed, "the type table has both typed and opaque pointers");
         Ok(())
     }
 

@@ -300,6 +300,15 @@ impl Lowerer<'_> {
             let unknown = [self.module.string_word(b"<unknown>")];
             words[file] = self.module.intern(word::Tag::Node, Kind::File as u8, &unknown);
         }
+        if words[tag] == Word(Tag::VARIANT_PART.0) && !self.has(Rule::ReadDiscriminators) {
+            self.drop_field(&mut words[at::CompositeType::discriminator], "the discriminator of a variant part");
+            // `llc` crashes on a variant that has a value and nothing to compare it with.
+            for variant in self.operands_of(words[elements]).to_vec() {
+                if self.kind_of(variant) == Some(Kind::DerivedType) {
+                    self.set_field(variant, at::DerivedType::extra_data, Word::NULL);
+                }
+            }
+        }
         let is_lacking = match Tag(words[tag].0) {
             Tag::VARIANT => LATER_TAGS.iter().any(|row| row.0 == Tag::VARIANT && !self.has(row.1)),
             Tag::NAMELIST => !self.has(Rule::NameLists),

@@ -1,6 +1,6 @@
 //! Taking a module down to an older release, in place.
 //!
-//! The steps that need the module's own release come first: kernel annotations and padding. One pass then applies all
+//! The steps that need the module's own release come first: kernel annotations, `half` and padding. One pass then applies all
 //! other rules, from the roots down, so that garbage is neither reported nor refused. Pointers become typed last, and
 //! so no other rule has to think of casts.
 
@@ -14,6 +14,7 @@ mod declarations;
 mod emit;
 mod expand;
 mod globals;
+mod halves;
 mod intrinsics;
 mod kernels;
 mod layout;
@@ -60,6 +61,7 @@ pub(super) fn lower(module: &mut Module, to: Release, wants_typed_pointers: bool
     module.ensure_interner();
     if has_work {
         kernels::annotate(module, to, log)?;
+        halves::define_conversions(module, to, log)?;
         let layouts = layout::lower(module, to, log);
         padding::pad(module, &layouts, to, was_typed, log);
         module.release = to;

@@ -130,7 +130,7 @@ impl Lowerer<'_> {
         self.module.intern(Tag::Node, Kind::Tuple as u8, operands)
     }
 
-    fn set_field(&mut self, node: Word, position: usize, word: Word) {
+    pub(super) fn set_field(&mut self, node: Word, position: usize, word: Word) {
         let mut words = super::remap::whole_record(self.module, node);
         words[position] = word;
         let words = Kind::of(self.module.record(node).kind).schema().trim(&words);

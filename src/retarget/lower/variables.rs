@@ -8,9 +8,12 @@ use crate::ir::body::BodyData;
 use crate::ir::dwarf::Operation as Op;
 use crate::ir::expression::{arguments_of, read_expression};
 use crate::ir::instructions::{Kind, at};
-use crate::ir::release::{Feature, Rule};
+use crate::ir::release::{Feature, Releases, Rule, since};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{DebugLoc, NodeId, NodeKind, TypeId, constants, groups, nodes, types};
+
+/// The releases whose `llc` does not crash on the location of a variable right after a label.
+const COMPILED_LABELS: Releases = since(8);
 
 const INTRINSICS: [(&str, usize); 5] =
     [("dbg.value", 3), ("dbg.declare", 3), ("dbg.label", 1), ("dbg.assign", 6), ("dbg.addr", 3)];
@@ -105,6 +108,10 @@ impl Lowerer<'_> {
     fn place_variable(&mut self, mut which: usize, mut arguments: [Word; 6]) -> Option<Word> {
         if self.frame.is_returning {
             self.note(Lowering::VariableLocation, "a debug record where no call can stand");
+            return Some(Word::NULL);
+        }
+        if which == LABEL && !self.has(COMPILED_LABELS) {
+            self.note(Lowering::VariableLocation, "the place of a label");
             return Some(Word::NULL);
         }
         if which == ASSIGN && !self.has(ASSIGNMENT_TRACKING) {

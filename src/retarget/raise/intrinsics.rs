@@ -108,7 +108,7 @@ fn plan(module: &mut Module, name: &[u8], signature: TypeId) -> Option<(Option<S
     let has_named_result = module.type_code(result) == types::Kind::NamedStruct;
     if let Some(successor) = Successor::with_signature(module, name, signature).filter(|_| !has_named_result) {
         // LLVM makes the calls of these anew even if only the name changes.
-        let is_made_anew = name == "objectsize" || name.starts_with("arm.neon.vst");
+        let is_made_anew = name == "objectsize" || name.starts_with("arm.neon.vst") && !name.contains('x');
         return Some((Some(successor), if is_made_anew { Change::Arguments(None) } else { Change::Callee }));
     }
     let with_others = |module: &mut Module, change: Change, name: &str, result: TypeId| {

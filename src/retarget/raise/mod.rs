@@ -21,8 +21,10 @@ use std::borrow::Cow;
 
 use super::report::Log;
 use crate::error::Result;
+use crate::ir::body::BodyData;
 use crate::ir::release::{Feature, InReleases};
-use crate::ir::{Module, Release};
+use crate::ir::word::{Tag, Word};
+use crate::ir::{self, Module, Release, TypeId};
 
 /// The releases that a module comes from and goes to.
 #[derive(Clone, Copy)]
@@ -41,6 +43,15 @@ impl Step {
     fn loses(self, row: impl InReleases) -> bool {
         self.from.has(row) && !self.to.has(row)
     }
+}
+
+/// Whether a module of a release with typed pointers also names an opaque one.
+pub(super) fn has_mixed_pointers(module: &Module) -> bool {
+    let is_opaque = |word: &Word| word.is(Tag::Type) && module.type_code(TypeId(*word)) == ir::types::Kind::Pointer;
+    let in_body = |body: &BodyData| body.words.iter().chain(body.insts.iter().map(|inst| &inst.ty.0)).any(is_opaque);
+    module.has(Feature::MixedPointers)
+        && (Tag::TABLES.iter().any(|&tag| module.table(tag).words.iter().any(is_opaque))
+            || module.bodies().any(|body| in_body(body.data)))
 }
 
 /// Pointers become opaque if `wants_opaque_pointers`, and else stay as they are. After an error the module is of no use.

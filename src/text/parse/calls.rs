@@ -56,6 +56,11 @@ impl<'t> Parser<'t> {
                 }
                 self.global_named(name, ty, start)
             }
+            Callee::Local(name) if self.module.has(Feature::MixedPointers) => {
+                let opaque = self.opaque_pointer(space);
+                self.local_named(name.clone(), ty, start)
+                    .or_else(|error| self.local_named(name, opaque, start).or(Err(error)))
+            }
             Callee::Local(name) => self.local_named(name, ty, start),
             Callee::Assembly(fields) => {
                 let words = [&[ty.0, signature.0][..], &fields].concat();

@@ -58,11 +58,15 @@ impl Parser<'_> {
     /// The type of the address of a `pointee`.
     #[inline]
     pub(super) fn pointer_to(&mut self, pointee: TypeId, space: u32) -> TypeId {
-        match (self.types.has_typed_pointers, space) {
-            (true, _) => self.module.intern_type(Kind::TypedPointer, &[pointee.0, Word::small(space)]),
-            (false, 0) => TypeId::PTR,
-            (false, _) => self.module.intern_type(Kind::Pointer, &[Word::small(space)]),
+        match self.types.has_typed_pointers {
+            true => self.module.intern_type(Kind::TypedPointer, &[pointee.0, Word::small(space)]),
+            false => self.opaque_pointer(space),
         }
+    }
+
+    #[inline]
+    pub(super) fn opaque_pointer(&mut self, space: u32) -> TypeId {
+        if space == 0 { TypeId::PTR } else { self.module.intern_type(Kind::Pointer, &[Word::small(space)]) }
     }
 
     /// Reads `addrspace(N)`, if it is there.
@@ -230,6 +234,13 @@ impl Parser<'_> {
     fn word_type(&mut self) -> Result<TypeId> {
         let (start, base) = (self.at, self.words.len());
         let kind = match self.word() {
+            b"ptr" if self.module.has(Feature::MixedPointers) => {
+                // It was an experiment there, so such a text is not taken for that release's unless asked.
+                self.upgrade(Kind::Pointer, start)?;
+                self.advance(3);
+                let space = self.address_space()?.unwrap_or(0);
+                return Ok(self.opaque_pointer(space));
+            }
             b"ptr" if self.types.has_typed_pointers => {
                 self.require(Kind::Pointer, "`ptr`", start)?;
                 return Err(self.lacking_opaque_pointers(start));
@@ -237,7 +248,7 @@ impl Parser<'_> {
             b"ptr" => {
                 self.advance(3);
                 let space = self.address_space()?.unwrap_or(0);
-                return Ok(self.pointer_to(TypeId::I8, space));
+                return Ok(self.opaque_pointer(space));
             }
             [letter @ (b'i' | b'b'), b'0'..=b'9', ..] => {
                 self.at += 1;

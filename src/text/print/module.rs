@@ -8,6 +8,7 @@ use crate::ir::module::NamedData;
 use crate::ir::release::Spelling;
 use crate::ir::word::Word;
 use crate::ir::{AnnotationMap, ComdatId, TypeId};
+use crate::text::syntax::remarks::{MAP, MAP_ARROW, MAP_ENTRY};
 
 impl<'m> Printer<'m, '_> {
     pub(super) fn whole_module(&mut self) {
@@ -99,14 +100,14 @@ impl<'m> Printer<'m, '_> {
     }
 
     pub(super) fn annotation_map(&mut self, map: &AnnotationMap) {
-        self.out.text("; Annotation map ").quoted(map.name());
+        self.out.text(MAP).quoted(map.name());
         for (key, value) in map.iter() {
             if !self.out.proceed() {
                 return;
             }
-            self.out.text("\n;   ");
+            self.out.text("\n").text(MAP_ENTRY);
             self.ty(key.0);
-            self.out.text(" -> ");
+            self.out.text(MAP_ARROW);
             self.typed_value(value.0);
         }
     }

@@ -1,7 +1,7 @@
 //! The syntax of a data layout string: parts, joined by `-`.
 
 use crate::ir::Align;
-use crate::ir::release::{Releases, since};
+use crate::ir::release::{Releases, between, since};
 
 /// The alignment that the ABI requires, and one at least as large that is used where there is a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +113,8 @@ impl<'a> Part<'a> {
             ("A", [space]) => always(Self::StackSpace(number(space)?)),
             ("P", [space]) => (Self::ProgramSpace(number(space)?), since(7)),
             ("G", [space]) => (Self::GlobalSpace(number(space)?), since(12)),
+            // Those readers pass over the rest, and their own upgrade of AMDGPU's layouts writes some.
+            ("G", [space, ..]) => (Self::GlobalSpace(number(space)?), between(12, 19)),
             ("S", [bits]) => always(Self::StackAlign(align_or_zero(bits)?)),
             ("F", [field]) => align(field.strip_prefix(['i', 'n'])?).map(|_| (Self::Other, since(9)))?,
             ("n", ["i", spaces @ ..]) if !spaces.is_empty() => always(Self::NonIntegral(positives(spaces)?)),

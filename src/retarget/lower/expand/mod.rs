@@ -124,7 +124,7 @@ pub(super) const EXPANSIONS: &[Expansion] = &[
     exact(&["nvvm.barrier.cta.red.and.aligned.all", "nvvm.barrier.cta.red.or.aligned.all"], others::voting_barrier),
     exact(&["nvvm.fabs", "nvvm.fabs.ftz", "nvvm.ex2.approx", "nvvm.ex2.approx.ftz"], others::by_type_letter),
     hint(&["memcpy.inline", "memset.inline"], others::not_inline),
-    hint(&["expect.with.probability"], others::expect),
+    Expansion { usable: since(20), ..hint(&["expect.with.probability"], others::expect) },
     hint(&["annotation", "ptr.annotation"], others::operand),
     hint(&["is.constant"], others::no),
     hint(&["allow.runtime.check", "allow.ubsan.check", "experimental.widenable.condition"], others::yes),
