@@ -45,6 +45,8 @@ waits:
 declare i32 @fork()
 declare i32 @wait(ptr)
 declare void @_exit(i32)
+!llvm.pseudo_probe_desc = !{!3}
+!3 = !{i64 1, i64 1, !"probed"}
 !0 = !{!1}
 !1 = distinct !{!1, !2}
 !2 = distinct !{!2}

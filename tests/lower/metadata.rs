@@ -14,7 +14,8 @@ fn tour(to: u32) -> Lowered {
 fn every_release_keeps_every_variable_location() {
     for to in 7..=22 {
         let text = tour(to).text;
-        assert_eq!(text.matches("#dbg_").count() + text.matches("call void @llvm.dbg.").count(), 5, "{text}");
+        let lines = text.lines().filter(|line| line.contains("#dbg_") || line.contains("call void @llvm.dbg."));
+        assert_eq!(lines.filter(|line| !line.contains("label(")).count(), 4, "{text}");
     }
 }
 
@@ -110,7 +111,6 @@ fn variants_lose_their_values_where_the_reader_loses_the_discriminator() {
 
 #[test]
 fn a_label_has_no_place_where_the_code_generator_would_crash_on_it() {
-    let lowered = |to: u32| crate::Lowered::by(Retarget::new(crate::release(to)), TOUR.clone());
-    lowered(8).has(&["@llvm.dbg.label("]);
-    lowered(7).lacks(&["@llvm.dbg.label("]).has(&["@llvm.dbg.value("]);
+    tour(8).has(&["@llvm.dbg.label("]);
+    tour(7).lacks(&["@llvm.dbg.label("]).has(&["@llvm.dbg.value("]);
 }

@@ -101,8 +101,9 @@ pub(super) const EXPANSIONS: &[Expansion] = &[
         &["vector.splice", "vector.splice.left", "vector.splice.right", "experimental.vector.splice"],
         vectors::splice,
     ),
-    exact(&["vector.extract", "experimental.vector.extract"], vectors::extract),
-    exact(&["vector.insert", "experimental.vector.insert"], vectors::insert),
+    // Old code generators take these only for parts that fit a register.
+    Expansion { is_tried_first: true, ..exact(&["vector.extract", "experimental.vector.extract"], vectors::extract) },
+    Expansion { is_tried_first: true, ..exact(&["vector.insert", "experimental.vector.insert"], vectors::insert) },
     exact(
         &["vector.interleave2", "vector.interleave3", "vector.interleave4", "vector.interleave5"],
         vectors::interleave,
