@@ -94,7 +94,7 @@ fn growth(mut files: Vec<PathBuf>, scratch: &Path, rounds: usize) -> Result<()> 
         copies.push(scratch.join(format!("{copy}.bc")));
         std::fs::write(
             &copies[copy],
-            linking::renamed(original.clone(), format!(".{copy}").as_bytes())?.to_bitcode()?,
+            linking::renamed(original.clone(), format!(".copy{copy}").as_bytes())?.to_bitcode()?,
         )?;
     }
     let [few, many] = INPUT_COUNTS.map(|count| irpack(&copies[..count], scratch));

@@ -1,7 +1,7 @@
 //! Adding strings and records to a module, so that equal ones are one.
 
 use std::collections::BTreeSet;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hasher};
 use std::sync::OnceLock;
 
 use foldhash::fast::RandomState;
@@ -40,8 +40,12 @@ impl Interner {
     #[inline]
     fn hash_record(&self, kind: u8, words: &[Word]) -> u32 {
         let mut hasher = self.hasher.build_hasher();
-        hasher.write_u8(kind);
-        words.iter().for_each(|word| word.hash(&mut hasher));
+        let joined =
+            |start: u32, words: &[Word]| words.iter().fold(start.into(), |all: u128, it| all << 32 | u128::from(it.0));
+        // Four words take one multiplication.
+        let (fours, rest) = words.as_chunks::<4>();
+        fours.iter().for_each(|four| hasher.write_u128(joined(0, four)));
+        hasher.write_u128(joined(u32::from(kind) | (words.len() as u32) << 8, rest));
         hasher.finish() as u32
     }
 
