@@ -197,7 +197,7 @@ impl Lowerer<'_> {
     /// The type in which a value is kept in a slot: every bit of a byte has to be part of it.
     fn slot_type(&mut self, ty: TypeId) -> TypeId {
         match self.module.integer_lane_bits(ty) {
-            Some(bits) => self.integers_like(ty, bits.next_power_of_two().max(8)),
+            Some(bits) => self.integers_like(ty, bits.checked_next_power_of_two().unwrap_or(bits).max(8)),
             None => ty,
         }
     }
