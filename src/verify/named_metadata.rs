@@ -60,6 +60,11 @@ impl<'a> Verifier<'a> {
                 let are_strings =
                     nodes.iter().all(|&node| matches!(self.tuple(node), Some([only]) if only.is(Tag::String)));
                 self.check(are_strings.then_some(()).ok_or("each entry must hold one string".into()));
+            } else if name == b"llvm.dependent-libraries" {
+                // LLVM has no such rule, and crashes as it writes the module.
+                let are_named =
+                    nodes.iter().all(|&node| matches!(self.tuple(node), Some([first, ..]) if first.is(Tag::String)));
+                self.check(are_named.then_some(()).ok_or("each entry must start with the name of a library".into()));
             }
         }
     }
@@ -105,8 +110,8 @@ impl<'a> Verifier<'a> {
             return Ok(());
         }
         require!(values.insert(key, value).is_none(), "the flag \"{name}\" is given twice");
-        let needs_integer =
-            matches!(merge, behaviour::MAX | behaviour::MIN) || matches!(key, b"wchar_size" | b"SemanticInterposition");
+        let needs_integer = matches!(merge, behaviour::MAX | behaviour::MIN)
+            || matches!(key, b"wchar_size" | b"SemanticInterposition" | b"Code Model");
         require!(!needs_integer || self.integer_type(value).is_some(), "the flag \"{name}\" must be an integer");
         require!(
             merge != behaviour::MIN || self.integer(value).is_none_or(|value| value >= 0),

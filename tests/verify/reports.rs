@@ -79,3 +79,14 @@ fn forms_that_a_release_only_upgrades_are_faults_in_it() {
         assert!(module.faults().iter().any(|fault| fault.message().contains(message)), "{:?}", module.faults());
     }
 }
+
+#[test]
+fn named_metadata_that_llvm_crashes_on_is_a_fault() {
+    for (text, message) in [
+        ("!llvm.dependent-libraries = !{!0}  !0 = !{}", "the name of a library"),
+        (r#"!llvm.module.flags = !{!0}  !0 = !{i32 1, !"Code Model", !{}}"#, "must be an integer"),
+    ] {
+        let error = text.parse::<irpack::Module>().unwrap().verify().unwrap_err();
+        assert!(error.to_string().contains(message), "{error}");
+    }
+}

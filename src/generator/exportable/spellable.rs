@@ -65,6 +65,8 @@ impl Generator<'_> {
     pub(super) fn spellable_list(&mut self, list: Word, signature: TypeId) -> Word {
         let mut sets = if list.is_null() { Vec::new() } else { self.module.record(list).words.to_vec() };
         let has_result = self.module.ty(signature).as_function().is_some_and(|it| it.result() != TypeId::VOID);
+        // Text has no place for the attributes of a parameter that does not exist.
+        sets.truncate(2 + self.module.ty(signature).as_function().map_or(0, |it| it.parameters().len()));
         for (position, set) in sets.iter_mut().enumerate() {
             let place = [place::FUNCTION, place::RESULT].get(position).copied().unwrap_or(place::PARAMETER);
             *set = self.spellable_set(*set, place, has_result.then_some(AttributeName::SRET));
