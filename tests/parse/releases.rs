@@ -64,7 +64,7 @@ fn the_error_is_that_of_the_release_that_reads_furthest() {
 fn llvm_13_has_both_sorts_of_pointer_and_no_other_release_gets_both() {
     use irpack::{Module, Release, Retarget};
     let text = "@g = global i32 0
-        define i32 @f(ptr %p) { store i32* @g, ptr %p  call void %p()  %v = load i32, ptr %p  ret i32 %v }";
+        define i32 @f(ptr %p) { store i32* @g, ptr %p  call void %p()  %s = alloca ptr  store ptr %p, ptr %s  %v = load i32, ptr %p  ret i32 %v }";
     let module = crate::read(13, text).unwrap();
     module.verify().unwrap();
     assert!(module.to_string().contains("store i32* @g, ptr %p"));

@@ -137,6 +137,15 @@ impl Module {
         (self.scalar_type(constant.ty()) == TypeId::I32).then_some(u64::from(value))
     }
 
+    /// A typed pointer or, where LLVM 13 has one point to an opaque pointer, an opaque one.
+    #[inline]
+    pub(crate) fn intern_pointer_to(&mut self, pointee: TypeId, address_space: Word) -> TypeId {
+        match self.type_code(pointee) {
+            types::Kind::Pointer => self.intern_type(types::Kind::Pointer, &[address_space]),
+            _ => self.intern_type(types::Kind::TypedPointer, &[pointee.0, address_space]),
+        }
+    }
+
     /// The type described, or `None` for `Stated`.
     #[inline]
     pub(crate) fn intern_inferred(&mut self, inferred: Inferred) -> Option<TypeId> {
@@ -144,7 +153,7 @@ impl Module {
             Inferred::Stated => return None,
             Inferred::Scalar(scalar, lanes) => (scalar, lanes),
             Inferred::PointerTo(pointee, address_space, lanes) => {
-                (self.intern_type(types::Kind::TypedPointer, &[pointee.0, address_space]), lanes)
+                (self.intern_pointer_to(pointee, address_space), lanes)
             }
             Inferred::WithFlag(ty) => (self.intern_type(types::Kind::Struct, &[Word::NULL, ty.0, TypeId::I1.0]), None),
         };
@@ -166,6 +175,9 @@ impl Module {
             Inferred::Stated => true,
             Inferred::Scalar(scalar, None) => ty == scalar,
             Inferred::Scalar(scalar, lanes) => self.lanes(ty) == lanes && self.scalar_type(ty) == scalar,
+            Inferred::PointerTo(pointee, space, lanes) if self.type_code(pointee) == types::Kind::Pointer => {
+                self.lanes(ty) == lanes && is(self.scalar_type(ty), types::Kind::Pointer, &[space])
+            }
             Inferred::PointerTo(pointee, space, lanes) => {
                 self.lanes(ty) == lanes && is(self.scalar_type(ty), types::Kind::TypedPointer, &[pointee.0, space])
             }

@@ -41,7 +41,7 @@ impl Importer<'_> {
     #[inline]
     pub(super) fn pointer_to(&mut self, pointee: TypeId, space: u64) -> Result<TypeId> {
         if self.types.has_typed_pointers {
-            return Ok(self.module.intern_type(Kind::TypedPointer, &[pointee.0, address_space(space)?]));
+            return Ok(self.module.intern_pointer_to(pointee, address_space(space)?));
         }
         self.types.has_opaque_pointers = true;
         Ok(if space == 0 { TypeId::PTR } else { self.module.intern_type(Kind::Pointer, &[address_space(space)?]) })

@@ -59,7 +59,7 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn pointer_to(&mut self, pointee: TypeId, space: u32) -> TypeId {
         match self.types.has_typed_pointers {
-            true => self.module.intern_type(Kind::TypedPointer, &[pointee.0, Word::small(space)]),
+            true => self.module.intern_pointer_to(pointee, Word::small(space)),
             false => self.opaque_pointer(space),
         }
     }
