@@ -217,3 +217,37 @@ fn a_variable_loses_an_attribute_of_parameters() {
     module.update_global(variable, irpack::ir::build::global::Variable::new().attributes(set)).unwrap();
     crate::Lowered::by(irpack::Retarget::new(irpack::Release::LLVM_8), module).lacks(&["sret"]);
 }
+
+#[test]
+fn a_wide_checked_product_needs_no_helper_that_libgcc_lacks() {
+    let text = |target: &str, ty: &str| {
+        format!(
+            "{target} define void @f({ty} %a) {{ call {{{ty}, i1}} @llvm.smul.with.overflow({ty} %a, {ty} %a)  ret void }}"
+        )
+    };
+    lower(22, 13, &text(crate::X86, "i128")).has(&["mul i256"]).lacks(&["with.overflow"]);
+    lower(22, 14, &text(crate::X86, "i128")).has(&["@llvm.smul.with.overflow.i128"]);
+    lower(22, 13, &text(crate::X86, "i64")).has(&["@llvm.smul.with.overflow.i64"]);
+    lower(22, 13, &text(r#"target datalayout = "p:32:32""#, "i64")).has(&["mul i128"]);
+    lower(22, 19, &text(r#"target triple = "aarch64-linux-gnu""#, "i128")).has(&["mul i256"]);
+}
+
+#[test]
+fn intel_assembly_loses_its_braces_or_is_refused() {
+    let text = |code: &str| {
+        format!(r#"{} define void @f() {{ call i32 asm inteldialect "{code}", "=r"()  ret void }}"#, crate::X86)
+    };
+    lower(22, 11, &text("mov ${0:q}, rbx")).has(&[r#"inteldialect "mov ${0:q}, rbx""#]);
+    lower(22, 10, &text("mov ${0}, $${0}")).has(&[r#"inteldialect "mov $0, $${0}""#]);
+    lower(22, 7, &text("mov ${0:q}, rbx")).has(&[r#"asm ".intel_syntax noprefix\0Amov ${0:V}, rbx\0A.att_syntax""#]);
+    for code in ["mov ${0:k}, ebx", "mov ${0:q}, $0", "mov ${0}1, 2"] {
+        let refusals = refusals(22, 10, &text(code));
+        assert!(refusals.len() == 1 && refusals[0].contains("Intel assembly") && refusals[0].contains("11"), "{code}");
+    }
+}
+
+#[test]
+fn the_widest_integer_is_frozen_in_a_slot_of_its_own_width() {
+    lower(14, 9, "define i8388608 @f(i8388608 %a) { %b = freeze i8388608 %a  ret i8388608 %b }")
+        .has(&["alloca i8388608"]);
+}

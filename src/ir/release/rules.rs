@@ -60,6 +60,7 @@ release_table! {
         CallBranchLabels = since(15), "each indirect target of a `callbr` has a label constraint";
         CallBranchByAddress = until(14), "the indirect targets of a `callbr` differ, and their addresses are its arguments";
         CallBranchToKill = since(22), "`callbr` can call `amdgcn.kill`";
+        IntelModifiers = since(11), "an operand of Intel assembly can stand in braces, with a modifier";
         AnyFailureOrdering = since(13), "a `cmpxchg` can fail with a stronger ordering than it succeeds with";
         AtomicFloatExchange = since(9), "`atomicrmw xchg` takes floats";
         FastMathVariadicCalls = since(10), "the text of a variadic call can have fast-math flags";
@@ -95,6 +96,8 @@ release_table! {
         ThreadLocalAddress = since(19), "`threadlocal.address` takes a thread-local global";
         PointerMaskWidth = since(18), "the mask of `ptrmask` is as wide as an index";
         StructuredAlloca = since(23), "`structured.alloca` has an `elementtype`, and lifetime markers take it";
+        WideSignedOverflow = since(14), "`smul.with.overflow` on more bits than a pointer needs no helper that libgcc lacks";
+        WideSignedOverflowOnAArch64 = since(20), "that holds on AArch64 too";
         VectorRint = since(18), "`lrint` and `llrint` take vectors";
         VectorRound = since(20), "`lround` and `llround` take vectors";
         ScalarConstrainedRounding = until(22), "a constrained rounding to an integer takes no vectors";

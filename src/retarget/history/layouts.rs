@@ -30,6 +30,7 @@ pub(in crate::retarget) const X86: &[&str] = &["x86_64", "amd64", "i386", "i486"
 pub(in crate::retarget) const AARCH64: &[&str] = &["aarch64", "arm64"];
 pub(in crate::retarget) const ARM: &[&str] = &["armv", "armeb", "arm-", "thumb"];
 pub(in crate::retarget) const NVPTX: &[&str] = &["nvptx"];
+pub(in crate::retarget) const X86_64: &[&str] = X86.split_at(2).0;
 const X86_32: &[&str] = X86.split_at(2).1;
 const AMDGPU: &[&str] = &["amdgcn"];
 const POWERPC: &[&str] = &["powerpc", "ppc"];

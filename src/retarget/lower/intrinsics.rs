@@ -7,7 +7,7 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use super::declarations::{Declarations, reserved_name};
-use super::expand::{Expansion, Site};
+use super::expand::{Expansion, MOST_BITS, Site};
 use super::lists::{FIRST_PARAMETER, sets_of, without};
 use super::{Lowerer, Lowering, Obstacle};
 use crate::ir::instructions::{Kind, at};
@@ -16,6 +16,7 @@ use crate::ir::release::{Releases, Rule};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{AttributeName, AttributeSetId, GlobalId, Release, TypeId, constants, types};
 use crate::retarget::history::intrinsics::{ARGUMENTS, Argument, RENAMED, RESULTS_REMOVED};
+use crate::retarget::history::layouts::{AARCH64, is_of};
 
 /// An intrinsic as the new release has it.
 struct Form {
@@ -124,8 +125,18 @@ impl Lowerer<'_> {
             && match name {
                 "lrint" | "llrint" if is_vector => release.has(Rule::VectorRint),
                 "lround" | "llround" if is_vector => release.has(Rule::VectorRound),
+                "smul.with.overflow" => !self.needs_overflow_helper(release, signature),
                 _ => true,
             }
+    }
+
+    /// Whether a release would call `__muloti4` or `__mulodi4`, which libgcc lacks, where the module's own does not.
+    fn needs_overflow_helper(&self, release: Release, signature: TypeId) -> bool {
+        let is_aarch64 = is_of(self.module.target_triple(), AARCH64);
+        let rule = if is_aarch64 { Rule::WideSignedOverflowOnAArch64 } else { Rule::WideSignedOverflow };
+        let factor = self.module.ty(signature).as_function().and_then(|function| function.parameters().next());
+        let bits = factor.and_then(|ty| self.module.integer_lane_bits(ty)).unwrap_or(0);
+        self.from.has(rule) && !release.has(rule) && bits > self.layout.pointer_bits(0) && bits <= MOST_BITS
     }
 
     /// The signature that a release gives an intrinsic, with what a call has to undo for it.

@@ -4,6 +4,7 @@
 //! other rules, from the roots down, so that garbage is neither reported nor refused. Pointers become typed last, and
 //! so no other rule has to think of casts.
 
+mod assembly;
 mod atomics;
 mod attachments;
 mod attributes;

@@ -126,6 +126,7 @@ impl Lowerer<'_> {
             Kind::InlineAsm if !words[at::InlineAsm::can_unwind].is_null() && !self.has(Feature::UnwindingAsm) => {
                 return Err(obstacle(Feature::UnwindingAsm.description(), Feature::UnwindingAsm));
             }
+            Kind::InlineAsm => self.lower_inline_assembly(words)?,
             Kind::PointerAuth if self.has(kind) && !self.has(Feature::PtrAuthDeactivation) => {
                 let symbol = std::mem::take(&mut words[at::PointerAuth::deactivation_symbol]);
                 if !symbol.is_null() && !self.is_constant_of(symbol, Kind::Null) {

@@ -1,11 +1,8 @@
 //! Intrinsics on integers, and on vectors of them. Those for signed integers start with `s`.
 
-use super::{Lowerer, Site};
+use super::{Lowerer, MOST_BITS, Site, vectors};
 use crate::ir::word::Word;
 use crate::ir::{BinaryOp as B, CastOp, Predicate as P};
-
-/// The widest integer that is worked on bit by bit.
-const MOST_BITS: u32 = 128;
 
 fn is_signed(site: &Site<'_>) -> bool {
     site.name.starts_with('s')
@@ -102,6 +99,22 @@ pub(super) fn fixed_product(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word
         e.integer(site.ty, -1)
     };
     Some(e.select(fits, result, limit))
+}
+
+pub(super) fn checked_product(e: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
+    let [a, b] = site.first()?;
+    let ty = e.type_of(a);
+    if e.module.vector_shape(ty).is_some() {
+        return vectors::by_lane(e, site);
+    }
+    let bits = Some(e.lane_bits(ty)).filter(|&bits| bits <= MOST_BITS)?;
+    let wide = e.integers_like(ty, 2 * bits);
+    let [a, b] = [a, b].map(|factor| e.cast(CastOp::SEXT, factor, wide));
+    let product = e.binary(B::MUL, a, b);
+    let result = e.cast(CastOp::TRUNC, product, ty);
+    let back = e.cast(CastOp::SEXT, result, wide);
+    let overflows = e.compare(P::NE, back, product);
+    Some(e.structure(site.ty, &[result, overflows]))
 }
 
 /// One bit of a value, moved to the lowest place.

@@ -14,6 +14,9 @@ use crate::ir::release::{Releases, since};
 use crate::ir::word::Word;
 use crate::ir::{Release, TypeId};
 
+/// The widest integer that is worked on bit by bit, or in twice its width.
+pub(super) const MOST_BITS: u32 = 128;
+
 /// A call of an intrinsic.
 pub(super) struct Site<'a> {
     /// Without `llvm.` and without types.
@@ -73,7 +76,8 @@ pub(super) const EXPANSIONS: &[Expansion] = &[
     exact(&["clmul"], integers::carryless_product),
     exact(&["pdep", "pext"], integers::move_bits),
     exact(&["masked.sdiv", "masked.srem", "masked.udiv", "masked.urem"], integers::masked_division),
-    exact(&["sadd.with.overflow", "ssub.with.overflow", "smul.with.overflow"], vectors::by_lane),
+    exact(&["sadd.with.overflow", "ssub.with.overflow"], vectors::by_lane),
+    exact(&["smul.with.overflow"], integers::checked_product),
     exact(&["uadd.with.overflow", "usub.with.overflow", "umul.with.overflow"], vectors::by_lane),
     exact_before(19, &["maximum", "minimum"], floats::extreme),
     exact_before(21, &["maximumnum", "minimumnum"], floats::extreme_number),
