@@ -251,3 +251,11 @@ fn the_widest_integer_is_frozen_in_a_slot_of_its_own_width() {
     lower(14, 9, "define i8388608 @f(i8388608 %a) { %b = freeze i8388608 %a  ret i8388608 %b }")
         .has(&["alloca i8388608"]);
 }
+
+#[test]
+fn a_data_layout_that_only_the_newest_release_passes_over_is_refused() {
+    let mut module = irpack::Module::new(irpack::Release::LLVM_23);
+    module.set_data_layout("a");
+    let report = irpack::Retarget::new(irpack::Release::LLVM_22).check(&module).unwrap();
+    assert!(report.refusals()[0].to_string().contains("a malformed data layout"));
+}

@@ -1,7 +1,7 @@
 //! The data layout string. A code generator uses its own whatever a module says, so the module gets that one.
 
 use super::{Log, Lowering, obstacle};
-use crate::ir::release::{Feature, InReleases};
+use crate::ir::release::{Feature, InReleases, Rule, since};
 use crate::ir::{DataLayout, Module, Release, part_releases};
 use crate::retarget::history::layouts::{CHANGES, LayoutChange};
 
@@ -13,6 +13,10 @@ pub(super) struct Layouts {
 
 pub(super) fn lower(module: &mut Module, to: Release, log: &mut Log) -> Layouts {
     let (from, old) = (module.release(), DataLayout::with_first_fault(module).0);
+    let well_formed = Rule::WellFormedLayout.releases();
+    if to <= well_formed.last && well_formed.last < from && DataLayout::with_first_fault(module).1.is_err() {
+        log.refuse(obstacle("a malformed data layout", since(well_formed.last.0 + 1)), None);
+    }
     let mut parts: Vec<&[u8]> = module.data_layout().split(|&byte| byte == b'-').collect();
     let undone = CHANGES.iter().rev().filter(|change| from.has(change.releases) && !to.has(change.releases));
     for change in undone.filter(|change| change.is_for(module.target_triple())) {
