@@ -1,16 +1,15 @@
 //! The walk from the roots, which checks each type, constant and node once, at the place that first uses it.
 
-use std::hash::{BuildHasher, Hash};
-
 use bitvec::vec::BitVec;
 use foldhash::HashSet;
-use foldhash::quality::RandomState;
 
 use super::Verifier;
 use super::availability::removal;
 use super::fault::Place;
 use super::lookup::{CONSTRUCTOR_LISTS, USED_LISTS};
+
 use crate::ir::release::Rule;
+use crate::ir::repeats::repeats;
 use crate::ir::table::Storage;
 use crate::ir::typing::carried::Obstacles;
 use crate::ir::typing::{Abridged, Checked, require};
@@ -194,58 +193,10 @@ impl<'a> Verifier<'a> {
             self.check(Err(format!("the string \"{}\" is stored twice", Abridged(module.strings.get(index)))));
         }
         for tag in Tag::TABLES {
-            let content = |index| {
-                let record = module.record(Word::new(tag, index));
-                (record.storage == Storage::Uniqued).then_some((record.kind, record.words))
-            };
-            for word in repeats(&reached.records[tag.table()], content).into_iter().map(|index| Word::new(tag, index)) {
+            for word in module.repeated_records(tag, &reached.records[tag.table()]) {
                 self.place.set(Place { node: word.is(Tag::Node).then_some(NodeId(word)), ..Place::default() });
                 self.check(Err(format!("a uniqued {} is stored twice", tag.name())));
             }
         }
-    }
-}
-
-/// The chosen indexes whose key equals that of an earlier one.
-///
-/// A set of all the keys of a large module outgrows the cache. So a bitmap of hashes first finds the few that can be
-/// equal.
-fn repeats<K: Hash + Eq>(chosen: &BitVec, key: impl Fn(usize) -> Option<K>) -> Vec<usize> {
-    let (hasher, count) = (RandomState::default(), chosen.count_ones());
-    let slots = count.saturating_mul(16).min(u32::MAX as usize / 8);
-    let mut hashed: Vec<(u32, u32)> = Vec::with_capacity(count);
-    for index in chosen.iter_ones() {
-        hashed.extend(key(index).map(|key| (hasher.hash_one(key) as u32, index as u32)));
-    }
-    // Two bits for each slot: taken, and shared. In a loop this short, the cache misses overlap.
-    let mut marks = vec![0u8; slots.div_ceil(4)];
-    let place = |hash: u32| {
-        let slot = ((u64::from(hash) * slots as u64) >> 32) as usize;
-        (slot / 4, 2 * (slot % 4))
-    };
-    for (byte, shift) in hashed.iter().map(|entry| place(entry.0)) {
-        marks[byte] |= (marks[byte] & 1 << shift) << 1 | 1 << shift;
-    }
-    let is_shared = |(byte, shift): (usize, usize)| marks[byte] >> shift & 2 != 0;
-    hashed.retain(|entry| is_shared(place(entry.0)));
-    hashed.sort_unstable();
-    let suspects = hashed.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1).flatten();
-    let mut seen = HashSet::default();
-    let mut found: Vec<usize> =
-        suspects.map(|entry| entry.1 as usize).filter(|&index| !seen.insert(key(index))).collect();
-    found.sort_unstable();
-    found
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn repeats_are_the_later_chosen_indexes_of_each_key() {
-        let chosen: BitVec = (0..5000).map(|index| index != 3).collect();
-        let found = repeats(&chosen, |index| (index != 5).then_some(index % 4990));
-        assert_eq!(found, [4990, 4991, 4992, 4994, 4996, 4997, 4998, 4999]);
-        assert!(repeats(&BitVec::new(), Some).is_empty());
     }
 }

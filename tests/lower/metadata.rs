@@ -114,3 +114,11 @@ fn a_label_has_no_place_where_the_code_generator_would_crash_on_it() {
     tour(8).has(&["@llvm.dbg.label("]);
     tour(7).lacks(&["@llvm.dbg.label("]).has(&["@llvm.dbg.value("]);
 }
+
+#[test]
+fn nodes_that_differ_only_in_what_is_dropped_become_one() {
+    let text = "!named = !{!0, !1}\n!0 = !{!2}\n!1 = !{!3}\n\
+                !2 = !DIBasicType(name: \"a\", size: 8, num_extra_inhabitants: 1)\n\
+                !3 = !DIBasicType(name: \"a\", size: 8)\n";
+    lower(22, 19, text).has(&["!named = !{!0, !0}"]);
+}

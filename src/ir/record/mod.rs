@@ -4,6 +4,7 @@ pub(crate) mod field;
 pub(crate) mod intern;
 pub(crate) mod named;
 pub(crate) mod owner;
+pub(crate) mod repeats;
 pub(crate) mod reserve;
 pub(crate) mod schema;
 pub(crate) mod table;

@@ -76,6 +76,8 @@ pub(super) fn lower(module: &mut Module, to: Release, wants_typed_pointers: bool
     lists::drop_implied_pointees(module, log);
     // Records were changed in place, behind the back of all three.
     (module.interner, module.symbols, module.edits) = Default::default();
+    // Two that differed only in what the release lacks are now one.
+    module.merge_repeats();
     Ok(())
 }
 
