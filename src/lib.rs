@@ -81,6 +81,7 @@ mod limits;
 pub mod link;
 mod llvm;
 mod magics;
+mod parallel;
 #[cfg(feature = "retarget")]
 pub mod retarget;
 #[cfg(feature = "serde")]
@@ -94,7 +95,7 @@ pub use diff::diff;
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "fs")]
 pub use file::write_atomically;
-pub use format::{ExtractOptions, FileBlock, FileBlocks, Reader, SourcePosition, is_irp};
+pub use format::{ExtractOptions, FileBlock, FileBlocks, Reader, SaveOptions, SourcePosition, is_irp};
 pub use ir::{Module, Release};
 pub use limits::Limits;
 #[cfg(feature = "link")]

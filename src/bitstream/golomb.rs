@@ -31,10 +31,15 @@ impl BitCursor<'_> {
     /// A code too long for 32 bits moves the cursor past the end, where `overran` finds it.
     #[inline(always)]
     pub(crate) fn read_golomb(&mut self, order: u32) -> u32 {
+        self.golomb_from(self.peek(), order, 22)
+    }
+
+    /// `bits` are the next ones, and enough for a code of `most_zeros`.
+    #[inline(always)]
+    fn golomb_from(&mut self, bits: u64, order: u32, most_zeros: u32) -> u32 {
         debug_assert!(order < 8);
-        let bits = self.peek();
         let zeros = bits.trailing_zeros();
-        if zeros > 22 {
+        if zeros > most_zeros {
             let (value, position) = long_golomb(*self, zeros, order);
             self.seek(position);
             return value;
@@ -42,6 +47,14 @@ impl BitCursor<'_> {
         let width = zeros + order;
         self.skip(zeros + 1 + width);
         ((bits >> (zeros + 1) & ((1 << width) - 1)) + (1 << width) - (1 << order)) as u32
+    }
+
+    /// A field of at most 8 bits and a code, with one load for both.
+    #[inline(always)]
+    pub(crate) fn read_short_and_golomb(&mut self, width: u32, order: u32) -> (u32, u32) {
+        let bits = self.peek();
+        self.skip(width);
+        (bits as u32 & ((1 << width) - 1), self.golomb_from(bits >> width, order, 20))
     }
 
     /// The number of bits after the cursor.

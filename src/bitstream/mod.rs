@@ -2,6 +2,7 @@
 
 mod abbreviation;
 mod adaptive;
+mod arithmetic;
 mod block_reader;
 mod block_writer;
 mod cursor;
@@ -12,10 +13,11 @@ mod prefix_code;
 mod verbatim;
 mod writer;
 
-pub(crate) use adaptive::{Adaptive, Channel, Coded, Coding, Decoder, Encoder};
+pub(crate) use adaptive::{Adaptive, Decoder, Encoder};
+pub(crate) use arithmetic::{Arithmetic, Channel, Coded, Coding};
 pub(crate) use block_reader::{BlockReader, Bookmark, Entry};
 pub(crate) use block_writer::{BlockFormat, BlockWriter, Operand, Rest};
-pub(crate) use cursor::BitCursor;
+pub(crate) use cursor::{BitCursor, ones};
 pub(crate) use golomb::{golomb_halves, golomb_len};
 pub(crate) use item::{Fields, Item};
 pub(crate) use prefix_code::{CodeSpace, code_lengths};

@@ -175,6 +175,18 @@ impl BitWriter {
         self.len += bytes.len();
     }
 
+    /// Writes all that another writer has written.
+    pub(crate) fn append(&mut self, other: &Self) {
+        if self.pending_bits == 0 {
+            self.write_bytes(&other.buffer[..other.len]);
+        } else {
+            let (fours, rest) = other.buffer[..other.len].as_chunks();
+            fours.iter().for_each(|&four| self.write(u32::from_le_bytes(four).into(), 32));
+            rest.iter().for_each(|&byte| self.write(byte.into(), 8));
+        }
+        self.write(other.pending, other.pending_bits);
+    }
+
     /// Fills in 32 bits that were written as zeros at `bit`, and that end before the incomplete byte.
     pub(crate) fn patch_u32(&mut self, bit: u64, value: u32) {
         debug_assert!(bit + 32 <= self.len as u64 * 8);

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use self::temporary::Temporary;
 use crate::error::{Error, Result, bail, error};
-use crate::{Limits, Module};
+use crate::{Limits, Module, SaveOptions};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -21,8 +21,13 @@ impl Module {
     /// # Errors
     /// As [`to_bytes`](Self::to_bytes), or if the file cannot be written. An old file is then as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_with(path, &SaveOptions::default())
+    }
+
+    /// As [`save`](Self::save), with options.
+    pub fn save_with(&self, path: impl AsRef<Path>, options: &SaveOptions) -> Result<()> {
         let path = path.as_ref();
-        let bytes = self.to_bytes().map_err(|error| error.within(path.display()))?;
+        let bytes = self.to_bytes_with(options).map_err(|error| error.within(path.display()))?;
         write_atomically(path, |out| Ok(out.write_all(&bytes)?))
     }
 

@@ -1,6 +1,7 @@
 //! The block of exact bytes: one page, whose parts only the predictor that it names can read.
 
 use super::container::{Page, read_varint, write_varint};
+use super::encode::Effort;
 use crate::error::{Result, ensure, error};
 use crate::ir::Module;
 use crate::ir::module::exact::Exact;
@@ -9,11 +10,11 @@ use crate::limits::Budget;
 /// Ends the page if the file holds no IR.
 const NO_IR: u8 = 1;
 
-pub(super) fn encode(exact: &Exact) -> Page {
+pub(super) fn encode(exact: &Exact, effort: &Effort) -> Page {
     let mut bytes = Vec::new();
     [exact.predictor, exact.len, exact.checksum.into()].into_iter().for_each(|field| write_varint(&mut bytes, field));
     // Import and loading make only packed modules, and nothing can edit these.
-    let others: Vec<Vec<u8>> = exact.others.iter().map(super::encode::encode).collect();
+    let others: Vec<Vec<u8>> = exact.others.iter().map(|other| super::encode::encode(other, effort)).collect();
     for list in [&exact.parts, &others] {
         write_varint(&mut bytes, list.len() as u64);
         for part in list {

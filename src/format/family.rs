@@ -38,7 +38,7 @@ const TYPE: Sort = Sort::reference(Tag::Type.bit());
 
 macro_rules! lanes {
     ($module:ident, $schema:ident, $name:literal, $first:expr; $($lane:ident: $sort:expr),*) => {
-        /// Contexts in the functions block.
+        /// The contexts of a kind whose fields only lend their lanes.
         pub(super) mod $module {
             const NAMES: &[&str] = &[$(stringify!($lane)),*];
             $(pub(crate) const $lane: usize =
@@ -57,6 +57,30 @@ lanes!(location, LOCATION, "Location", super::lane::FIELD + super::HEADER.fields
     REPEAT_DISTANCE: Sort::U32, BASE_DISTANCE: Sort::U32, SCOPE: NODE, INLINED_AT: NODE.optional(),
     LINE_STEP: Sort::U32, LINE_JUMP: Sort::U32, COLUMN: Sort::U32, COLUMN_STEP: Sort::U32, ATOM_RANK: Sort::U32,
     ATOM_STEP: Sort::U32, ATOM_STEP_HIGH: Sort::U32);
+
+lanes!(string, STRINGS, "Strings", 0;
+    LENGTH: Sort::U32, DIGITS: Sort::U32, BYTES: Sort::U32, BYTE: Sort::U32, TOKEN: Sort::U32, LONG_RUN: Sort::U32,
+    LONG_MATCH: Sort::U32, SHORT_DISTANCE: Sort::U32, MIDDLE_DISTANCE: Sort::U32, LONG_DISTANCE: Sort::U32);
+
+/// The values that a shape may have a code of its own for.
+pub(super) mod usage {
+    use super::location;
+
+    pub(crate) const NEXT_SHAPE: usize = 0;
+    pub(crate) const LOCATION_MODE: usize = 1;
+    /// The fields of a location follow the mode.
+    pub(crate) const fn of_location(context: usize) -> usize {
+        context - location::REPEAT_DISTANCE + LOCATION_MODE + 1
+    }
+    /// The shape's first open word.
+    pub(crate) const WORDS: usize = 16;
+}
+
+/// By `usage`: the contexts of the values that go with a record, and are none of its words.
+pub(super) type Companions = [u16; usage::WORDS];
+
+/// The most codes that the shapes of a block have for themselves.
+pub(super) const MAX_OWN_CODES: usize = 512;
 
 /// The flags of a function's header.
 pub(super) mod has {
@@ -117,14 +141,17 @@ pub(super) struct Family {
     least_fields: Vec<u8>,
     /// What each context holds. That of a number is `U32`.
     pub(super) sorts: Vec<Sort>,
+    /// For each kind from the first that a shape may have.
+    pub(super) companions: Vec<Companions>,
 }
 
 /// More than any family has.
-pub(super) const MAX_CONTEXTS: usize = 1900;
+pub(super) const MAX_CONTEXTS: usize = 1536;
 
-static FAMILIES: [LazyLock<Family>; 11] = {
+static FAMILIES: [LazyLock<Family>; 12] = {
     macro_rules! families {
         ($($table:literal)*) => {[
+            LazyLock::new(|| Family::new(BlockKind::Strings, [&STRINGS])),
             $(LazyLock::new(|| Family::new(BlockKind::Table($table), schemas(Tag::TABLES[$table]))),)*
             LazyLock::new(|| {
                 let groups = schemas(Tag::Group).iter().chain(std::iter::repeat(&RESERVED));
@@ -142,9 +169,9 @@ static FAMILIES: [LazyLock<Family>; 11] = {
 };
 
 impl Family {
-    /// The family of a block that holds records.
+    /// The family of a block that has one. The header's is that of the strings.
     pub(super) fn of(block: BlockKind) -> &'static Self {
-        &FAMILIES[block.number() - BlockKind::Table(0).number()]
+        &FAMILIES[block.number().saturating_sub(BlockKind::Strings.number())]
     }
 
     fn new(block: BlockKind, schemas: impl IntoIterator<Item = &'static Schema>) -> Self {
@@ -175,7 +202,33 @@ impl Family {
                 schema.fields.iter().rposition(|field| !field.sort.allows(Word::NULL)).map_or(0, |last| last as u8 + 1)
             })
             .collect();
-        Self { block, tag, schemas, starts, least_fields, sorts }
+        let mut family = Self { block, tag, schemas, starts, least_fields, sorts, companions: Vec::new() };
+        let of_kind = |kind: usize| {
+            std::array::from_fn(|usage| match usage {
+                usage::NEXT_SHAPE => family.context(kind, lane::NEXT_SHAPE),
+                usage::LOCATION_MODE => family.context(kind, lane::LOCATION_MODE),
+                _ => location::REPEAT_DISTANCE + usage - usage::of_location(location::REPEAT_DISTANCE),
+            } as u16)
+        };
+        family.companions = (family.first_kind()..family.schemas.len()).map(of_kind).collect();
+        family
+    }
+
+    /// Whether a context holds numbers, and not words.
+    pub(super) fn holds_numbers(&self, context: usize) -> bool {
+        let (kind, lane) = self.kind_and_lane(context);
+        let only_lends =
+            self.block == BlockKind::Strings || self.block == BlockKind::Functions && kind < function_kind::GROUPS;
+        lane <= lane::LOCATION_MODE || only_lends && self.sorts[context] == Sort::U32
+    }
+
+    /// How many of a record's companions the block has.
+    pub(super) fn companion_count(&self) -> usize {
+        1 + if self.block == BlockKind::Functions {
+            usage::of_location(location::ATOM_STEP_HIGH)
+        } else {
+            usage::NEXT_SHAPE
+        }
     }
 
     #[inline]

@@ -1,13 +1,15 @@
 //! The `.irp` format. `spec/format.md` defines it.
 
+mod adaptive;
+mod built_in;
 mod container;
 mod decode;
 mod encode;
 mod exact;
 mod family;
 mod name_index;
+mod options;
 mod outline;
-mod parallel;
 mod prediction;
 mod reader;
 mod slot;
@@ -19,6 +21,7 @@ mod wide_cpu;
 
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 pub(crate) use container::repair_checksums;
+pub use options::SaveOptions;
 pub use outline::{FileBlock, FileBlocks};
 pub use reader::{ExtractOptions, Reader, SourcePosition};
 #[cfg(feature = "serde")]
@@ -33,13 +36,25 @@ pub fn is_irp(bytes: &[u8]) -> bool {
     bytes.starts_with(&container::MAGIC[..4])
 }
 
+/// The module's file with built-in codes, with fitted ones, and in the adaptive encoding.
+#[cfg(any(test, feature = "unstable-fuzzing"))]
+pub(crate) fn in_every_encoding(module: &Module) -> Result<[Vec<u8>; 3]> {
+    let packed = module.packed()?;
+    Ok(encode::Effort::EACH.each_ref().map(|effort| encode::encode(&packed, effort)))
+}
+
 impl Module {
     /// The module in the `.irp` format. Equal modules give equal bytes, but for their
     /// [`summary`](Self::summary) and [`original`](Self::original).
     ///
     /// It fails only if the module holds a temporary node or a forward reference that was never resolved.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        Ok(encode::encode(&*self.packed()?))
+        self.to_bytes_with(&SaveOptions::default())
+    }
+
+    /// As [`to_bytes`](Self::to_bytes), with options.
+    pub fn to_bytes_with(&self, options: &SaveOptions) -> Result<Vec<u8>> {
+        Ok(encode::encode(&*self.packed()?, options.effort()))
     }
 
     /// Decodes and checks a whole `.irp` file, within the default [`Limits`].

@@ -27,8 +27,14 @@ impl Registers {
     /// As at the start of a page.
     pub(super) fn new() -> Self {
         let mut registers = Self([0; register::COUNT]);
-        Tag::ALL[1..].iter().for_each(|&tag| registers.forget(tag));
+        registers.reset(0);
         registers
+    }
+
+    /// As `new`, for a block with this many contexts.
+    pub(super) fn reset(&mut self, contexts: usize) {
+        self.0[..register::PREVIOUS + contexts].fill(0);
+        Tag::ALL[1..].iter().for_each(|&tag| self.forget(tag));
     }
 
     pub(super) fn forget(&mut self, tag: Tag) {
@@ -145,6 +151,12 @@ pub(super) enum Symbol {
     Escape,
 }
 
+impl Symbol {
+    pub(super) fn as_literal(self) -> Option<u32> {
+        if let Self::Literal(value) = self { Some(value) } else { None }
+    }
+}
+
 /// In a codebook, a symbol is a head and then a Golomb code. The heads are the bases, the classes of literals, and the
 /// escape.
 pub(super) mod head {
@@ -176,6 +188,8 @@ pub(super) const NUMBER_ORDER: u32 = 1;
 pub(super) const BASE_ORDER: u32 = 2;
 pub(super) const STEP_ORDER: u32 = 0;
 pub(super) const PAGE_COUNT_ORDER: u32 = 4;
+/// What the later encodings add to the order of a number or step that follows an escape, since small ones have symbols.
+pub(super) const ESCAPE_ORDER: u32 = 4;
 
 #[inline]
 pub(super) fn zigzag(step: u32) -> u32 {

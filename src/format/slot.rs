@@ -3,7 +3,7 @@
 //! The decoder takes records in runs: first the shape of each, then all their open words. So it works through one flat
 //! list of slots, in a loop with no branch that depends on the data.
 
-use super::family::{MAX_CONTEXTS, MAX_SHAPE_WORDS};
+use super::family::{MAX_CONTEXTS, MAX_OWN_CODES, MAX_SHAPE_WORDS};
 use crate::ir::instructions::Kind;
 use crate::ir::word::{Tag, TypeId, Word};
 
@@ -17,7 +17,7 @@ pub(super) const RUN_WORDS: usize = (RUN * MAX_SHAPE_WORDS).next_power_of_two();
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Slot(u32);
 
-const _: () = assert!(MAX_CONTEXTS <= 1 << 11 && RUN_WORDS <= 1 << 11 && RUN.is_power_of_two());
+const _: () = assert!(MAX_CONTEXTS + MAX_OWN_CODES <= 1 << 11 && RUN_WORDS <= 1 << 11 && RUN.is_power_of_two());
 
 impl Slot {
     /// `is_required` says that the word may not be null, though its sort allows that.
@@ -59,6 +59,16 @@ impl Slots {
     pub(super) fn push(&mut self, slot: Slot) {
         self.list[self.len as usize] = slot;
         self.len += 1;
+    }
+
+    pub(super) fn list(&self) -> &[Slot] {
+        &self.list[..self.len as usize]
+    }
+
+    /// Gives a slot, if it is there, another context. Returns the one that it had.
+    pub(super) fn move_slot(&mut self, slot: usize, context: usize) -> Option<usize> {
+        let slot = self.list[..self.len as usize].get_mut(slot)?;
+        Some(std::mem::replace(slot, Slot::new(context, slot.position(), slot.is_required())).context())
     }
 }
 

@@ -166,7 +166,7 @@ pub(super) fn read_everything(reader: &Reader<'_>, loaded: Option<&Module>) {
 
 /// The input chooses a module, of which the lazy reader gives what a full load does.
 pub fn lazy_reader(input: &[u8]) {
-    let bytes = small_or_large(input).to_bytes().expect("any module can be saved");
+    let bytes = super::round_trips::in_some_encoding(&small_or_large(input), input.len());
     let loaded = Module::from_bytes(&bytes).expect("what is saved loads");
     read_everything(&Reader::new(&bytes).expect("what is saved opens"), Some(&loaded));
 }

@@ -52,7 +52,7 @@ targets! {
     bitcode_round_trip = choices,
     irp_bytes = |seed| match seed % 4 {
         3 => exact::seed(seed),
-        _ => summaries::seed(Modules::any(), seed).to_bytes().expect("any module can be saved"),
+        choice => round_trips::in_some_encoding(&summaries::seed(Modules::any(), seed), choice as usize),
     },
     irp_round_trip = choices,
     json_bytes = |seed| summaries::seed(Modules::any(), seed).to_json().expect("any module can be saved").into(),

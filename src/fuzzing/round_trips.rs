@@ -28,6 +28,15 @@ pub fn irp_round_trip(input: &[u8]) {
     let again = Module::from_bytes(&bytes).expect("what is saved loads");
     assert_same(&again, &module);
     assert!(again.to_bytes().is_ok_and(|again| again == bytes), "equal modules give other bytes");
+    for bytes in &crate::format::in_every_encoding(&module).expect("any module can be saved")[1..] {
+        assert_same(&Module::from_bytes(bytes).expect("what is saved loads"), &module);
+    }
+}
+
+/// The module in the encoding that a number chooses.
+pub(super) fn in_some_encoding(module: &Module, choice: usize) -> Vec<u8> {
+    let mut all = crate::format::in_every_encoding(module).expect("any module can be saved");
+    std::mem::take(&mut all[choice % 3])
 }
 
 /// The input chooses a module, which goes to JSON, to an equal module, and to the same JSON and `.irp` again.

@@ -56,7 +56,7 @@ pub fn run(arguments: &Convert, loader: &Loader, change: Change) -> Outcome {
         return retarget::check(arguments, retarget, loader, change);
     }
     let job = Job { arguments, loader, change, retarget, keep, joins_halves: false, start: Instant::now() };
-    let request = Request { path: &arguments.output, to: arguments.to };
+    let request = Request { path: &arguments.output, to: arguments.to, is_best: arguments.best };
     if is_standard_stream(request.path) {
         if arguments.json {
             return Err(Failure::json_on_standard_output());
@@ -78,7 +78,7 @@ pub fn run(arguments: &Convert, loader: &Loader, change: Change) -> Outcome {
     };
     if arguments.exact && loader.selection.is_none() && request.is_irp_file() {
         crate::target::refuse_to_lose(&input, modules, request.path)?;
-        let output = Output::new(request.path, request.to)?;
+        let output = Output { is_best: arguments.best, ..Output::new(request.path, request.to)? };
         return Job { keep: Keep::WholeFile, ..job }.write_file(&units.remove(0)?, &output);
     }
     match request.for_input(&input, modules, units.len())? {
@@ -113,6 +113,9 @@ impl Job<'_> {
         let start = Instant::now();
         if self.keep != Keep::Nothing && output.format != Format::Irp {
             return Err(Failure::Usage("--exact is for writing .irp; converting that to .bc needs no flag".into()));
+        }
+        if self.arguments.best && output.format != Format::Irp {
+            return Err(Failure::Usage("--best is for writing .irp".into()));
         }
         let Loaded { mut module, left_out } = self.loader.load_keeping(unit, self.keep)?;
         let mut not_kept: Vec<String> = left_out.iter().map(ToString::to_string).collect();
@@ -292,7 +295,7 @@ impl Job<'_> {
                 if let Some(unit) = console.survive(unit)? {
                     let own_file = unit.input.is_one_module(unit.siblings).then_some(unit.input.path);
                     let path = folder.claim(own_file, &name_in_folder(&unit));
-                    tasks.push((unit, Output { path, format }));
+                    tasks.push((unit, Output { path, format, is_best: self.arguments.best }));
                 }
             }
             match &tasks[..] {

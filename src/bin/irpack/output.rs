@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use irpack::{ExportOptions, Module};
+use irpack::{ExportOptions, Module, SaveOptions};
 
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
@@ -45,6 +45,7 @@ impl Format {
 pub struct Output {
     pub path: PathBuf,
     pub format: Format,
+    pub is_best: bool,
 }
 
 impl Output {
@@ -61,7 +62,7 @@ impl Output {
                 "binary output is not written to a terminal; give -o FILE, redirect it, or use --to ll".into(),
             ));
         }
-        Ok(Self { path: path.to_owned(), format })
+        Ok(Self { path: path.to_owned(), format, is_best: false })
     }
 
     pub fn label(&self) -> String {
@@ -76,7 +77,11 @@ impl Output {
     pub fn encode(&self, module: &Module, source: &str) -> Outcome<Vec<u8>> {
         // The command renames nothing unless --name-globals asks for it.
         let options = ExportOptions::default().with_naming(false);
-        let bytes = if self.format == Format::Bc { module.to_bitcode_with(&options) } else { module.to_bytes() };
+        let bytes = if self.format == Format::Bc {
+            module.to_bitcode_with(&options)
+        } else {
+            module.to_bytes_with(&SaveOptions::default().with_best(self.is_best))
+        };
         bytes.map_err(|error| Failure::at(source, error))
     }
 

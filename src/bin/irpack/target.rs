@@ -28,6 +28,7 @@ pub enum Target {
 pub struct Request<'a> {
     pub path: &'a Path,
     pub to: Option<Format>,
+    pub is_best: bool,
 }
 
 impl Request<'_> {
@@ -84,7 +85,7 @@ impl Request<'_> {
                 input.label
             )));
         }
-        Output::new(self.path, self.to)
+        Output::new(self.path, self.to).map(|output| Output { is_best: self.is_best, ..output })
     }
 
     /// Whether OUT is named as a file of this kind may be.

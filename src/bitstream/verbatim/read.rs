@@ -32,7 +32,7 @@ impl Dissector {
     /// The form of all that was read.
     pub(crate) fn finish(mut self) -> Vec<u8> {
         self.surprises.number(context::CALM, self.calm);
-        self.surprises.finish()
+        self.surprises.arithmetic.finish()
     }
 
     /// Reads the next item, with the definitions before it.
@@ -90,7 +90,7 @@ impl Dissector {
                 let Definition { bytes, len, .. } = &self.form.definitions[number];
                 self.surprises.number(context::DEFINITION_LEN, *len);
                 for (at, &byte) in (0..).step_by(8).zip(bytes) {
-                    self.surprises.bits(byte.into(), (len - at).min(8) as u32);
+                    self.surprises.arithmetic.bits(byte.into(), (len - at).min(8) as u32);
                 }
                 self.spelt += 1;
             }

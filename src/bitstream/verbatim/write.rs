@@ -95,7 +95,11 @@ impl<'a> Composer<'a> {
 
     pub(crate) fn finish(self) -> Result<Vec<u8>> {
         ensure!(self.block().is_none(), Malformed, "a block is left open");
-        ensure!(self.calm == 0 && self.surprises.is_at_end(), Malformed, "the form is not that of the records");
+        ensure!(
+            self.calm == 0 && self.surprises.arithmetic.is_at_end(),
+            Malformed,
+            "the form is not that of the records"
+        );
         Ok(self.bits.into_bytes())
     }
 
@@ -109,7 +113,7 @@ impl<'a> Composer<'a> {
         }
         let choice = self.surprises.number(context::CHOICE, 0).min(u32::MAX.into()) as u32;
         self.calm = self.surprises.number(context::CALM, 0);
-        ensure!(!self.surprises.overran(), Malformed, "the form ends too early");
+        ensure!(!self.surprises.arithmetic.overran(), Malformed, "the form ends too early");
         if let Item::Record(fields) = item {
             let fits = |number: usize| self.form.definitions[number].fits(fields);
             let is_possible =
@@ -126,8 +130,10 @@ impl<'a> Composer<'a> {
         if age == 0 {
             let len = self.surprises.number(context::DEFINITION_LEN, 0);
             ensure!(len <= MOST_BITS && known < MOST_DEFINITIONS, Malformed, "abbreviations are too long or too many");
-            let bytes =
-                (0..len as u32).step_by(8).map(|at| self.surprises.bits(0, (len as u32 - at).min(8)) as u8).collect();
+            let bytes = (0..len as u32)
+                .step_by(8)
+                .map(|at| self.surprises.arithmetic.bits(0, (len as u32 - at).min(8)) as u8)
+                .collect();
             self.form.definitions.push(Definition::new(bytes, len)?);
         }
         Ok((known - age as usize) as u16)

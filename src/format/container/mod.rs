@@ -39,6 +39,23 @@ pub(crate) enum BlockKind {
     Summary,
 }
 
+/// How the pages of a block are coded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    Original,
+    /// With a codebook, in which a shape may have codes of its own.
+    Fitted,
+    /// As `Fitted`, with a codebook that no file stores.
+    BuiltIn,
+    /// Each page stands for one of the original encoding that has no codebook.
+    Adaptive,
+}
+
+impl Encoding {
+    /// By number.
+    pub(crate) const ALL: [Self; 4] = [Self::Original, Self::Fitted, Self::BuiltIn, Self::Adaptive];
+}
+
 impl BlockKind {
     /// By number, with the name that errors and listings use.
     pub(crate) const ALL: [(Self, &'static str); 16] = [
@@ -64,8 +81,23 @@ impl BlockKind {
         Self::Table(tag.table())
     }
 
-    pub(crate) fn number(self) -> usize {
-        Self::ALL.iter().position(|entry| entry.0 == self).expect("every kind is listed")
+    pub(crate) const fn number(self) -> usize {
+        match self {
+            Self::Header => 0,
+            Self::Strings => 1,
+            Self::Table(table) => 2 + table,
+            Self::Functions => 10,
+            Self::Roots => 11,
+            Self::Annotations => 12,
+            Self::NameIndex => 13,
+            Self::Exact => 14,
+            Self::Summary => 15,
+        }
+    }
+
+    /// Whether it holds strings or records, which every encoding can. The others have only the original one.
+    pub(crate) fn has_family(self) -> bool {
+        self.number() <= Self::Annotations.number()
     }
 
     pub(crate) fn name(self) -> &'static str {

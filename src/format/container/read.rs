@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use byteorder::{ByteOrder, LittleEndian};
 
 use super::{
-    BlockKind, CHECKSUM_LEN, FLAG_BITS, MAGIC, MAX_DEPTH, PREFIX_LEN, SKIPPABLE, VERSION, checksum, read_varint,
+    BlockKind, CHECKSUM_LEN, Encoding, FLAG_BITS, MAGIC, MAX_DEPTH, PREFIX_LEN, SKIPPABLE, VERSION, checksum,
+    read_varint,
 };
 use crate::error::{Error, Result, bail, ensure, error};
 use crate::ir::Release;
@@ -150,7 +151,11 @@ impl BlockEntry {
     /// `None` if this version does not know the block or its encoding.
     pub(crate) fn kind(&self) -> Option<BlockKind> {
         let entry = BlockKind::ALL.get(usize::try_from(self.number).ok()?)?;
-        (self.encoding == 0).then_some(entry.0)
+        self.encoding().filter(|&encoding| encoding == Encoding::Original || entry.0.has_family()).map(|_| entry.0)
+    }
+
+    pub(crate) fn encoding(&self) -> Option<Encoding> {
+        Encoding::ALL.get(usize::try_from(self.encoding).ok()?).copied()
     }
 
     pub(crate) fn name(&self) -> Cow<'static, str> {

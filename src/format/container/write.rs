@@ -3,7 +3,8 @@
 use byteorder::{ByteOrder, LittleEndian};
 
 use super::{
-    BlockKind, CHECKSUM_LEN, FLAG_BITS, MAGIC, PREFIX_LEN, SKIPPABLE, SURVIVES_EDITS, VERSION, checksum, write_varint,
+    BlockKind, CHECKSUM_LEN, Encoding, FLAG_BITS, MAGIC, PREFIX_LEN, SKIPPABLE, SURVIVES_EDITS, VERSION, checksum,
+    write_varint,
 };
 use crate::ir::Release;
 
@@ -18,9 +19,16 @@ pub(crate) struct Page {
 
 pub(crate) struct Block {
     pub(crate) kind: BlockKind,
+    pub(crate) encoding: Encoding,
     /// Empty for none.
     pub(crate) codebook: Vec<u8>,
     pub(crate) pages: Vec<Page>,
+}
+
+impl Block {
+    pub(crate) fn without_codebook(kind: BlockKind, encoding: Encoding, pages: Vec<Page>) -> Self {
+        Self { kind, encoding, codebook: Vec::new(), pages }
+    }
 }
 
 /// A page, which is a directory if it has children.
@@ -82,15 +90,14 @@ pub(crate) fn write_file(release: Release, mut blocks: Vec<Block>) -> Vec<u8> {
     LittleEndian::write_u16(&mut header[MAGIC.len()..], VERSION);
     write_varint(&mut header, release.number().into());
     let mut contents: Vec<(Vec<u8>, Vec<Tree>)> = Vec::new();
-    for Block { kind, codebook, pages } in blocks {
+    for Block { kind, encoding, codebook, pages } in blocks {
         let flags = match kind {
             BlockKind::NameIndex | BlockKind::Exact | BlockKind::Summary => SKIPPABLE,
             BlockKind::Header => SURVIVES_EDITS,
             _ => 0,
         };
         write_varint(&mut header, (kind.number() as u64) << FLAG_BITS | flags);
-        // The encoding, which is zero, is above the flag for a codebook.
-        write_varint(&mut header, u64::from(!codebook.is_empty()));
+        write_varint(&mut header, (encoding as u64) << 1 | u64::from(!codebook.is_empty()));
         if !codebook.is_empty() {
             write_varint(&mut header, (codebook.len() + CHECKSUM_LEN) as u64);
         }

@@ -92,7 +92,7 @@ impl FunctionReader<'_> {
             body.groups = self.groups()?;
         }
         let count = self.count(header::INSTRUCTIONS, "instructions", size_of::<InstData>())?;
-        self.instructions(count, &mut body.insts)?;
+        self.instructions(count, flags & has::LOCATIONS != 0, &mut body.insts)?;
         if flags & has::LOCATIONS != 0 {
             body.locations = self.scratch.locations.read(&mut self.state, &mut body.insts)?.to_vec();
         }
@@ -139,9 +139,10 @@ impl FunctionReader<'_> {
         Ok(Table { entries, words: words.to_vec() })
     }
 
-    /// Also finds the blocks' ends, and numbers the instructions that have a result.
+    /// Also finds the blocks' ends, and numbers the instructions that have a result. If locations follow, each
+    /// instruction's is for now the number that started it.
     #[inline(never)]
-    fn instructions(&mut self, count: usize, insts: &mut Vec<InstData>) -> Result<()> {
+    fn instructions(&mut self, count: usize, has_locations: bool, insts: &mut Vec<InstData>) -> Result<()> {
         let FunctionScratch { records, blocks, numbering, .. } = &mut *self.scratch;
         records.clear();
         let kind = instructions::Kind::Unreachable;
@@ -150,13 +151,13 @@ impl FunctionReader<'_> {
                 InstData { start: 0, len: 0, ty: TypeId::VOID, location: 0, attachments: 0, is_named: false, kind };
                 count
             ];
-        let end = records.read::<true, _>(&mut self.state, insts, |form, start| {
+        let end = records.read::<true, _>(&mut self.state, insts, |form, number, start| {
             let (attachments, is_named) = ((form.extra >> 1) as u16, form.extra & 1 == 1);
             InstData {
                 start,
                 len: form.record_len,
                 ty: form.ty,
-                location: 0,
+                location: number * u32::from(has_locations),
                 attachments,
                 is_named,
                 kind: form.instruction,

@@ -4,13 +4,12 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::records::Findings;
+use super::strings::StringPage;
 use super::{BLANK, Bodies, File, FunctionScratch, RecordPage, RecordReader, WideUses, at, decode_functions};
 use crate::error::{Error, Result, ensure, error};
-use crate::format::container::{BlockKind, Extent, Source};
+use crate::format::container::{BlockKind, Encoding, Extent, Source};
 use crate::format::family::CUSTOM_KINDS;
 use crate::format::name_index;
-use crate::format::parallel::Workers;
-use crate::format::strings::StringPage;
 use crate::ir::accessors;
 use crate::ir::module::NamedData;
 use crate::ir::module::exact::Exact;
@@ -19,6 +18,7 @@ use crate::ir::table::{Entry, Strings, Table};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{GlobalId, Module};
 use crate::limits::Limits;
+use crate::parallel::Workers;
 
 /// Below this many bytes, threads cost more than they save.
 const MIN_PARALLEL_LEN: usize = 64 << 10;
@@ -125,15 +125,17 @@ impl<'a> Loader<'a> {
     }
 
     fn checked_pages(&self, block: BlockKind) -> Result<Vec<(Extent, Cow<'_, [u8]>)>> {
-        let read = |page: Extent| Ok((page, page.read(&self.file.source).map_err(at(block, &page))?));
-        self.file.pages(block)?.into_iter().map(read).collect()
+        let read = |(): &mut (), page: Extent| Ok((page, self.file.content(block, &page)?));
+        let workers = if self.file.encoding(block) == Encoding::Adaptive { self.workers } else { Workers::new(false) };
+        workers.map(self.file.pages(block)?, || (), read).into_iter().collect()
     }
 
     fn strings(&self) -> Result<Strings> {
         const BLOCK: BlockKind = BlockKind::Strings;
-        let pages = self.checked_pages(BLOCK)?;
-        let sized =
-            pages.iter().map(|(page, bytes)| Ok((page, StringPage::new(bytes, page.items).map_err(at(BLOCK, page))?)));
+        let (pages, book) = (self.checked_pages(BLOCK)?, self.file.string_codebook(BLOCK)?);
+        let sized = pages
+            .iter()
+            .map(|(page, bytes)| Ok((page, StringPage::new(bytes, page, book.as_deref()).map_err(at(BLOCK, page))?)));
         let sized: Vec<(&Extent, StringPage<'_>)> = sized.collect::<Result<_>>()?;
         let len = pool_len(sized.iter().map(|page| page.1.raw_len).fold(0, usize::saturating_add), BLOCK)?;
         let count = self.file.counts.of(Tag::String);

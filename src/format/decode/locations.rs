@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 
 use super::page::PageState;
 use crate::error::{Result, bail, ensure};
-use crate::format::family::{function_kind, lane, location, mode};
+use crate::format::family::{Companions, location, mode, usage};
 use crate::format::prediction::unzigzag;
 use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::DebugLoc;
@@ -16,9 +16,10 @@ use crate::ir::word::{NodeId, Word};
 
 /// Instructions are taken this many at a time, so that their values fit in arrays.
 const CHUNK: usize = 64;
-/// Room for the fields of one location, and the context of the first.
-const FIELDS: usize = 16;
-const FIRST_FIELD: usize = location::REPEAT_DISTANCE;
+/// Room for the fields of one location, by `usage`.
+const FIELDS: usize = usage::WORDS;
+/// While locations are read, an instruction's has its mode above the number that started the instruction.
+const MODE_SHIFT: u32 = 16;
 
 /// The fields that a mode announces, in order.
 #[derive(Clone, Copy)]
@@ -33,12 +34,12 @@ struct Announced {
 
 impl Announced {
     const fn number(&mut self, is_given: bool, context: usize) {
-        self.numbers[self.number_count as usize] = (context - FIRST_FIELD) as u16;
+        self.numbers[self.number_count as usize] = usage::of_location(context) as u16;
         self.number_count += is_given as u8;
     }
 
     const fn word(&mut self, is_given: bool, context: usize) {
-        self.words[self.word_count as usize] = (context - FIRST_FIELD) as u16;
+        self.words[self.word_count as usize] = usage::of_location(context) as u16;
         self.word_count += is_given as u8;
     }
 
@@ -79,6 +80,7 @@ struct Chunk {
     numbers: [u16; CHUNK * 8 + 8],
     words: [u16; CHUNK * 2 + 2],
     has_distance: [bool; CHUNK],
+    contexts: [Companions; CHUNK],
 }
 
 pub(super) struct LocationReader {
@@ -91,7 +93,8 @@ pub(super) struct LocationReader {
 
 impl Default for LocationReader {
     fn default() -> Self {
-        let chunk = Chunk { values: [0; _], numbers: [0; _], words: [0; _], has_distance: [false; _] };
+        let chunk =
+            Chunk { values: [0; _], numbers: [0; _], words: [0; _], has_distance: [false; _], contexts: [[0; _]; _] };
         Self { list: Vec::new(), line: 0, chunk: Box::new(chunk) }
     }
 }
@@ -115,8 +118,8 @@ impl LocationReader {
         on_best_cpu!({
             let (book, mut input) = (state.book, state.number_input());
             for inst in &mut *insts {
-                let kind = function_kind::INSTRUCTIONS + inst.kind as usize;
-                inst.location = input.number(book.code(book.family.context(kind, lane::LOCATION_MODE)));
+                let code = book.code(book.companions[inst.location as usize][usage::LOCATION_MODE].into());
+                inst.location |= input.number(code).min(u16::MAX.into()) << MODE_SHIFT;
             }
             state.numbers.seek(input.position());
         });
@@ -140,8 +143,10 @@ impl Chunk {
     fn read(&mut self, state: &mut PageState<'_>, insts: &[InstData]) -> Result<()> {
         let (mut numbers, mut words) = (0, 0);
         for (at, inst) in insts.iter().enumerate().take(CHUNK) {
-            let Some(announced) = ANNOUNCED.get(inst.location as usize).filter(|announced| announced.is_known) else {
-                bail!(Unsupported, "a location has the unknown mode {}; upgrade irpack", inst.location)
+            let given = inst.location >> MODE_SHIFT;
+            self.contexts[at] = state.book.companions[usize::from(inst.location as u16)];
+            let Some(announced) = ANNOUNCED.get(given as usize).filter(|announced| announced.is_known) else {
+                bail!(Unsupported, "a location has the unknown mode {given}; upgrade irpack")
             };
             let first = (at * FIELDS) as u16;
             self.values[at * FIELDS..][..FIELDS].fill(0);
@@ -151,14 +156,15 @@ impl Chunk {
             numbers += usize::from(announced.number_count);
             words += usize::from(announced.word_count);
         }
-        let (rules, mut input) = (&state.book.contexts[FIRST_FIELD..][..FIELDS], state.number_input());
+        let (rules, mut input) = (&state.book.contexts[..], state.number_input());
+        let context = |at: usize| usize::from(self.contexts.as_flattened()[at % (CHUNK * FIELDS)]);
         for at in self.numbers[..numbers].iter().map(|&at| usize::from(at)) {
-            self.values[at % (CHUNK * FIELDS)] = input.number(&rules[at % FIELDS].code);
+            self.values[at % (CHUNK * FIELDS)] = input.number(&rules[context(at)].code);
         }
         state.numbers.seek(input.position());
         let mut input = state.word_input();
         for at in self.words[..words].iter().map(|&at| usize::from(at)) {
-            self.values[at % (CHUNK * FIELDS)] = state.word(&mut input, FIRST_FIELD + at % FIELDS).0;
+            self.values[at % (CHUNK * FIELDS)] = state.word(&mut input, context(at)).0;
         }
         state.words.seek(input.position());
         Ok(())
@@ -171,7 +177,7 @@ impl Chunk {
         for ((inst, values), &has_distance) in
             insts.iter_mut().zip(self.values.as_chunks::<FIELDS>().0).zip(&self.has_distance)
         {
-            let (given, value) = (inst.location, |context: usize| values[context - FIRST_FIELD]);
+            let (given, value) = (inst.location >> MODE_SHIFT, |context: usize| values[usage::of_location(context)]);
             let has = |flag: u32| given.wrapping_sub(mode::NEW) & flag != 0;
             let distance = (value(location::REPEAT_DISTANCE) | value(location::BASE_DISTANCE)) as usize;
             let is_possible = distance + usize::from(has_distance) <= last;

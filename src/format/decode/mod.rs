@@ -7,16 +7,21 @@ mod locations;
 mod page;
 mod records;
 mod runs;
+mod sequences;
+pub(super) mod strings;
 
-pub(super) use codebook::Codebook;
+use std::borrow::Cow;
+
+pub(super) use codebook::{Codebook, read_code_places};
 pub(super) use functions::{Bodies, FunctionScratch, decode_functions};
 pub(super) use load::load;
 pub(super) use records::{BLANK, RecordPage, implicit_records};
 use runs::RecordReader;
+use strings::StringPage;
 
-use super::container::{BlockKind, Directory, Extent, Source};
+use super::adaptive;
+use super::container::{BlockEntry, BlockKind, Directory, Encoding, Extent, Source};
 use super::family::Family;
-use super::strings::StringPage;
 use crate::bitstream::BitCursor;
 use crate::error::{Error, Result, ensure, error};
 use crate::ir::AnnotationMap;
@@ -28,6 +33,12 @@ use crate::ir::table::{Entry, Strings, Table};
 use crate::ir::word::{ConstId, Tag, TypeId, Word};
 use crate::limits::{Budget, Limits};
 
+/// No encoding is denser.
+const MOST_ITEMS_PER_BYTE: u64 = adaptive::MAX_VALUES_PER_BYTE as u64;
+
+/// A codebook that is the file's own, or shared by all files.
+pub(super) type Book = Cow<'static, Codebook>;
+
 /// Wide integers, each with the sort of its field.
 type WideUses = Vec<(Word, Sort)>;
 
@@ -36,6 +47,11 @@ type WideUses = Vec<(Word, Sort)>;
 pub(super) struct Counts([usize; 32]);
 
 impl Counts {
+    /// Those of a file that stores nothing.
+    fn built_in() -> Self {
+        Self(std::array::from_fn(|top| implicit_records((top == Tag::Type as usize).then_some(Tag::Type))))
+    }
+
     pub(super) fn of(&self, tag: Tag) -> usize {
         self.0[tag as usize]
     }
@@ -89,20 +105,17 @@ impl<'a> File<'a> {
                 Some(BlockKind::Header | BlockKind::Exact | BlockKind::Summary) => {
                     block.top.len() == 1 && !block.top[0].is_directory()
                 }
-                Some(_) => items as u64 / 8 <= range.end - range.start,
+                Some(_) => items as u64 / MOST_ITEMS_PER_BYTE <= range.end - range.start,
                 None => true,
             };
-            let is_coded = !matches!(
-                block.kind(),
-                Some(
-                    BlockKind::Header
-                        | BlockKind::Strings
-                        | BlockKind::NameIndex
-                        | BlockKind::Exact
-                        | BlockKind::Summary
-                )
-            );
-            if !is_possible || block.codebook.is_some() && !is_coded {
+            let may_have_codebook = match (block.kind(), block.encoding()) {
+                (None, _) | (_, Some(Encoding::Fitted)) => true,
+                (Some(kind), Some(Encoding::Original)) => {
+                    kind.has_family() && Family::of(kind).block != BlockKind::Strings
+                }
+                _ => false,
+            };
+            if !is_possible || block.codebook.is_some() && !may_have_codebook {
                 let error = error!(Malformed, "the block cannot have {items} items in these pages");
                 return Err(error.at_offset(range.start).in_block(block.name()));
             }
@@ -122,7 +135,18 @@ impl<'a> File<'a> {
         page: &Extent,
         decode: impl FnOnce(&[u8]) -> Result<T>,
     ) -> Result<T> {
-        page.read(&self.source).and_then(|bytes| decode(&bytes)).map_err(at(block, page))
+        decode(&self.content(block, page)?).map_err(at(block, page))
+    }
+
+    /// What a checked page holds or, in the adaptive encoding, stands for.
+    fn content(&self, block: BlockKind, page: &Extent) -> Result<Cow<'_, [u8]>> {
+        let content = page.read(&self.source).and_then(|bytes| match self.encoding(block) {
+            Encoding::Adaptive => {
+                adaptive::expand(&bytes, Family::of(block), (page.first, page.items), &self.budget).map(Cow::Owned)
+            }
+            _ => Ok(bytes),
+        });
+        content.map_err(at(block, page))
     }
 
     /// The summary, and whether the module has a hash.
@@ -133,18 +157,30 @@ impl<'a> File<'a> {
         self.with_page(BlockKind::Summary, &block.top[0], decode).map_err(|error| error.without_summary(REMEDY))
     }
 
-    pub(super) fn codebook(&self, block: BlockKind) -> Result<Codebook> {
-        let read = |bytes: Option<&[u8]>| Codebook::read(Family::of(block), bytes, &self.counts);
+    fn encoding(&self, block: BlockKind) -> Encoding {
+        self.directory.block(block).and_then(BlockEntry::encoding).unwrap_or(Encoding::Original)
+    }
+
+    pub(super) fn codebook(&self, block: BlockKind) -> Result<Book> {
+        let (family, encoding) = (Family::of(block), self.encoding(block));
         match self.directory.block(block).and_then(|entry| entry.codebook) {
-            Some(page) => self.with_page(block, &page, |bytes| read(Some(bytes))),
-            None => read(None),
+            Some(page) => self
+                .with_page(block, &page, |bytes| Codebook::read(family, encoding, bytes, &self.counts))
+                .map(Cow::Owned),
+            None if encoding == Encoding::BuiltIn => Ok(Cow::Borrowed(Codebook::built_in(family))),
+            None => Ok(Cow::Borrowed(Codebook::empty(family))),
         }
     }
 
+    /// The codebook of a block of strings, if its pages are made of sequences.
+    pub(super) fn string_codebook(&self, block: BlockKind) -> Result<Option<Book>> {
+        matches!(self.encoding(block), Encoding::Fitted | Encoding::BuiltIn).then(|| self.codebook(block)).transpose()
+    }
+
     /// One page of strings, by itself.
-    pub(super) fn string_page(&self, block: BlockKind, page: &Extent) -> Result<Strings> {
+    pub(super) fn string_page(&self, block: BlockKind, book: Option<&Codebook>, page: &Extent) -> Result<Strings> {
         self.with_page(block, page, |bytes| {
-            let sized = StringPage::new(bytes, page.items)?;
+            let sized = StringPage::new(bytes, page, book)?;
             self.budget.charge((sized.raw_len + 4 * page.items) as u64, 1)?;
             let mut strings = Strings { bytes: vec![0; sized.raw_len], offsets: vec![0; page.items + 1] };
             sized.decode(0, &mut strings.offsets[1..], &mut strings.bytes)?;
@@ -170,7 +206,8 @@ impl<'a> File<'a> {
 
     pub(super) fn header(&self) -> Result<Header> {
         let Some(block) = self.directory.block(BlockKind::Header) else { return Ok(Header::default()) };
-        let strings = self.string_page(BlockKind::Header, &block.top[0])?;
+        let book = self.string_codebook(BlockKind::Header)?;
+        let strings = self.string_page(BlockKind::Header, book.as_deref(), &block.top[0])?;
         let mut stored = (0..strings.len()).map(|index| strings.get(index).to_vec());
         let mut header = Header::default();
         header.fields().into_iter().for_each(|(_, field)| *field = stored.next().unwrap_or_default());

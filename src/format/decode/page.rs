@@ -1,7 +1,7 @@
 //! Reading the numbers and words of one page.
 
 use super::Counts;
-use super::codebook::{Code, Codebook, Tables};
+use super::codebook::{Code, Codebook, Context, Tables};
 use crate::bitstream::BitCursor;
 use crate::error::{Result, bail, ensure, error};
 use crate::format::container::read_varint;
@@ -23,7 +23,7 @@ pub(super) struct Symbols<'a> {
 
 impl<'a> Symbols<'a> {
     #[inline(always)]
-    fn new(cursor: BitCursor<'a>, book: &'a Codebook) -> Self {
+    pub(super) fn new(cursor: BitCursor<'a>, book: &'a Codebook) -> Self {
         Self { cursor, ahead: cursor.peek(), tables: Tables::of(book) }
     }
 
@@ -44,13 +44,14 @@ impl<'a> Symbols<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn step(&mut self, code: &Code, context: usize) -> Step {
-        if let Some(step) = self.next(code) {
+    pub(super) fn step(&mut self, context: &Context) -> Step {
+        if let Some(step) = self.next(&context.code) {
             return step;
         }
-        let (base, distance) = (self.cursor.read_golomb(BASE_ORDER), self.cursor.read_golomb(STEP_ORDER));
+        let order = STEP_ORDER + self.tables.escape_order(&context.code);
+        let (base, distance) = (self.cursor.read_golomb(BASE_ORDER), self.cursor.read_golomb(order));
         self.ahead = self.cursor.peek();
-        let (register, offset) = prediction::source(base, context);
+        let (register, offset) = prediction::source(base, context.home as usize);
         if base < base::COUNT {
             Step { register: register.into(), distance: offset.wrapping_add(prediction::unzigzag(distance)) }
         } else {
@@ -65,7 +66,7 @@ impl<'a> Symbols<'a> {
         if let Some(step) = self.next(code) {
             return step.distance;
         }
-        let number = self.cursor.read_golomb(NUMBER_ORDER);
+        let number = self.cursor.read_golomb(NUMBER_ORDER + self.tables.escape_order(code));
         self.ahead = self.cursor.peek();
         number
     }
@@ -80,9 +81,9 @@ pub(super) struct Step {
 
 impl Step {
     #[inline(always)]
-    pub(super) fn take(self, registers: &mut Registers, context: usize) -> Word {
+    pub(super) fn take(self, registers: &mut Registers, context: &Context) -> Word {
         let word = Word(registers.get(self.register as usize).wrapping_add(self.distance));
-        registers.remember(context, word);
+        registers.remember(context.home as usize, word);
         word
     }
 }
@@ -143,7 +144,7 @@ impl<'b> PageState<'b> {
     #[inline(always)]
     pub(super) fn word(&mut self, input: &mut Symbols<'_>, context: usize) -> Word {
         let rules = &self.book.contexts[context];
-        let word = input.step(&rules.code, context).take(&mut self.registers, context);
+        let word = input.step(rules).take(&mut self.registers, rules);
         if !rules.is_plain(word) {
             self.set_aside(word, context);
         }
@@ -153,7 +154,7 @@ impl<'b> PageState<'b> {
     #[cold]
     #[inline(never)]
     pub(super) fn set_aside(&mut self, word: Word, context: usize) {
-        self.unusual.push((word, self.book.family.sorts[context]));
+        self.unusual.push((word, self.book.family.sorts[self.book.contexts[context].home as usize]));
     }
 
     /// Checks that no word so far is past the end of a table.

@@ -52,7 +52,7 @@ impl<'a> RecordPage<'a> {
     ) -> Result<Findings> {
         let (mut state, tag) = (PageState::new(self.streams, book), book.family.tag);
         reader.clear();
-        let read = reader.read::<false, _>(&mut state, entries, |form, offset| {
+        let read = reader.read::<false, _>(&mut state, entries, |form, _, offset| {
             let storage = if form.extra == 0 { Storage::Uniqued } else { Storage::Distinct };
             Entry { start: start.wrapping_add(offset), len: form.record_len, kind: form.kind, storage }
         });

@@ -65,7 +65,7 @@ impl RunState {
         words: &mut RunWords,
         place: &mut Place,
         out: &mut [T],
-        describe: impl Fn(&Form, u32) -> T,
+        describe: impl Fn(&Form, u32, u32) -> T,
     ) -> (usize, usize) {
         let (mut len, mut slots, mut next, records) = (0, 0, *place, out.len().min(RUN));
         for (record, out) in out[..records].iter_mut().enumerate() {
@@ -76,7 +76,7 @@ impl RunState {
                 to[16..].copy_from_slice(&shape.template[16..]);
             }
             slots = self.slots.add::<CODE>(slots, (record, len), &shape.slots);
-            *out = describe(&shape.form, len as u32);
+            *out = describe(&shape.form, self.shapes[record].into(), len as u32);
             len += shape.form.whole_len as usize;
             if CODE {
                 self.places[record] = next;
@@ -92,7 +92,7 @@ impl RunState {
     fn read_steps(&mut self, state: &mut PageState<'_>, slots: usize) {
         let (contexts, mut input) = (&state.book.contexts[..], state.word_input());
         for (step, slot) in self.steps.iter_mut().zip(self.slots.first(slots)) {
-            *step = input.step(&contexts[slot.context()].code, slot.context());
+            *step = input.step(&contexts[slot.context()]);
         }
         state.words.seek(input.position());
     }
@@ -111,8 +111,9 @@ impl RunState {
             if CODE {
                 state.registers.move_to(self.places[slot.record()]);
             }
-            let word = step.take(&mut state.registers, slot.context());
-            are_plain &= contexts[slot.context()].is_plain(word) & (word.0 >= slot.is_required().into());
+            let context = &contexts[slot.context()];
+            let word = step.take(&mut state.registers, context);
+            are_plain &= context.is_plain(word) & (word.0 >= slot.is_required().into());
             words[slot.position()] = word;
             if CODE {
                 uses[use_count % RUN_WORDS] = start.wrapping_add(slot.position() as u32);
@@ -168,14 +169,14 @@ impl RecordReader {
         &mut uses[count..]
     }
 
-    /// Fills `out` with what `describe` makes of each record's form and of where its words start. The records are
+    /// Fills `out` with what `describe` makes of each record's form, of the number that starts it and of where its words start. The records are
     /// instructions if `CODE` is set. Returns the place after the last.
     #[inline(always)]
     pub(super) fn read<const CODE: bool, T>(
         &mut self,
         state: &mut PageState<'_>,
         mut out: &mut [T],
-        describe: impl Fn(&Form, u32) -> T,
+        describe: impl Fn(&Form, u32, u32) -> T,
     ) -> Result<Place> {
         let book = state.book;
         let (mut code, mut place) = (book.code(lane::NEXT_SHAPE), Place::FUNCTION_START);
@@ -194,7 +195,7 @@ impl RecordReader {
                 let (kind, start) =
                     (book.family.first_kind().saturating_add(number - book.shapes.len()), self.len as u32);
                 let form = self.read_open(state, kind)?;
-                (out[0], place) = (describe(&form, start), place.after(form.advance));
+                (out[0], place) = (describe(&form, number as u32, start), place.after(form.advance));
                 (out, code) = (&mut out[1..], book.code(book.family.context(kind, lane::NEXT_SHAPE)));
             }
         }
@@ -211,12 +212,12 @@ impl RecordReader {
         state: &mut PageState<'_>,
         place: &mut Place,
         out: &mut [T],
-        describe: impl Fn(&Form, u32) -> T,
+        describe: impl Fn(&Form, u32, u32) -> T,
     ) -> Result<()> {
         self.make_room(size_of::<RunWords>() / size_of::<Word>());
         let (run, words) = (&mut *self.run, self.words[self.len..].first_chunk_mut().expect("there is room"));
         let (shapes, start) = (&state.book.shapes[..], self.len as u32);
-        let describe = move |form: &Form, offset: u32| describe(form, start.wrapping_add(offset));
+        let describe = move |form: &Form, number: u32, offset: u32| describe(form, number, start.wrapping_add(offset));
         let (len, slots) = on_best_cpu!(run.lay_out::<CODE, T>(shapes, words, place, out, describe));
         on_best_cpu!(run.read_steps(state, slots));
         let uses = Self::room_for_uses(&mut self.instruction_uses, self.use_count, RUN_WORDS);

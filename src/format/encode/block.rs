@@ -1,95 +1,159 @@
-//! Encoding a block of records: a codebook from a sample of its pages, and then every page.
+//! Encoding a block: shapes and literals from a sample of its pages, tokens of all, and codes fitted to those.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use super::codes::Codes;
-use super::fitting::Sample;
-use super::order::Order;
-use super::page::{PageCoder, Purpose};
+use super::Encoder;
+use super::book::{Alphabet, BuiltIn};
+use super::fitting::fit;
+use super::literals::Sample;
+use super::page::{Buffers, PageCoder, Purpose};
+use super::patterns::Scope;
 use super::shapes::{Census, Shapes};
+use super::tally::Tally;
+use super::tokens::{Output, PageTokens, TokenWriter};
 use crate::bitstream::BitWriter;
-use crate::format::container::{Block, BlockKind, Page};
-use crate::format::family::{Family, MAX_CONTEXTS};
-use crate::format::parallel::Workers;
+use crate::format::adaptive::{self, Values};
+use crate::format::container::{Block, BlockKind, Encoding, Page};
+use crate::format::family::Family;
 
 /// A block of up to this many records is its own sample. A larger one gives about one in `SAMPLE_SHARE`.
 const MIN_SAMPLE: usize = 3072;
 const MAX_SAMPLE: usize = 24 << 10;
 const SAMPLE_SHARE: usize = 12;
-
-/// A block this small gains too little from a codebook to be worth the time of fitting one.
-const MAX_PLAIN_RECORDS: usize = 32;
-const MAX_PLAIN_LEN: usize = 128;
-static PLAIN: LazyLock<(Shapes, Codes)> = LazyLock::new(|| (Shapes::none(), Codes::none(MAX_CONTEXTS)));
+/// The records that a sample takes from the start of a page, unless there are few pages.
+const SAMPLE_OF_PAGE: usize = 192;
 
 /// A page that is yet to be encoded.
-#[derive(Clone)]
 pub(super) struct Plan {
     pub(super) items: Range<usize>,
     pub(super) records: usize,
 }
 
 /// What a block holds.
-pub(super) trait Content: Sync {
+pub(super) trait Content: Sync + Sized {
     type Scratch: Default;
+
+    const HAS_RECORDS: bool = true;
 
     fn pages(&self) -> Vec<Plan>;
 
     /// Codes a page, and returns the count that it starts with. For a sample, it may stop after `most` records.
     fn code(&self, items: Range<usize>, most: usize, coder: &mut PageCoder<'_>, scratch: &mut Self::Scratch) -> u32;
+
+    fn encode(&self, kind: BlockKind, encoder: &Encoder<'_>, tools: &mut Tools) -> Block {
+        let plans = self.pages();
+        if plans.is_empty() {
+            return Block::without_codebook(kind, Encoding::Original, Vec::new());
+        }
+        let (family, records) = (Family::of(kind), plans.iter().map(|plan| plan.records).sum());
+        let block = BlockCoder { content: self, family, plans: &plans, records, encoder };
+        let (is_small, mut codebook) = (records < encoder.effort.built_in_records, BitWriter::new());
+        let built_in = is_small.then(|| (Encoding::BuiltIn, block.with_built_in_codes(tools)));
+        let adaptive = encoder.effort.is_adaptive.then(|| {
+            let page =
+                |buffers: &mut Box<Buffers>, plan: &Plan| self.adaptive_page(family, plan.items.clone(), buffers);
+            (Encoding::Adaptive, encoder.workers.map(plans.iter().collect(), Buffers::new, page))
+        });
+        let smallest =
+            built_in.into_iter().chain(adaptive).min_by_key(|(_, pages)| pages.iter().map(Vec::len).sum::<usize>());
+        let (encoding, pages) =
+            smallest.unwrap_or_else(|| (Encoding::Fitted, block.with_fitted_codes(tools, &mut codebook)));
+        let pages = pages.into_iter().zip(&plans).map(|(bytes, plan)| Page { bytes, items: plan.items.len() });
+        Block { kind, encoding, codebook: codebook.into_bytes(), pages: pages.collect() }
+    }
+
+    fn adaptive_page(&self, family: &'static Family, items: Range<usize>, buffers: &mut Buffers) -> Vec<u8> {
+        let (shapes, mut values) = (Shapes::none(family), Values::default());
+        let mut coder = PageCoder::new(family, Purpose::Values(&shapes, &mut values), buffers);
+        values.count = coder.page(|coder| self.code(items.clone(), usize::MAX, coder, &mut Default::default())).count;
+        adaptive::encode_records(family, (items.start, items.len()), &mut values)
+    }
 }
 
-pub(super) fn encode_block<C: Content>(kind: BlockKind, content: &C, order: &Order, workers: Workers) -> Block {
-    let plans = content.pages();
-    if plans.is_empty() {
-        return Block { kind, codebook: Vec::new(), pages: Vec::new() };
-    }
-    let family = Family::of(kind);
-    let records: usize = plans.iter().map(|plan| plan.records).sum();
-    if records <= MAX_PLAIN_RECORDS {
-        let pages = write_pages(content, family, plans.clone(), (&PLAIN.0, &PLAIN.1), workers);
-        if pages.iter().map(|page| page.bytes.len()).sum::<usize>() <= MAX_PLAIN_LEN {
-            return Block { kind, codebook: Vec::new(), pages };
-        }
-    }
-    let wanted = (records / SAMPLE_SHARE).clamp(MIN_SAMPLE, MAX_SAMPLE);
-    let share = (records / wanted).max(1);
-    let stride = share.min(plans.len());
-    // One huge function must not be the whole sample.
-    let most = if share == 1 { usize::MAX } else { (wanted * stride / plans.len()).max(MIN_SAMPLE / 2) };
-    let mut scratch = C::Scratch::default();
-    let mut visit_sample = |purpose: Purpose<'_>| {
-        let mut coder = PageCoder::new(family, purpose);
-        for plan in plans.iter().skip(stride / 2).step_by(stride) {
-            let count = content.code(plan.items.clone(), most, &mut coder, &mut scratch);
-            coder.finish_page(count);
-        }
-    };
-
-    let (mut codebook, mut census) = (BitWriter::new(), Census::new(family));
-    visit_sample(Purpose::Counting(&mut census));
-    let shapes = Shapes::choose(census, order, &mut codebook);
-    let mut sample = Sample::new(family.sorts.len(), share);
-    visit_sample(Purpose::Sampling(&shapes, &mut sample));
-    let fitted = sample.fit();
-    let codes = Codes::new(family, &fitted, &mut codebook);
-
-    let pages = write_pages(content, family, plans, (&shapes, &codes), workers);
-    let is_needed = shapes.len() > 0 || !fitted.is_empty();
-    Block { kind, codebook: if is_needed { codebook.into_bytes() } else { Vec::new() }, pages }
+/// What one thread keeps from block to block.
+pub(super) struct Tools {
+    buffers: Box<Buffers>,
+    output: Output,
 }
 
-fn write_pages<C: Content>(
-    content: &C,
+impl Default for Tools {
+    fn default() -> Self {
+        Self { buffers: Buffers::new(), output: Output::default() }
+    }
+}
+
+struct BlockCoder<'a, C> {
+    content: &'a C,
     family: &'static Family,
-    plans: Vec<Plan>,
-    (shapes, codes): (&Shapes, &Codes),
-    workers: Workers,
-) -> Vec<Page> {
-    let state = || (PageCoder::new(family, Purpose::Writing(shapes, codes)), C::Scratch::default());
-    workers.map(plans, state, |(coder, scratch), plan| {
-        let count = content.code(plan.items.clone(), usize::MAX, coder, scratch);
-        Page { bytes: coder.finish_page(count), items: plan.items.len() }
-    })
+    plans: &'a [Plan],
+    records: usize,
+    encoder: &'a Encoder<'a>,
+}
+
+impl<C: Content> BlockCoder<'_, C> {
+    /// Codes some pages, each up to `most` records, and hands their tokens to `take`.
+    fn code<'p, T>(
+        &self,
+        (plans, most): (impl Iterator<Item = &'p Plan>, usize),
+        purpose: Purpose<'_>,
+        buffers: &mut Buffers,
+        mut take: impl FnMut(&PageTokens) -> T,
+    ) -> Vec<T> {
+        let (mut coder, mut scratch) = (PageCoder::new(self.family, purpose, buffers), C::Scratch::default());
+        plans
+            .map(|plan| take(coder.page(|coder| self.content.code(plan.items.clone(), most, coder, &mut scratch))))
+            .collect()
+    }
+
+    fn with_built_in_codes(&self, Tools { buffers, output }: &mut Tools) -> Vec<Vec<u8>> {
+        let BuiltIn { alphabet, codes } = BuiltIn::of(self.family);
+        let writer = TokenWriter::new(codes, &codes.tally, C::HAS_RECORDS);
+        let purpose = Purpose::Known(alphabet, &codes.tally);
+        self.code((self.plans.iter(), usize::MAX), purpose, buffers, |tokens| writer.write(tokens, output))
+    }
+
+    /// Chooses shapes and literals, and writes the first part of a codebook.
+    fn alphabet(&self, buffers: &mut Buffers, out: &mut BitWriter) -> Alphabet {
+        let plans = if C::HAS_RECORDS { self.plans } else { &[] };
+        let wanted = (self.records / SAMPLE_SHARE).clamp(MIN_SAMPLE, MAX_SAMPLE);
+        let is_whole = self.encoder.effort.is_thorough;
+        // The starts of many functions say more than the whole of a few.
+        let most = if is_whole { usize::MAX } else { SAMPLE_OF_PAGE.max(wanted / self.plans.len()) };
+        let offered: usize = self.plans.iter().map(|plan| plan.records.min(most)).sum();
+        let stride = if is_whole { 1 } else { (offered / wanted).clamp(1, self.plans.len()) };
+        let share = (self.records * stride).div_ceil(offered.max(1));
+        let pages = || (plans.iter().skip(stride / 2).step_by(stride), most);
+
+        let (mut census, mut sample) = (Census::new(self.family, Scope::Module), Sample::default());
+        self.code(pages(), Purpose::Census(&mut census), buffers, |_| ());
+        let shapes = Shapes::choose(census, share, &self.encoder.order, out);
+        self.code(pages(), Purpose::Sample(&shapes, &mut sample), buffers, |_| ());
+        Alphabet { literals: sample.literals(&shapes.homes, share), shapes }
+    }
+
+    fn with_fitted_codes(&self, tools: &mut Tools, codebook: &mut BitWriter) -> Vec<Vec<u8>> {
+        let (alphabet, workers) = (self.alphabet(&mut tools.buffers, codebook), self.encoder.workers);
+        // Counts add up to the same however the pages are shared out.
+        let parts = self.plans.chunks(self.plans.len().div_ceil(workers.parts())).collect();
+        let mut parts: Vec<(Tally, Vec<PageTokens>)> = workers.map(parts, Buffers::new, |buffers, plans: &[Plan]| {
+            let mut tally = Tally::new(alphabet.shapes.contexts());
+            let pages = self.code(
+                (plans.iter(), usize::MAX),
+                Purpose::Tally(&alphabet, &mut tally),
+                buffers,
+                PageTokens::clone,
+            );
+            (tally, pages)
+        });
+        let ((all, _), others) = parts.split_first_mut().expect("a block has pages");
+        others.iter().for_each(|(tally, _)| all.absorb(tally));
+        let mut fitted = fit(all, &alphabet.shapes.homes, &alphabet.literals);
+        alphabet.write_codes(self.family, &mut fitted, codebook);
+        let codes = alphabet.codes(self.family, &fitted);
+        let pages = workers.map(parts, Output::default, |output, (tally, pages)| {
+            let writer = TokenWriter::new(&codes, &tally, C::HAS_RECORDS);
+            pages.into_iter().map(|tokens| writer.write(&tokens, output)).collect::<Vec<_>>()
+        });
+        pages.into_iter().flatten().collect()
+    }
 }

@@ -55,7 +55,7 @@ impl Fields {
 
     /// Writes the first `len` values. `absent` gives the fields of one that has no entry.
     #[inline(always)]
-    pub(super) fn write(&mut self, len: usize, out: &mut BitWriter, absent: impl Fn(usize) -> [Field; 2]) {
+    pub(super) fn write(&mut self, len: usize, out: &mut BitWriter, mut absent: impl FnMut(usize) -> [Field; 2]) {
         if len % 2 == 1 {
             self.entries[len] = Entry(0);
         }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::block::{Content, Plan};
+use super::effort::Effort;
 use super::locations::LocationCoder;
 use super::order::Order;
 use super::page::PageCoder;
@@ -13,12 +14,10 @@ use crate::ir::table::{Storage, Table};
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::ir::{GlobalId, Module};
 
-/// A lazy reader decodes a whole page for one function, so only small ones share.
-const INSTRUCTIONS_PER_PAGE: usize = 256;
-
 pub(super) struct FunctionContent<'m> {
     pub(super) module: &'m Module,
     pub(super) order: &'m Order,
+    pub(super) effort: &'m Effort,
 }
 
 #[derive(Default)]
@@ -115,8 +114,8 @@ impl FunctionContent<'_> {
         coder.number(header::INSTRUCTIONS, body.insts.len() as u32);
         let insts = &body.insts[..body.insts.len().min(most)];
         coder.records::<true, _>(insts, pool);
-        if !coder.is_counting() && flags & has::LOCATIONS != 0 {
-            scratch.locations.code(insts, &body.locations, self.order.numbers(Tag::Node), coder);
+        if let Some(shapes) = coder.final_shapes().filter(|_| flags & has::LOCATIONS != 0) {
+            scratch.locations.code(insts, &body.locations, self.order.numbers(Tag::Node), &shapes.companions, coder);
         }
         if flags & has::BLOCK_SIZES != 0 {
             coder.number(header::BLOCKS, body.blocks.len() as u32);
@@ -137,7 +136,7 @@ impl Content for FunctionContent<'_> {
         for (position, body) in (0..globals).filter_map(|position| Some((position, self.body(position)?))) {
             let records = body.insts.len() + 1;
             match pages.last_mut() {
-                Some(page) if page.records + records <= INSTRUCTIONS_PER_PAGE => page.records += records,
+                Some(page) if page.records + records <= self.effort.instructions => page.records += records,
                 Some(page) => {
                     page.items.end = position;
                     pages.push(Plan { items: position..globals, records });

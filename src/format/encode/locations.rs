@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::page::PageCoder;
 use super::steps::Number;
-use crate::format::family::{function_kind, lane, location, mode};
+use crate::format::family::{Companions, location, mode, usage};
 use crate::format::prediction::zigzag;
 use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::DebugLoc;
@@ -116,6 +116,7 @@ impl LocationCoder {
         insts: &[InstData],
         locations: &[DebugLoc],
         node_numbers: &[u32],
+        companions: &[Companions],
         coder: &mut PageCoder<'_>,
     ) {
         self.epoch += self.list.len() as u32;
@@ -124,13 +125,15 @@ impl LocationCoder {
         }
         self.list.clear();
         self.list.push(Packed { spot: self.line.into(), ..Packed::default() });
-        let (family, first_mode, mut progress) = (coder.family, coder.numbers.len(), Progress::default());
-        coder.numbers.extend(insts.iter().map(|inst| {
-            let context = family.context(function_kind::INSTRUCTIONS + inst.kind as usize, lane::LOCATION_MODE);
-            Number::new(context, mode::SAME * u32::from(inst.location != 0))
+        let (first_mode, mut progress) = (coder.buffers.numbers.len(), Progress::default());
+        coder.buffers.numbers.extend(insts.iter().zip(&coder.buffers.starts).map(|(inst, &start)| {
+            Number::new(
+                companions[usize::from(start)][usage::LOCATION_MODE].into(),
+                mode::SAME * u32::from(inst.location != 0),
+            )
         }));
-        for (insts, first_mode) in insts.chunks(CHUNK).zip((first_mode..).step_by(CHUNK)) {
-            let modes = &mut coder.numbers[first_mode..];
+        for (insts, first) in insts.chunks(CHUNK).zip((0..).step_by(CHUNK)) {
+            let (modes, starts) = (&mut coder.buffers.numbers[first_mode + first..], &coder.buffers.starts[first..]);
             progress = on_best_cpu!({
                 let mut progress = Progress { numbers: 0, words: 0, ..progress };
                 let (mut moved, mut len, mut last) = ([0u8; CHUNK], 0, 0);
@@ -141,11 +144,11 @@ impl LocationCoder {
                 }
                 for at in moved[..len].iter().map(|&at| usize::from(at)) {
                     let new = Packed::new(&locations[insts[at].location as usize - 1], node_numbers);
-                    modes[at].value = self.mode_of(new, &mut progress);
+                    modes[at].value = self.mode_of(new, &companions[usize::from(starts[at])], &mut progress);
                 }
                 progress
             });
-            coder.numbers.extend_from_slice(&self.tables.numbers[..progress.numbers]);
+            coder.buffers.numbers.extend_from_slice(&self.tables.numbers[..progress.numbers]);
             for word in &self.tables.words[..progress.words] {
                 coder.word(word.context as usize, Word(word.value));
             }
@@ -154,7 +157,7 @@ impl LocationCoder {
     }
 
     #[inline(always)]
-    fn mode_of(&mut self, new: Packed, progress: &mut Progress) -> u32 {
+    fn mode_of(&mut self, new: Packed, contexts: &Companions, progress: &mut Progress) -> u32 {
         let (list, tables, epoch) = (&self.list[..], &mut *self.tables, self.epoch);
         let (current, last) = (progress.current, list.len() - 1);
         if new.is_same(&list[current]) {
@@ -167,6 +170,7 @@ impl LocationCoder {
             push(
                 &mut tables.numbers,
                 &mut progress.numbers,
+                contexts,
                 [(true, location::REPEAT_DISTANCE, (last - found) as u32)],
             );
             return mode::REPEAT;
@@ -191,6 +195,7 @@ impl LocationCoder {
         push(
             &mut tables.words,
             &mut progress.words,
+            contexts,
             [
                 (has_scope, location::SCOPE, (new.frame >> 32) as u32),
                 (has_inlined_at, location::INLINED_AT, new.frame as u32),
@@ -199,6 +204,7 @@ impl LocationCoder {
         push(
             &mut tables.numbers,
             &mut progress.numbers,
+            contexts,
             [
                 (has_base, location::BASE_DISTANCE, (last - from) as u32),
                 (
@@ -222,6 +228,7 @@ impl LocationCoder {
             push(
                 &mut tables.numbers,
                 &mut progress.numbers,
+                contexts,
                 [(true, location::ATOM_STEP_HIGH, (atom_step >> 32) as u32)],
             );
             flags |= mode::LONG_ATOM_STEP;
@@ -238,11 +245,12 @@ impl LocationCoder {
 fn push<const ROOM: usize, const N: usize>(
     buffer: &mut [Number; ROOM],
     len: &mut usize,
+    contexts: &Companions,
     values: [(bool, usize, u32); N],
 ) {
     let mut at = *len % (1 << ROOM.ilog2());
     for (is_given, context, value) in values {
-        buffer[at] = Number::new(context, value);
+        buffer[at] = Number::new(contexts[usage::of_location(context) % usage::WORDS].into(), value);
         at += usize::from(is_given);
     }
     *len = at;

@@ -1,11 +1,14 @@
 //! Encoding a module. Equal modules give equal bytes, on any number of threads.
 
 mod block;
-mod codes;
+mod book;
+mod effort;
 mod fields;
 mod fitting;
 mod functions;
+mod literals;
 mod locations;
+mod matches;
 mod order;
 mod page;
 mod patterns;
@@ -14,22 +17,26 @@ mod search;
 mod shapes;
 mod steps;
 mod stored;
+mod strings;
+mod tally;
+mod tokens;
 
-use self::block::encode_block;
+use self::block::{Content, Tools};
+pub(crate) use self::effort::Effort;
 use self::functions::FunctionContent;
 use self::order::Order;
 use self::records::{ListContent, TableContent};
-use super::container::{Block, BlockKind, Page, write_file};
+use self::strings::StringContent;
+use super::container::{Block, BlockKind, Encoding, Page, write_file};
 use super::family::{CUSTOM_KINDS, NAMED_METADATA};
-use super::parallel::Workers;
-use super::{name_index, strings};
+use super::name_index;
 use crate::ir::accessors;
 use crate::ir::table::{Storage, Table};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{GlobalId, Module};
+use crate::parallel::Workers;
 
-/// Larger pages compress better, and make a lazy reader decompress more for one name.
-const STRING_PAGE_LEN: usize = 24 << 10;
+const MIN_STRINGS_FOR_CUT: usize = 4096;
 /// Below this many words, threads cost more than they save.
 const MIN_PARALLEL_WORDS: usize = 64 << 10;
 
@@ -38,47 +45,51 @@ struct Encoder<'m> {
     /// The module as it was given, of which its riders are true.
     given: &'m Module,
     order: Order,
+    effort: &'m Effort,
     workers: Workers,
 }
 
 /// The module must be packed.
-pub(super) fn encode(given: &Module) -> Vec<u8> {
+pub(super) fn encode(given: &Module, effort: &Effort) -> Vec<u8> {
     let module = &*accessors::as_stored(given);
     let bodies = module.bodies.iter().flatten().map(|body| body.words.len());
     let words: usize = module.tables.iter().map(|table| table.words.len()).chain(bodies).sum();
     let encoder =
-        Encoder { module, given, order: Order::of(module), workers: Workers::new(words >= MIN_PARALLEL_WORDS) };
+        Encoder { module, given, order: Order::of(module), effort, workers: Workers::new(words >= MIN_PARALLEL_WORDS) };
     let kinds = BlockKind::ALL.map(|entry| entry.0).to_vec();
-    write_file(module.release, encoder.workers.map(kinds, || (), |(), kind| encoder.block(kind)))
+    write_file(module.release, encoder.workers.map(kinds, Tools::default, |tools, kind| encoder.block(kind, tools)))
 }
 
 impl Encoder<'_> {
-    fn block(&self, kind: BlockKind) -> Block {
-        let (module, order, workers) = (self.module, &self.order, self.workers);
-        let plain = |pages: Vec<Page>| Block { kind, codebook: Vec::new(), pages };
+    fn block(&self, kind: BlockKind, tools: &mut Tools) -> Block {
+        let &Self { module, ref order, effort, .. } = self;
+        let plain = |pages: Vec<Page>| Block::without_codebook(kind, Encoding::Original, pages);
         match kind {
             BlockKind::Header => {
                 let mut header = module.header.clone();
-                let fields = header.fields().map(|(_, field)| &*field);
+                let fields = header.fields().map(|(_, field)| &field[..]);
                 let stored = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
-                plain(vec![strings::encode_page(
-                    fields[..stored].iter().map(|field| &field[..]),
-                    true,
-                    &mut Vec::new(),
-                )])
+                let effort = &Effort { string_bytes: usize::MAX, ..*effort };
+                StringContent { strings: fields[..stored].to_vec(), first_cut: 0, effort }.encode(kind, self, tools)
             }
-            BlockKind::Strings => plain(self.string_pages()),
+            BlockKind::Strings => {
+                let strings = order.sequence(Tag::String).iter().map(|&index| order.string(module, index)).collect();
+                // What every lazy reader needs gets a page of its own, where that is small beside the rest.
+                let is_large = !effort.is_thorough && order.sequence(Tag::String).len() > MIN_STRINGS_FOR_CUT;
+                StringContent { strings, first_cut: if is_large { order.hoisted_strings } else { 0 }, effort }
+                    .encode(kind, self, tools)
+            }
             BlockKind::Table(table) => {
-                encode_block(kind, &TableContent { module, order, tag: Tag::TABLES[table] }, order, workers)
+                TableContent { module, order, effort, tag: Tag::TABLES[table] }.encode(kind, self, tools)
             }
-            BlockKind::Functions => encode_block(kind, &FunctionContent { module, order }, order, workers),
-            BlockKind::Roots => {
-                encode_block(kind, &ListContent { records: self.roots(), per_page: 256, order }, order, workers)
-            }
+            BlockKind::Functions => FunctionContent { module, order, effort }.encode(kind, self, tools),
+            BlockKind::Roots => ListContent { records: self.roots(), per_page: 256, order }.encode(kind, self, tools),
             BlockKind::Annotations => {
-                encode_block(kind, &ListContent { records: self.annotations(), per_page: 1, order }, order, workers)
+                ListContent { records: self.annotations(), per_page: 1, order }.encode(kind, self, tools)
             }
-            BlockKind::Exact => plain(Vec::from_iter(self.given.original().map(|it| super::exact::encode(it.0)))),
+            BlockKind::Exact => {
+                plain(Vec::from_iter(self.given.original().map(|it| super::exact::encode(it.0, effort))))
+            }
             BlockKind::Summary => {
                 let numbers = || order.numbers(Tag::Global).iter().map(|number| number.wrapping_sub(1)).collect();
                 plain(Vec::from_iter(
@@ -91,21 +102,6 @@ impl Encoder<'_> {
                 plain(name_index::build(names, name_index::page_count(globals.len())))
             }
         }
-    }
-
-    fn string_pages(&self) -> Vec<Page> {
-        let sequence = self.order.sequence(Tag::String);
-        let strings: Vec<&[u8]> = sequence.iter().map(|&index| self.order.string(self.module, index)).collect();
-        let mut len = strings.first().map_or(0, |first| first.len());
-        let pages = strings.chunk_by(|_, next| {
-            len += next.len() + 1;
-            let fits = len <= STRING_PAGE_LEN;
-            len = if fits { len } else { next.len() };
-            fits
-        });
-        self.workers.map(pages.enumerate().collect(), Vec::new, |raw, (number, page)| {
-            strings::encode_page(page.iter().copied(), number == 0, raw)
-        })
     }
 
     fn push(records: &mut Table, kind: u8, words: impl Iterator<Item = Word>) {

@@ -23,6 +23,8 @@ pub(super) struct Order {
     spaces: [(u32, u32); 32],
     /// The name of each annotation map as a word. A name that is no string of the module has an index past its pool.
     map_names: Vec<Word>,
+    /// How many strings were moved to the front.
+    pub(super) hoisted_strings: usize,
 }
 
 fn map_names(module: &Module) -> Vec<Word> {
@@ -96,7 +98,13 @@ impl Order {
     pub(super) fn of(module: &Module) -> Self {
         let map_names = map_names(module);
         let strings = module.strings.len() + map_names.len();
-        let mut order = Self { sequences: Default::default(), numbers: Vec::new(), spaces: [(0, 0); 32], map_names };
+        let mut order = Self {
+            sequences: Default::default(),
+            numbers: Vec::new(),
+            spaces: [(0, 0); 32],
+            map_names,
+            hoisted_strings: 0,
+        };
         let mut total = 2;
         for tag in Tag::TABLES.into_iter().chain([Tag::String]) {
             let len = if tag == Tag::String { strings } else { module.table(tag).len() };
@@ -197,14 +205,16 @@ impl Order {
         Namer { numbers, sequence: &mut self.sequences[Self::space(tag)] }
     }
 
-    /// Moves some indexes to the front of their space. Both parts keep their order.
-    fn move_first(&mut self, tag: Tag, first: impl IntoIterator<Item = u32>) {
+    /// Moves some indexes to the front of their space. Both parts keep their order. Returns how many moved.
+    fn move_first(&mut self, tag: Tag, first: impl IntoIterator<Item = u32>) -> usize {
         let Namer { numbers, sequence } = self.namer(tag);
         first.into_iter().for_each(|index| numbers[index as usize] = 0);
         let mut moved: Vec<u32> = sequence.extract_if(.., |index| numbers[*index as usize] == 0).collect();
+        let count = moved.len();
         moved.append(sequence);
         moved.iter().zip(1..).for_each(|(&index, number)| numbers[index as usize] = number);
         *sequence = moved;
+        count
     }
 }
 
@@ -303,6 +313,6 @@ impl Walk<'_> {
         };
         strings.extend(self.order.sequence(Tag::String).iter().copied().filter(is_kind));
         self.order.move_first(Tag::Node, files);
-        self.order.move_first(Tag::String, strings);
+        self.order.hoisted_strings = self.order.move_first(Tag::String, strings);
     }
 }

@@ -1,126 +1,178 @@
-//! Turning the records of a page into numbers and words.
+//! Turning the records of a page into numbers and words, and those into tokens.
 
-use super::codes::Codes;
-use super::fields::Fields;
-use super::fitting::Sample;
+use super::book::Alphabet;
+use super::literals::Sample;
 use super::search::{CHUNK, Search};
 use super::shapes::{Census, NO_SHAPE, Shapes};
-use super::steps::{Batch, Number};
+use super::steps::{Batch, Number, ROOM};
 use super::stored::{Pool, Record, Stored};
-use crate::bitstream::BitWriter;
-use crate::format::container::write_varint;
-use crate::format::family::{Family, Layout, lane};
-use crate::format::prediction::{PAGE_COUNT_ORDER, Registers};
+use super::tally::{Key, Tally};
+use super::tokens::{PageTokens, Stream};
+use crate::format::adaptive::Values;
+use crate::format::family::{Family, Layout, lane, usage};
+use crate::format::prediction::Registers;
 use crate::format::slot::Place;
 use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::word::Word;
 
 /// What becomes of a page's records.
 pub(super) enum Purpose<'a> {
-    Counting(&'a mut Census),
-    Sampling(&'a Shapes, &'a mut Sample),
-    Writing(&'a Shapes, &'a Codes),
+    /// Their layouts are counted, to choose shapes.
+    Census(&'a mut Census),
+    /// Their words are kept, to choose literals.
+    Sample(&'a Shapes, &'a mut Sample),
+    /// They become tokens, whose keys are counted.
+    Tally(&'a Alphabet, &'a mut Tally),
+    /// They become tokens, for codes that are there already.
+    Known(&'a Alphabet, &'a Tally),
+    /// They are kept as they are. There must be no shapes.
+    Values(&'a Shapes, &'a mut Values),
+}
+
+/// Some values on their way to being tokens.
+struct Keys {
+    keys: [Key; ROOM],
+    ids: [u32; ROOM],
+}
+
+impl Keys {
+    #[inline(always)]
+    fn add_to(&mut self, stream: &mut Stream, distances: &[u32], purpose: &mut Purpose<'_>) {
+        let (keys, ids) = (&self.keys[..distances.len()], &mut self.ids[..distances.len()]);
+        match purpose {
+            Purpose::Census(_) | Purpose::Sample(..) => return,
+            Purpose::Values(_, values) => return values.numbers.extend_from_slice(distances),
+            Purpose::Tally(_, tally) => tally.count_all(keys, ids),
+            Purpose::Known(_, tally) => keys.iter().zip(&mut *ids).for_each(|(&key, id)| *id = tally.find(key)),
+        }
+        stream.extend(keys, ids, distances);
+    }
+}
+
+/// What a coder works in. It serves any block, one after the other.
+pub(super) struct Buffers {
+    registers: Registers,
+    batch: Batch,
+    keys: Keys,
+    search: Search,
+    shape_numbers: [Number; CHUNK],
+    pub(super) numbers: Vec<Number>,
+    /// The number that started each record of the last sequence of instructions.
+    pub(super) starts: Vec<u16>,
+    pub(super) tokens: PageTokens,
+}
+
+impl Buffers {
+    pub(super) fn new() -> Box<Self> {
+        Box::new(Self {
+            registers: Registers::new(),
+            batch: Batch::new(),
+            keys: Keys { keys: [Key(0); _], ids: [0; _] },
+            search: Search::new(),
+            shape_numbers: [Number::default(); _],
+            numbers: Vec::new(),
+            starts: Vec::new(),
+            tokens: PageTokens::default(),
+        })
+    }
 }
 
 /// The encoder's side of `PageState` and `RecordReader`.
 pub(super) struct PageCoder<'a> {
-    pub(super) family: &'static Family,
-    pub(super) numbers: Vec<Number>,
+    family: &'static Family,
     purpose: Purpose<'a>,
-    registers: Registers,
     place: Place,
-    batch: Box<Batch>,
-    fields: Box<Fields>,
-    search: Box<Search<'a>>,
-    shape_numbers: [Number; CHUNK],
-    number_bits: BitWriter,
-    word_bits: BitWriter,
+    pub(super) buffers: &'a mut Buffers,
 }
 
 impl<'a> PageCoder<'a> {
-    pub(super) fn new(family: &'static Family, purpose: Purpose<'a>) -> Self {
-        let (registers, place, batch) = (Registers::new(), Place::default(), Box::new(Batch::new()));
-        let (fields, number_bits, word_bits) = (Box::new(Fields::new()), BitWriter::new(), BitWriter::new());
-        Self {
-            family,
-            numbers: Vec::new(),
-            purpose,
-            registers,
-            place,
-            batch,
-            fields,
-            search: Box::new(Search::new()),
-            shape_numbers: [Number::default(); CHUNK],
-            number_bits,
-            word_bits,
-        }
+    pub(super) fn new(family: &'static Family, purpose: Purpose<'a>, buffers: &'a mut Buffers) -> Self {
+        Self { family, purpose, place: Place::default(), buffers }
     }
 
-    /// Ends a page that starts with `count`. Its bytes are empty unless the purpose is writing.
-    pub(super) fn finish_page(&mut self, count: u32) -> Vec<u8> {
+    /// `code` gives the values of a page, and returns the count that it starts with.
+    pub(super) fn page(&mut self, code: impl FnOnce(&mut Self) -> u32) -> &PageTokens {
+        let Buffers { registers, numbers, tokens, .. } = &mut *self.buffers;
+        registers.reset(self.family.sorts.len());
+        numbers.clear();
+        tokens.numbers.clear();
+        tokens.words.clear();
+        tokens.plain.take_bytes();
+        self.buffers.tokens.count = code(self);
         self.flush_words();
-        let mut bytes: Vec<u8> = Vec::new();
-        match &mut self.purpose {
-            Purpose::Counting(_) => {}
-            Purpose::Sampling(_, sample) => sample.add_numbers(&self.numbers),
-            Purpose::Writing(_, codes) => {
-                self.number_bits.write_golomb(count, PAGE_COUNT_ORDER);
-                codes.write_numbers(&self.numbers, &mut self.fields, &mut self.number_bits);
-                let (numbers, words) = (self.number_bits.take_bytes(), self.word_bits.take_bytes());
-                bytes.reserve_exact(numbers.len() + words.len() + 8);
-                write_varint(&mut bytes, numbers.len() as u64);
-                bytes.extend_from_slice(numbers);
-                bytes.extend_from_slice(words);
+        self.flush_numbers(false);
+        &self.buffers.tokens
+    }
+
+    /// `are_among_words` puts the numbers in the stream of words, on a page that has no words.
+    #[inline(never)]
+    pub(super) fn flush_numbers(&mut self, are_among_words: bool) {
+        let Buffers { numbers, keys, tokens, batch, .. } = &mut *self.buffers;
+        let stream = if are_among_words { &mut tokens.words } else { &mut tokens.numbers };
+        on_best_cpu!(for numbers in numbers.chunks(ROOM) {
+            for ((key, distance), number) in keys.keys.iter_mut().zip(&mut batch.distances).zip(numbers) {
+                (*key, *distance) = (number.key(), number.value);
             }
-        }
-        self.numbers.clear();
-        self.registers = Registers::new();
-        bytes
+            keys.add_to(stream, &batch.distances[..numbers.len()], &mut self.purpose);
+        });
+        numbers.clear();
     }
 
     #[inline(never)]
     fn flush_words(&mut self) {
-        let (batch, registers) = (&mut *self.batch, &mut self.registers);
-        if batch.steps().len() == 0 {
-            return;
-        }
-        on_best_cpu!(batch.choose_steps(registers));
-        match &mut self.purpose {
-            Purpose::Counting(_) => {}
-            Purpose::Sampling(_, sample) => sample.add_words(batch),
-            Purpose::Writing(_, codes) => codes.write_words(batch, &mut self.fields, &mut self.word_bits),
+        let (shapes, Buffers { batch, registers, keys, tokens, .. }) = (self.shapes(), &mut *self.buffers);
+        let Some(shapes) = shapes.filter(|_| batch.steps().len() > 0) else { return batch.clear() };
+        on_best_cpu!(batch.choose_steps(registers, &shapes.homes));
+        match self.purpose {
+            Purpose::Census(_) => {}
+            Purpose::Values(_, ref mut values) => values.words.extend(batch.steps().map(|step| Word(step.value))),
+            Purpose::Sample(_, ref mut sample) => sample.add(batch, &shapes.homes),
+            Purpose::Tally(alphabet, _) | Purpose::Known(alphabet, _) => on_best_cpu!({
+                let len = batch.make_keys(&alphabet.literals, &mut keys.keys);
+                keys.add_to(&mut tokens.words, &batch.distances[..len], &mut self.purpose);
+            }),
         }
         batch.clear();
     }
 
     #[inline(never)]
     fn fetch(&mut self, pool: Pool<'_>) {
-        on_best_cpu!(self.batch.fetch(pool.words, pool.renumbering));
-        if self.batch.is_full() {
+        on_best_cpu!(self.buffers.batch.fetch(pool.words, pool.renumbering));
+        if self.buffers.batch.is_full() {
             self.flush_words();
         }
     }
 
     pub(super) fn enter_function(&mut self) {
         self.flush_words();
-        self.registers.enter_function();
+        self.buffers.registers.enter_function();
         self.place = Place::FUNCTION_START;
     }
 
-    pub(super) fn is_counting(&self) -> bool {
-        matches!(self.purpose, Purpose::Counting(_))
+    /// There are none during a census.
+    fn shapes(&self) -> Option<&'a Shapes> {
+        match self.purpose {
+            Purpose::Census(_) => None,
+            Purpose::Sample(shapes, _) | Purpose::Values(shapes, _) => Some(shapes),
+            Purpose::Tally(alphabet, _) | Purpose::Known(alphabet, _) => Some(&alphabet.shapes),
+        }
+    }
+
+    /// The shapes, if the values become tokens. Otherwise only records matter.
+    pub(super) fn final_shapes(&self) -> Option<&'a Shapes> {
+        self.shapes().filter(|_| !matches!(self.purpose, Purpose::Sample(..)))
     }
 
     #[inline]
     pub(super) fn number(&mut self, context: usize, number: u32) {
-        self.numbers.push(Number::new(context, number));
+        self.buffers.numbers.push(Number::new(context, number));
     }
 
     /// A word of the file.
     #[inline(always)]
     pub(super) fn word(&mut self, context: usize, word: Word) {
-        self.batch.push(context, word, self.place);
-        if self.batch.is_full() {
+        self.buffers.batch.push(context, word, self.place);
+        if self.buffers.batch.is_full() {
             self.flush_words();
         }
     }
@@ -128,29 +180,32 @@ impl<'a> PageCoder<'a> {
     /// Codes a sequence of records, which are instructions if `CODE` is set.
     #[inline(never)]
     pub(super) fn records<const CODE: bool, R: Record>(&mut self, records: &[R], pool: Pool<'_>) {
-        let shapes = match &mut self.purpose {
-            Purpose::Sampling(shapes, _) | Purpose::Writing(shapes, _) => *shapes,
-            Purpose::Counting(census) => {
-                return on_best_cpu!(for record in records {
-                    if let Some(candidate) = record.stored().as_candidate(pool.words, &mut self.search.spare) {
-                        census.count(&candidate);
-                    }
-                });
-            }
-        };
+        if let Purpose::Census(census) = &mut self.purpose {
+            on_best_cpu!(for record in records {
+                if let Some(candidate) = record.stored().as_candidate(pool.words, &mut self.buffers.search.spare) {
+                    census.count(&candidate);
+                }
+            });
+        }
+        let Some(shapes) = self.shapes() else { return };
         let mut context = lane::NEXT_SHAPE;
+        self.buffers.starts.clear();
         for records in records.chunks(CHUNK) {
-            on_best_cpu!(self.search.run(shapes, records, pool.words));
-            let (found, mut done) = (self.search.found, 0);
+            on_best_cpu!(self.buffers.search.run(shapes, records, pool.words));
+            let (mut found, mut done) = (self.buffers.search.found, 0);
             while done < records.len() {
                 done += on_best_cpu!(self.shaped::<CODE, R>(&records[done..], &found[done..], shapes, &mut context));
                 self.fetch(pool);
                 if let Some(record) = records.get(done).filter(|_| found[done] == NO_SHAPE).map(R::stored) {
-                    self.number(context, (shapes.len() + record.kind - self.family.first_kind()) as u32);
+                    found[done] = (shapes.len() + record.kind - self.family.first_kind()) as u16;
+                    self.number(context, found[done].into());
                     self.open_record(&record, pool);
                     (context, done) = (self.family.context(record.kind, lane::NEXT_SHAPE), done + 1);
                     self.place = self.place.after(record.advance);
                 }
+            }
+            if CODE {
+                self.buffers.starts.extend_from_slice(&found[..records.len()]);
             }
         }
     }
@@ -164,16 +219,16 @@ impl<'a> PageCoder<'a> {
         shapes: &Shapes,
         context: &mut usize,
     ) -> usize {
-        let (family, batch, mut place, mut next) = (self.family, &mut *self.batch, self.place, *context);
-        let (numbers, mut done) = (&mut self.shape_numbers, 0);
+        let (batch, mut place, mut next) = (&mut self.buffers.batch, self.place, *context);
+        let (numbers, mut done) = (&mut self.buffers.shape_numbers, 0);
         for ((record, &shape), number) in records.iter().map(R::stored).zip(found).zip(&mut *numbers) {
             let Some(open) = shapes.open_words(shape).filter(|_| !batch.is_full()) else { break };
             *number = Number::new(next, shape.into());
             batch.push_open_words::<CODE>(open, record.start, place);
-            (next, place, done) =
-                (family.context(record.kind, lane::NEXT_SHAPE), place.after(record.advance), done + 1);
+            next = shapes.companions[usize::from(shape)][usage::NEXT_SHAPE].into();
+            (place, done) = (place.after(record.advance), done + 1);
         }
-        self.numbers.extend_from_slice(&numbers[..done]);
+        self.buffers.numbers.extend_from_slice(&numbers[..done]);
         (self.place, *context) = (place, next);
         done
     }

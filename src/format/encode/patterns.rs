@@ -6,6 +6,7 @@ use super::order::Order;
 use crate::format::container::BlockKind;
 use crate::format::family::{Family, Layout, MAX_SHAPE_WORDS, lane};
 use crate::ir::field::Sort;
+use crate::ir::types;
 use crate::ir::word::{Tag, Word};
 
 /// In a key, a word that the shape leaves open or that is past the end. No word has these top bits.
@@ -26,6 +27,26 @@ const INTS: Range<u32> = 0..Word::INT_LIMIT;
 const CONSTANTS: Range<u32> = Word::new(Tag::Constant, 0).0..Word::new(Tag::Node, 0).0;
 const REFERENCES: Range<u32> = Word::new(Tag::String, 0).0..Word::new(Tag::Instruction, 0).0;
 
+/// Which words a shape may fix.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Scope {
+    #[default]
+    Module,
+    /// Those that mean the same in every module.
+    BuiltIn,
+}
+
+impl Scope {
+    fn narrow(self, range: Range<u32>) -> Range<u32> {
+        match self {
+            Self::Module => range,
+            _ if range == INTS => range,
+            _ if range == REFERENCES => Word::new(Tag::Type, 0).0..Word::new(Tag::Type, types::BUILTIN.len()).0,
+            _ => NOTHING,
+        }
+    }
+}
+
 /// The words that are part of a shape in one context, at each level. Null always is.
 fn fixed_ranges(family: &Family, context: usize) -> [Range<u32>; 2] {
     let (kind, lane) = family.kind_and_lane(context);
@@ -38,6 +59,7 @@ fn fixed_ranges(family: &Family, context: usize) -> [Range<u32>; 2] {
         (_, _, Sort::Bool | Sort::Align | Sort::Named(_) | Sort::OptionalU32, _) => [INTS, INTS],
         (BlockKind::Functions, _, _, "arguments" | "incoming" | "cases" | "variable") => [NOTHING, NOTHING],
         (BlockKind::Functions, _, _, "expression" | "address_expression") => [REFERENCES, NOTHING],
+        (BlockKind::Functions, _, _, "function_type") => [REFERENCES, REFERENCES],
         (BlockKind::Functions, _, Sort::U32, _) => [INTS, NOTHING],
         (BlockKind::Functions, ..) if sort.tags() & Tag::Constant.bit() != 0 => [CONSTANTS, NOTHING],
         (BlockKind::Functions, ..) if sort.tags() & Tag::Node.bit() == 0 => [REFERENCES, NOTHING],
@@ -164,25 +186,30 @@ impl Pattern {
 /// The patterns of the layouts that a sample had.
 #[derive(Default)]
 pub(super) struct Patterns {
+    scope: Scope,
     /// By the low half of a head: one more than the position in `patterns`.
     positions: Vec<u16>,
     patterns: Vec<Pattern>,
 }
 
 impl Patterns {
+    pub(super) fn new(scope: Scope) -> Self {
+        Self { scope, ..Self::default() }
+    }
+
     #[inline(always)]
-    fn position(&self, head: u64) -> usize {
+    pub(super) fn position(&self, head: u64) -> usize {
         self.positions.get(head as u32 as usize).map_or(0, |&position| usize::from(position)).wrapping_sub(1)
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, record: &Candidate<'_>) -> Option<&Pattern> {
-        self.patterns.get(self.position(record.head))
+    pub(super) fn at(&self, position: usize) -> Option<&Pattern> {
+        self.patterns.get(position)
     }
 
     #[inline(always)]
     pub(super) fn learn(&mut self, family: &Family, record: &Candidate<'_>) -> &Pattern {
-        if self.get(record).is_none() {
+        if self.at(self.position(record.head)).is_none() {
             self.add(family, record);
         }
         &self.patterns[self.position(record.head)]
@@ -196,7 +223,9 @@ impl Patterns {
         // With every word open, the layout has all its fields.
         let layout = Key { head: record.head, words: [SLOT; MAX_SHAPE_WORDS] }.layout(family);
         layout.for_each_word(family, |position, context| {
-            for (level, range) in fixed_ranges(family, context).into_iter().enumerate() {
+            for (level, range) in
+                fixed_ranges(family, context).map(|range| self.scope.narrow(range)).into_iter().enumerate()
+            {
                 pattern.starts[level][position] = range.start;
                 pattern.lens[level][position] = ((range.end - range.start) ^ 1 << 31) as i32;
             }

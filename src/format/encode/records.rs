@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::block::{Content, Plan};
+use super::effort::Effort;
 use super::order::Order;
 use super::page::PageCoder;
 use super::stored::Pool;
@@ -10,10 +11,6 @@ use crate::format::decode::implicit_records;
 use crate::ir::table::{Entry, Storage, Table};
 use crate::ir::word::Tag;
 use crate::ir::{GlobalId, Module};
-
-/// A lazy reader decodes a whole page for one record.
-const RECORDS_PER_PAGE: usize = 112;
-const GLOBALS_PER_PAGE: usize = 40;
 
 fn plan(count: usize, per_page: usize) -> Vec<Plan> {
     let pages = (0..count).step_by(per_page).map(|first| first..count.min(first + per_page));
@@ -30,6 +27,7 @@ fn code_page(table: &Table, entries: &[Entry], order: &Order, coder: &mut PageCo
 pub(super) struct TableContent<'m> {
     pub(super) module: &'m Module,
     pub(super) order: &'m Order,
+    pub(super) effort: &'m Effort,
     pub(super) tag: Tag,
 }
 
@@ -43,7 +41,7 @@ impl Content for TableContent<'_> {
     type Scratch = ();
 
     fn pages(&self) -> Vec<Plan> {
-        plan(self.stored().len(), if self.tag == Tag::Global { GLOBALS_PER_PAGE } else { RECORDS_PER_PAGE })
+        plan(self.stored().len(), if self.tag == Tag::Global { self.effort.globals } else { self.effort.records })
     }
 
     fn code(&self, items: Range<usize>, _: usize, coder: &mut PageCoder<'_>, (): &mut ()) -> u32 {

@@ -3,7 +3,7 @@
 //! Each step is a loop of its own, since a processor overlaps short chains of work better than long ones. Whether a
 //! key is found is hard to predict and known late, so no branch depends on it.
 
-use super::patterns::{Key, Level, Pattern};
+use super::patterns::{Key, Level};
 use super::shapes::{Guess, NO_SHAPE, Shapes};
 use super::stored::Record;
 use crate::format::family::MAX_SHAPE_WORDS;
@@ -16,10 +16,10 @@ const SHORT: usize = 16;
 
 /// All arrays but `pending` are by record.
 #[repr(C, align(64))]
-pub(super) struct Search<'a> {
+pub(super) struct Search {
     words: [[u32; SHORT]; CHUNK],
     heads: [u64; CHUNK],
-    patterns: [Option<&'a Pattern>; CHUNK],
+    patterns: [u16; CHUNK],
     guesses: [Guess; CHUNK],
     /// The records that have no shape yet.
     pending: [u8; CHUNK],
@@ -27,12 +27,12 @@ pub(super) struct Search<'a> {
     pub(super) spare: [Word; MAX_SHAPE_WORDS],
 }
 
-impl<'a> Search<'a> {
+impl Search {
     pub(super) fn new() -> Self {
         Self {
             words: [[0; _]; _],
             heads: [0; _],
-            patterns: [None; _],
+            patterns: [0; _],
             guesses: [Guess::default(); _],
             pending: [0; _],
             found: [NO_SHAPE; _],
@@ -42,11 +42,11 @@ impl<'a> Search<'a> {
 
     /// Gives each record a specific shape, or else a general one, or else none.
     #[inline(always)]
-    pub(super) fn run<R: Record>(&mut self, shapes: &'a Shapes, records: &[R], pool: &[Word]) {
+    pub(super) fn run<R: Record>(&mut self, shapes: &Shapes, records: &[R], pool: &[Word]) {
         let mut pending = self.make_keys(shapes, records, pool);
         for is_retry in [false, true] {
             for at in (0..pending).filter(|_| is_retry).map(|next| usize::from(self.pending[next]) % CHUNK) {
-                if let Some(pattern) = self.patterns[at] {
+                if let Some(pattern) = shapes.patterns().at(self.patterns[at].into()) {
                     self.words[at] = pattern.fixed_words(Level::General, |word| self.words[at][word]);
                 }
             }
@@ -56,16 +56,17 @@ impl<'a> Search<'a> {
 
     /// Returns how many records are pending. A long one is looked up at once.
     #[inline(always)]
-    fn make_keys<R: Record>(&mut self, shapes: &'a Shapes, records: &[R], pool: &[Word]) -> usize {
+    fn make_keys<R: Record>(&mut self, shapes: &Shapes, records: &[R], pool: &[Word]) -> usize {
         let mut pending = 0;
         self.found = [NO_SHAPE; _];
         for (at, record) in records[..records.len().min(CHUNK)].iter().enumerate() {
             let Some(record) = record.stored().as_candidate(pool, &mut self.spare) else { continue };
-            let Some(pattern) = shapes.patterns().get(&record) else { continue };
+            let position = shapes.patterns().position(record.head);
+            let Some(pattern) = shapes.patterns().at(position) else { continue };
             if record.len() <= SHORT {
                 self.words[at] = pattern.fixed_words(Level::Specific, |word| record.words[word].0);
                 (self.heads[at], self.patterns[at], self.pending[pending % CHUNK]) =
-                    (record.head, Some(pattern), at as u8);
+                    (record.head, position as u16, at as u8);
                 pending += 1;
             } else {
                 let look_up = |level: Level| shapes.look_up(record.head, &pattern.key(level, &record).words);

@@ -2,10 +2,13 @@
 //!
 //! A batch is a set of arrays, so that the choice of a base compiles to vector instructions.
 
-use super::fitting::literal_hash;
+use std::hint::select_unpredictable;
+
+use super::literals::{Literals, literal_hash};
 use super::order::Renumbering;
+use super::tally::Key;
 use crate::format::family::MAX_SHAPE_WORDS;
-use crate::format::prediction::{Registers, base, bucket_of};
+use crate::format::prediction::{BUCKETS, Registers, base, bucket_of};
 use crate::format::slot::Place;
 use crate::ir::word::{Tag, Word};
 
@@ -27,17 +30,18 @@ impl OpenWords {
         let at = usize::from(self.len);
         (self.contexts[at], self.positions[at], self.len) = (context as u16, position as u8, self.len + 1);
     }
+
+    pub(super) fn contexts_mut(&mut self) -> &mut [u16] {
+        &mut self.contexts[..usize::from(self.len)]
+    }
 }
 
-/// A word in its context, with a base and its distance from that.
+/// A word in its context, with the symbol of its step.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub(super) context: usize,
     pub(super) value: u32,
-    pub(super) base: u32,
-    pub(super) distance: u32,
-    pub(super) bucket: u32,
-    pub(super) literal_hash: u32,
+    pub(super) symbol: u32,
 }
 
 pub(super) struct Batch {
@@ -52,9 +56,9 @@ pub(super) struct Batch {
     previous: [u32; ROOM],
     highest: [u32; ROOM],
     latest: [u32; ROOM],
-    bases: [u32; ROOM],
-    distances: [u32; ROOM],
-    buckets: [u32; ROOM],
+    /// A base and a bucket.
+    symbols: [u32; ROOM],
+    pub(super) distances: [u32; ROOM],
     literal_hashes: [u32; ROOM],
 }
 
@@ -63,8 +67,7 @@ type Origin = (u32, u32);
 
 impl Batch {
     pub(super) fn new() -> Self {
-        let [values, here, block, previous, highest, latest, bases, distances, buckets, literal_hashes] =
-            [[0; ROOM]; _];
+        let [values, here, block, previous, highest, latest, symbols, distances, literal_hashes] = [[0; ROOM]; _];
         let contexts = [0; ROOM];
         Self {
             len: 0,
@@ -76,9 +79,8 @@ impl Batch {
             previous,
             highest,
             latest,
-            bases,
+            symbols,
             distances,
-            buckets,
             literal_hashes,
         }
     }
@@ -142,16 +144,16 @@ impl Batch {
 
     /// Takes the shortest step to each word, and remembers the words.
     #[inline(always)]
-    pub(super) fn choose_steps(&mut self, registers: &mut Registers) {
+    pub(super) fn choose_steps(&mut self, registers: &mut Registers, homes: &[u16]) {
         debug_assert_eq!(self.fetched, self.len);
         for at in 0..self.len.min(ROOM) {
             [self.previous[at], self.highest[at], self.latest[at]] =
-                registers.remember(self.contexts[at].into(), Word(self.values[at]));
+                registers.remember(homes[usize::from(self.contexts[at])].into(), Word(self.values[at]));
         }
         for at in 0..self.len.next_multiple_of(LANES).min(ROOM) {
             let (base, from) = self.best_origin(at);
             let distance = self.values[at].wrapping_sub(from);
-            (self.bases[at], self.distances[at], self.buckets[at]) = (base, distance, bucket_of(distance));
+            (self.symbols[at], self.distances[at]) = (base * BUCKETS + bucket_of(distance), distance);
             self.literal_hashes[at] = literal_hash(self.values[at]);
         }
     }
@@ -180,32 +182,33 @@ impl Batch {
 
         let size = |origin: Origin| {
             let distance = word.wrapping_sub(origin.1) as i32;
-            (distance ^ distance >> 31).min(1 << 28)
+            (distance ^ distance >> 31).min(1 << 26)
         };
-        let lead = 8 * i32::from(is(Tag::Instruction) | is(Tag::Block));
-        let (likely_size, previous_size) = (size(likely), 2 * size(previous) + lead);
+        let lead = 4 * i32::from(is(Tag::Instruction) | is(Tag::Block));
+        let (likely_size, previous_size) = (size(likely), 4 * size(previous) + lead);
         let better = either(previous_size < likely_size, previous, likely);
         either(4 * size(other) + 3 <= likely_size.min(previous_size), other, better)
     }
 
     #[inline(always)]
-    pub(super) fn step(&self, at: usize) -> Step {
-        Step {
+    pub(super) fn steps(&self) -> impl ExactSizeIterator<Item = Step> {
+        (0..self.len.min(ROOM)).map(|at| Step {
             context: self.contexts[at].into(),
             value: self.values[at],
-            base: self.bases[at],
-            distance: self.distances[at],
-            bucket: self.buckets[at],
-            literal_hash: self.literal_hashes[at],
-        }
+            symbol: self.symbols[at],
+        })
     }
 
+    /// Gives each word its key. It is a literal if it can be, unless a register holds the very word.
     #[inline(always)]
-    pub(super) fn steps(&self) -> impl ExactSizeIterator<Item = Step> {
-        (0..self.len.min(ROOM)).map(
-            #[inline(always)]
-            |at| self.step(at),
-        )
+    pub(super) fn make_keys(&self, literals: &Literals, keys: &mut [Key; ROOM]) -> usize {
+        let len = self.len.min(ROOM);
+        for (at, key) in keys[..len].iter_mut().enumerate() {
+            let (context, step) = (self.contexts[at], self.symbols[at]);
+            let (literal, is_literal) = literals.symbol(context.into(), self.values[at], self.literal_hashes[at]);
+            *key = Key::new(context.into(), select_unpredictable(is_literal & (step % BUCKETS != 0), literal, step));
+        }
+        len
     }
 }
 
@@ -222,17 +225,10 @@ impl Number {
         Self { context: context as u32, value }
     }
 
-    /// A number is a step from zero.
+    /// A large number is a step from zero.
     #[inline(always)]
-    pub(super) fn step(self) -> Step {
-        let Self { context, value } = self;
-        Step {
-            context: context as usize,
-            value,
-            base: base::FIRST,
-            distance: value,
-            bucket: bucket_of(value),
-            literal_hash: literal_hash(value),
-        }
+    pub(super) fn key(self) -> Key {
+        let step = base::FIRST * BUCKETS + bucket_of(self.value);
+        Key::new(self.context, if self.value < Key::SMALL { Key::NUMBERS + self.value } else { step })
     }
 }

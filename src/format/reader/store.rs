@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::paged::{Paged, cached};
 use crate::error::{Result, ensure};
 use crate::format::container::BlockKind;
-use crate::format::decode::{Bodies, Codebook, File, FunctionScratch, decode_functions, implicit_records};
+use crate::format::decode::{Bodies, Book, Codebook, File, FunctionScratch, decode_functions, implicit_records};
 use crate::ir::body::BodyData;
 use crate::ir::schema::Record;
 use crate::ir::table::{Storage, StringSource, Strings, Table};
@@ -15,7 +15,7 @@ use crate::ir::word::{GlobalId, Tag, Word};
 /// A block that has a codebook.
 struct Coded<T> {
     block: BlockKind,
-    book: OnceLock<Codebook>,
+    book: OnceLock<Book>,
     pages: Paged<T>,
 }
 
@@ -25,7 +25,7 @@ impl<T> Coded<T> {
     }
 
     fn book(&self, file: &File<'_>) -> Result<&Codebook> {
-        cached(&self.book, || file.codebook(self.block))
+        cached(&self.book, || file.codebook(self.block)).map(|book| &**book)
     }
 }
 
@@ -38,6 +38,7 @@ struct RecordsPage {
 pub(super) struct Store<'a> {
     pub(super) file: File<'a>,
     strings: Paged<Strings>,
+    string_book: OnceLock<Option<Book>>,
     tables: [Coded<RecordsPage>; 8],
     roots: Coded<RecordsPage>,
     annotations: Coded<RecordsPage>,
@@ -49,6 +50,7 @@ impl<'a> Store<'a> {
     pub(super) fn new(file: File<'a>) -> Self {
         Self {
             strings: Paged::new(&file, BlockKind::Strings),
+            string_book: OnceLock::new(),
             tables: Tag::TABLES.map(|tag| Coded::new(&file, BlockKind::of(tag))),
             roots: Coded::new(&file, BlockKind::Roots),
             annotations: Coded::new(&file, BlockKind::Annotations),
@@ -69,8 +71,10 @@ impl<'a> Store<'a> {
             return Ok(&[]);
         }
         self.check_exists(word)?;
-        let (page, position) =
-            self.strings.get(&self.file, word.index(), |page| self.file.string_page(BlockKind::Strings, page))?;
+        let (page, position) = self.strings.get(&self.file, word.index(), |page| {
+            let book = cached(&self.string_book, || self.file.string_codebook(BlockKind::Strings))?;
+            self.file.string_page(BlockKind::Strings, book.as_deref(), page)
+        })?;
         Ok(page.get(position))
     }
 

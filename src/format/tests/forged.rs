@@ -2,13 +2,13 @@
 
 use super::increment;
 use crate::bitstream::BitWriter;
-use crate::format::container::{Block, BlockKind, Page, Source, write_file};
-use crate::format::decode::{File, decode_functions};
-use crate::format::family::{has, mode};
+use crate::format::container::{Block, BlockKind, Encoding, Page, Source, write_file};
+use crate::format::decode::{Codebook, File, decode_functions};
+use crate::format::family::{Family, has, mode};
 use crate::format::prediction::{
     BASE_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, STEP_ORDER, base, class_and_index, zigzag,
 };
-use crate::format::{repair_checksums, strings};
+use crate::format::repair_checksums;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{DebugLoc, NodeId, TypeId, instructions, nodes, types};
 use crate::{Error, ErrorKind, Module, Release};
@@ -27,14 +27,19 @@ fn page(count: usize, numbers: &[u32], words: &[Word]) -> Vec<u8> {
     [&[numbers.len() as u8], &numbers[..], &word_bits.into_bytes()].concat()
 }
 
+fn stored_strings(texts: &[&[u8]]) -> Page {
+    let (all, mut lengths) = (texts.concat(), BitWriter::new());
+    lengths.write(0, 3);
+    texts.iter().for_each(|text| lengths.write_golomb(text.len() as u32, 0));
+    Page { bytes: [&[4 * all.len() as u8], &lengths.into_bytes()[..], &all].concat(), items: texts.len() }
+}
+
 /// Loads a file of some strings and one record without a shape: its kind and layout, then its words.
 fn load_record(tag: Tag, layout: &[u32], words: &[Word], texts: &[&[u8]]) -> Result<Module, Error> {
     let bytes = page(words.len(), layout, words);
-    let block = |kind, page| Block { kind, codebook: Vec::new(), pages: vec![page] };
-    let blocks = vec![
-        block(BlockKind::Strings, strings::encode_page(texts.iter().copied(), true, &mut Vec::new())),
-        block(BlockKind::of(tag), Page { bytes, items: 1 }),
-    ];
+    let block = |kind, page| Block::without_codebook(kind, Encoding::Original, vec![page]);
+    let blocks =
+        vec![block(BlockKind::Strings, stored_strings(texts)), block(BlockKind::of(tag), Page { bytes, items: 1 })];
     Module::from_bytes(&write_file(Release::LLVM_22, blocks))
 }
 
@@ -89,7 +94,7 @@ fn location(mode: u32, numbers: &[u32], words: &[Word]) -> Result<Vec<DebugLoc>,
     let file = File::open(Source::Slice(&bytes), &Default::default())?;
     let start = [0, has::LOCATIONS, 0, 1, instructions::Kind::Unreachable as u32, 0, mode];
     let page = page(1, &[&start, numbers].concat(), &[&[TypeId::VOID.0], words].concat());
-    let coding = (&file.codebook(BlockKind::Functions)?, &file.counts);
+    let coding = (Codebook::empty(Family::of(BlockKind::Functions)), &file.counts);
     Ok(decode_functions(&page, 0..1, coding, &file.budget, &mut Default::default())?.0.remove(0).1.locations)
 }
 
@@ -114,7 +119,7 @@ fn a_location_must_be_whole_and_in_range() {
 fn no_flip_under_a_repaired_checksum_breaks_the_invariants() {
     let generated = (0..6).map(|seed| crate::generator::Modules::any().from_seed(seed));
     let (mut loaded, mut refused) = (0, 0);
-    for file in generated.chain([increment()]).map(|module| module.to_bytes().unwrap()) {
+    for file in generated.chain([increment()]).flat_map(|module| crate::format::in_every_encoding(&module).unwrap()) {
         for bit in (0..8 * file.len()).step_by(1 + file.len() / 100) {
             let mut forged = file.clone();
             forged[bit / 8] ^= 1 << (bit % 8);

@@ -50,7 +50,7 @@ fn damage_to_a_skipped_block_is_still_noticed() {
 #[test]
 fn a_required_block_or_encoding_says_to_upgrade() {
     assert_says_to_upgrade(&with_block(increment().to_bytes().unwrap(), 4 * 40, 0));
-    assert_says_to_upgrade(&with_block(increment().to_bytes().unwrap(), 4 * 12, 1));
+    assert_says_to_upgrade(&with_block(increment().to_bytes().unwrap(), 4 * 12, 4));
 }
 
 #[test]

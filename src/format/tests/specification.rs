@@ -149,10 +149,17 @@ fn the_example_with_a_codebook_reads_as_its_text() {
 }
 
 #[test]
-fn the_example_is_the_file_bit_for_bit() {
-    let (module, stated) = (super::increment(), example_bytes("example"));
-    assert_eq!(module.to_bytes().unwrap(), stated);
-    assert!(Module::from_bytes(&stated).unwrap() == module);
+fn the_example_without_codes_reads_as_its_module() {
+    assert!(Module::from_bytes(&example_bytes("example")).unwrap() == super::increment());
+}
+
+#[test]
+fn the_built_in_codebooks_and_the_lanes_of_strings_are_those_stated() {
+    let page = include_str!("../../../spec/encodings.md");
+    assert!(page.contains(&format!("CRC-32 is `{:08x}`", crc32fast::hash(crate::format::built_in::CODEBOOKS))));
+    let lanes = Family::of(BlockKind::Strings).schemas[0].fields.iter().zip(lane::FIELD..);
+    let stated: Vec<Vec<String>> = table(page, "strings").into_iter().map(|row| row[..2].to_vec()).collect();
+    assert_eq!(stated, Vec::from_iter(lanes.map(|(field, lane)| [lane.to_string(), field.name.into()])));
 }
 
 #[test]

@@ -114,7 +114,7 @@ impl<'a> Keeper<'a> {
                 Orders::of(module, sorts_constants, &mut ListEncoder { coder: &mut coder, module, trace }, budget);
             orders.map(|orders| (orders, coder))
         });
-        let (orders, coder) = std::cmp::min_by_key(sorted?, unsorted?, |(_, coder)| coder.len());
+        let (orders, coder) = std::cmp::min_by_key(sorted?, unsorted?, |(_, coder)| coder.arithmetic.len());
         let (mut predicted, mut room) = (Tape::default(), Ok(()));
         predict(&orders, &mut |item| {
             if room.is_ok() {
@@ -124,7 +124,7 @@ impl<'a> Keeper<'a> {
         room?;
         let mut differences = Differences::new(coder, &mut self.literals, budget);
         encode_edits(&predicted, &std::mem::take(&mut self.tape), &mut differences)?;
-        self.scripts.push(differences.coder.finish());
+        self.scripts.push(differences.coder.arithmetic.finish());
         self.has_module = false;
         Ok(())
     }

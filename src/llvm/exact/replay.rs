@@ -81,7 +81,7 @@ impl Replay<'_, '_> {
     fn edit(&mut self, predicted: Option<Item<'_>>) -> Result<()> {
         loop {
             let (edit, block) = (self.differences.edit(Edit::End), self.out.composer.block().unwrap_or(NO_BLOCK));
-            ensure!(!self.differences.coder.overran(), Malformed, "the edits end too early");
+            ensure!(!self.differences.coder.arithmetic.overran(), Malformed, "the edits end too early");
             let item = match (edit, predicted) {
                 (Edit::Drop, Some(_)) | (Edit::End, None) => return Ok(()),
                 (Edit::Keep(run), Some(item)) => {
@@ -130,7 +130,7 @@ pub(super) fn replay<'a>(
         replay.failure.take().map_or(Ok(()), Err)?;
         ensure!(replay.run == 0, Malformed, "more items are kept than were predicted");
         replay.edit(None)?;
-        ensure!(replay.differences.coder.is_at_end(), Malformed, "the edits go on after their end");
+        ensure!(replay.differences.coder.arithmetic.is_at_end(), Malformed, "the edits go on after their end");
     }
     ensure!(literals.is_empty(), Malformed, "some literal bytes are not used");
     out.composer.finish()

@@ -2,21 +2,30 @@
 
 /// Whether to use threads.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Workers {
+pub(crate) struct Workers {
     #[cfg_attr(not(feature = "threads"), allow(dead_code))]
     is_parallel: bool,
 }
 
 impl Workers {
     /// Small work stays on the caller's thread, and never starts a pool.
-    pub(super) fn new(is_large: bool) -> Self {
+    pub(crate) fn new(is_large: bool) -> Self {
         #[cfg(feature = "threads")]
         let is_large = is_large && has_pool() && rayon::current_num_threads() > 1;
         Self { is_parallel: is_large }
     }
 
+    /// How many parts to cut work into, where each part has a cost of its own.
+    pub(crate) fn parts(self) -> usize {
+        #[cfg(feature = "threads")]
+        if self.is_parallel {
+            return 2 * rayon::current_num_threads();
+        }
+        1
+    }
+
     /// Maps in order. Each thread's run of items shares a state from `init`.
-    pub(super) fn map<T: Send, S, R: Send>(
+    pub(crate) fn map<T: Send, S, R: Send>(
         self,
         items: Vec<T>,
         init: impl Fn() -> S + Send + Sync,
@@ -32,7 +41,7 @@ impl Workers {
         items.into_iter().map(|item| work(&mut state, item)).collect()
     }
 
-    pub(super) fn join<A: Send, B: Send>(self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    pub(crate) fn join<A: Send, B: Send>(self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
         #[cfg(feature = "threads")]
         if self.is_parallel {
             return rayon::join(a, b);
