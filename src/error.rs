@@ -128,6 +128,13 @@ impl Error {
         self
     }
 
+    /// The same cause and place, for another thing that it touches.
+    #[cfg(feature = "pack")]
+    pub(crate) fn repeated(&self) -> Self {
+        let error = self.offset().into_iter().fold(Self::new(self.kind(), self.message()), Self::at_offset);
+        self.block().map(str::to_owned).into_iter().fold(error, Self::in_block)
+    }
+
     /// The class of the failure.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

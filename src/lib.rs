@@ -81,7 +81,10 @@ mod limits;
 pub mod link;
 mod llvm;
 mod magics;
+#[cfg(feature = "pack")]
+pub mod pack;
 mod parallel;
+mod reader;
 #[cfg(feature = "retarget")]
 pub mod retarget;
 #[cfg(feature = "serde")]
@@ -90,12 +93,13 @@ pub mod summary;
 pub mod text;
 mod text_position;
 mod verify;
+mod wide_cpu;
 
 pub use diff::diff;
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "fs")]
 pub use file::write_atomically;
-pub use format::{ExtractOptions, FileBlock, FileBlocks, Reader, SaveOptions, SourcePosition, is_irp};
+pub use format::{FileBlock, FileBlocks, SaveOptions, is_irp};
 pub use ir::{Module, Release};
 pub use limits::Limits;
 #[cfg(feature = "link")]
@@ -104,6 +108,7 @@ pub use llvm::blocks::{BitcodeBlock, BitcodeBlocks};
 pub use llvm::container::{ContainerKind, Rewriter, join_bitcode};
 pub use llvm::export::ExportOptions;
 pub use llvm::import::{BitcodeFile, BitcodeModule, ImportNote, ImportOptions, Imported, LeftOut, import};
+pub use reader::{ExtractOptions, Reader, SourcePosition};
 #[cfg(feature = "retarget")]
 pub use retarget::Retarget;
 pub use text_position::TextPosition;

@@ -112,6 +112,16 @@ impl Budget {
         &self.limits
     }
 
+    /// One of some equal parts of what is left, for work that may be thrown away.
+    pub(crate) fn part(&self, parts: usize) -> Self {
+        let allowed = self.allowed.saturating_sub(self.spent()) / parts as u64;
+        Self { spent: AtomicU64::new(0), allowed, limits: self.limits }
+    }
+
+    pub(crate) fn spent(&self) -> u64 {
+        self.spent.load(Ordering::Relaxed)
+    }
+
     /// Charges for `count` items of `size` bytes. Atomic, so charge by the table and not by the entry.
     #[inline]
     pub(crate) fn charge(&self, count: u64, size: usize) -> Result<()> {

@@ -23,7 +23,11 @@ const NO_IR: &str = "it holds no LLVM IR";
 const UNBUNDLE: &str = "take the modules out with clang-offload-bundler --unbundle";
 const GIVE_BITCODE: &str = "compile with -flto or -emit-llvm to get bitcode";
 
+/// What a pack starts with. Its version follows.
+pub(crate) const PACK: &[u8; 6] = b"\x89IRK\r\n";
+
 const FOREIGN: &[Foreign] = &[
+    row(PACK, "a pack of many files", "open it with `pack::Pack`, or take them out with irpack unpack"),
     row(b"\x1f\x8b", "a file compressed with gzip", "decompress it with gzip -d"),
     row(b"\x1f\x9d", "a file compressed with compress", "decompress it with uncompress"),
     row(b"\xfd7zXZ\0", "a file compressed with xz", "decompress it with xz -d"),

@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use irpack::{Module, SaveOptions};
+
 use crate::figures::Figures;
-use crate::subject::Subject;
+use crate::subject::{Subject, best_path};
 use crate::{Result, chart, parsing, report, table, tools};
 
 const ROUNDS: usize = 9;
@@ -60,6 +62,13 @@ fn prepare(file: &Path, scratch: &Path) -> Result<Subject> {
     let mut subject = Subject::new(file, scratch)?;
     let compressed = tools::output(Command::new("zstd").args(["-19", "--stdout", "--force", "--"]).arg(file))?;
     subject.figures.put("zstd.bytes", compressed.len() as f64);
+    let module = Module::load(&subject.irp)?;
+    let best = module.to_bytes_with(&SaveOptions::default().with_best(true))?;
+    if Module::from_bytes(&best)? != module {
+        return Err(format!("{} does not load as it was saved with --best", subject.name).into());
+    }
+    subject.figures.put("best.bytes", best.len() as f64);
+    std::fs::write(best_path(&subject.irp), best)?;
     subject.count_heap("load")?;
     parsing::prepare(&mut subject)?;
     Ok(subject)
@@ -72,22 +81,23 @@ fn measure(subject: &mut Subject, llvm_side: &Path) -> Result<()> {
         llvm.args([operation, &runs.to_string()]).arg(&subject.bitcode).args(&subject.function);
         subject.figures.collect("llvm.", &mut llvm)
     };
-    if std::thread::available_parallelism()?.get() > 1 && cfg!(feature = "threads") {
-        let mut worker = subject.worker("load", RUNS, 2)?;
-        subject.figures.collect("two.", &mut worker)?;
-    }
-    subject.measure("load", RUNS)?;
+    subject.measure("load_best", 1)?;
+    subject.measure_threads("load", RUNS)?;
     llvm(subject, "read", RUNS)?;
-    ["import", "scan", "save"].into_iter().try_for_each(|operation| subject.measure(operation, RUNS))?;
+    subject.measure_threads("import", RUNS)?;
+    ["scan", "save"].into_iter().try_for_each(|operation| subject.measure(operation, RUNS))?;
     llvm(subject, "write", RUNS)?;
-    ["export", "exact"].into_iter().try_for_each(|operation| subject.measure(operation, RUNS))?;
+    subject.measure_threads("export", RUNS)?;
+    subject.measure("exact", RUNS)?;
     subject.figures.add_latest("llvm.both.ms", ["llvm.read.ms", "llvm.write.ms"]);
     subject.measure("lower", RUNS)?;
     llvm(subject, "function", FUNCTION_RUNS)?;
+    subject.measure("bc_function", FUNCTION_RUNS)?;
     subject.measure("function", FUNCTION_RUNS)
 }
 
 fn measure_text_and_edits(subject: &mut Subject) -> Result<()> {
+    ["dump", "verify"].into_iter().try_for_each(|operation| subject.measure_threads(operation, RUNS))?;
     subject.measure("edit", RUNS)?;
     subject.measure("annotations", RUNS)?;
     let mut round = Figures::default();

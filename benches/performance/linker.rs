@@ -8,6 +8,7 @@ use crate::figures::{Figures, geometric_mean};
 use crate::table::{self, ABSENT, number, whole};
 use crate::{Result, linking, subject, tools};
 
+pub const IRPACK: &str = env!("CARGO_BIN_EXE_irpack");
 const ROUNDS: usize = 9;
 const INPUT_COUNTS: [usize; 2] = [100, 1000];
 
@@ -38,12 +39,12 @@ fn measure(name: &str, command: &mut Command, figures: &mut Figures) -> Result<(
 }
 
 fn irpack(inputs: &[PathBuf], scratch: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_irpack"));
+    let mut command = Command::new(IRPACK);
     command.args(["link", "--quiet", "-o"]).arg(scratch.join("ours.bc")).args(inputs);
     command
 }
 
-fn in_rounds(rounds: usize, mut commands: [(&str, Command); 2]) -> Result<Figures> {
+pub fn in_rounds<const N: usize>(rounds: usize, mut commands: [(&str, Command); N]) -> Result<Figures> {
     let mut figures = Figures::default();
     for _ in 0..rounds {
         let mut round = Figures::default();
@@ -54,12 +55,12 @@ fn in_rounds(rounds: usize, mut commands: [(&str, Command); 2]) -> Result<Figure
 }
 
 /// Both figures of a unit, and the first over the second.
-fn cells(figures: &Figures, names: [&str; 2], unit: &str) -> [Option<f64>; 3] {
+pub fn cells(figures: &Figures, names: [&str; 2], unit: &str) -> [Option<f64>; 3] {
     let [above, below] = names.map(|name| format!("{name}.{unit}"));
     [figures.get(&above), figures.get(&below), figures.ratio(&above, &below)]
 }
 
-fn row(labels: &[String], values: impl IntoIterator<Item = Option<f64>>) -> Vec<String> {
+pub fn row(labels: &[String], values: impl IntoIterator<Item = Option<f64>>) -> Vec<String> {
     labels.iter().cloned().chain(values.into_iter().map(|value| value.map_or(ABSENT.into(), number))).collect()
 }
 

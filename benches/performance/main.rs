@@ -8,6 +8,7 @@ mod heap;
 mod linker;
 mod linking;
 mod operations;
+mod packs;
 mod parsing;
 mod report;
 mod scale;
@@ -30,7 +31,9 @@ usage: cargo bench --bench performance -- COMMAND
   link DIR [--rounds N]                         `irpack link` of each folder of .o files in DIR, beside llvm-link-22
   parse [DIR] [--rounds N]                      reading the text of each .bc file beside LLVM 22, or else vast texts
   lower DIR [--rounds N]                        of `compare`, only reading, lowering to LLVM 14 and writing
-  sizes DIR                                     the total size of a folder of .bc files, as .irp
+  pack DIR [--rounds N]                         a pack of each folder of .o files in DIR, beside tar with xz or zstd
+  sizes DIR...                                  the total size of the .bc and .o files under each folder, as .irp
+  small DIR                                     a hundred of a folder's small .bc files, beside LLVM 22
   scale [FILE.bc] [--rounds N] [--count N]      growth with ten copies of a module, and from N to 10 N of one thing";
 
 fn main() -> ExitCode {
@@ -67,7 +70,9 @@ fn run(words: &[&str]) -> Result<bool> {
         (["parse", folder], _, None, None) => parsing::run(Some(Path::new(folder)), rounds)?,
         (["parse"], _, None, None) if std::env::args().any(|word| word == "--bench") => parsing::run(None, rounds)?,
         (["lower", folder], _, None, None) => compare::run_lowering(Path::new(folder), rounds)?,
-        (["sizes", folder], None, None, None) => sizes::run(Path::new(folder))?,
+        (["pack", folder], _, None, None) => packs::run(Path::new(folder), rounds)?,
+        (["sizes", folders @ ..], None, None, None) if !folders.is_empty() => sizes::run(folders)?,
+        (["small", folder], None, None, None) => sizes::run_speeds(Path::new(folder))?,
         (["scale", file], _, _, None) => scale::run(Some(Path::new(file)), rounds, count)?,
         (["scale"], _, _, None) if std::env::args().any(|word| word == "--bench") => scale::run(None, rounds, count)?,
         _ => return Ok(false),

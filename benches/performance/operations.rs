@@ -13,7 +13,7 @@ use llvm_bitcode::read::{BlockItem, BlockIter};
 
 use crate::figures::Figures;
 use crate::parsing::text_path;
-use crate::subject::exact_path;
+use crate::subject::{best_path, exact_path};
 use crate::{Result, heap, tools};
 
 /// The entries by which the large annotation map exceeds the small one.
@@ -28,6 +28,9 @@ pub fn serve(request: &[&str]) -> Result<()> {
     let imported = || -> Result<Module> { Ok(Module::from_bitcode(&bitcode()?)?) };
     match (*operation, function) {
         ("load", _) => meter.run(operation, &saved()?, |bytes| Module::from_bytes(bytes))?,
+        ("load_best", _) => {
+            meter.run(operation, &tools::read(&best_path(Path::new(irp)))?, |it| Module::from_bytes(it))?
+        }
         ("import", _) => meter.run(operation, &bitcode()?, |bytes| Module::from_bitcode(bytes))?,
         ("parse", _) => meter.run(operation, &tools::read(&text_path(Path::new(irp)))?, |it| Module::from_text(it))?,
         ("save", _) => meter.run(operation, &imported()?, Module::to_bytes)?,
@@ -44,9 +47,14 @@ pub fn serve(request: &[&str]) -> Result<()> {
         ("verify", _) => meter.run(operation, &Module::load(irp)?, Module::verify)?,
         ("dump", _) => meter.run(operation, &Module::load(irp)?, |module| module.write_text(io::sink()))?,
         ("disassemble", _) => return Ok(imported()?.write_text(io::stdout().lock())?),
-        ("function", [name]) => meter.run(operation, &Path::new(irp), |path| read_function(path, name))?,
+        ("function", [name]) => {
+            meter.run(operation, &Path::new(irp), |path| read_function(Reader::open(path)?, name))?
+        }
+        ("bc_function", [name]) => {
+            meter.run(operation, &bitcode()?, |bytes| read_function(Reader::new(bytes)?, name).map(drop))?;
+        }
         ("edit", [name]) => first_edits(&mut meter, &saved()?, name)?,
-        ("function" | "edit", []) => {}
+        ("function" | "bc_function" | "edit", []) => {}
         ("annotations", _) => annotations(&mut meter, Module::load(irp)?)?,
         ("scan", _) => {
             // The crate refuses some valid bitcode, which is no reason to lose the other figures.
@@ -91,8 +99,7 @@ impl Meter {
     }
 }
 
-fn read_function(path: &Path, name: &str) -> irpack::Result<Reader<'static>> {
-    let reader = Reader::open(path)?;
+fn read_function<'a>(reader: Reader<'a>, name: &str) -> irpack::Result<Reader<'a>> {
     let entries = reader.function(name)?.blocks().flat_map(|block| block.entries());
     for location in entries.filter_map(|entry| entry.location()) {
         black_box(reader.source_position(location)?);

@@ -51,7 +51,7 @@ pub fn measure(subject: &mut Subject, llvm_side: &Path) -> Result<()> {
     let mut llvm = Command::new(llvm_side);
     llvm.args(["parse", &RUNS.to_string()]).arg(text_path(&subject.irp));
     subject.figures.collect("llvm.", &mut llvm)?;
-    subject.measure("parse", RUNS)
+    subject.measure_threads("parse", RUNS)
 }
 
 /// The `parse` command.

@@ -24,7 +24,17 @@ const PARSE_HEAP: Ratio = Ratio("parse.peak", "load.held");
 const LOWER: Ratio = Ratio("lower.ms", "llvm.both.ms");
 const SIZE_TO_ZSTD: Ratio = Ratio("irp.bytes", "zstd.bytes");
 const EXPORT_SIZE: Ratio = Ratio("export.bytes", "llvm.write.bytes");
-const THREADS: Ratio = Ratio("load.ms", "two.load.ms");
+const BEST_SIZE: Ratio = Ratio("best.bytes", "bc.bytes");
+const BEST_LOAD: Ratio = Ratio("load_best.ms", "llvm.read.ms");
+const BITCODE_FUNCTION: Ratio = Ratio("llvm.function.ms", "bc_function.ms");
+const ON_TWO_THREADS: [(&str, Ratio); 6] = [
+    ("Load", Ratio("load.ms", "two.load.ms")),
+    ("Import", Ratio("import.ms", "two.import.ms")),
+    ("Export", Ratio("export.ms", "two.export.ms")),
+    ("Print", Ratio("dump.ms", "two.dump.ms")),
+    ("Parse", Ratio("parse.ms", "two.parse.ms")),
+    ("Verify", Ratio("verify.ms", "two.verify.ms")),
+];
 
 impl Ratio {
     /// For each module that has both figures.
@@ -43,6 +53,8 @@ const MOST: Summary = |values| values.iter().copied().reduce(f64::max);
 const HEADLINES: &[(&str, &str, Ratio, Summary)] = &[
     ("`.irp` size", "the `.bc`", SIZE, MEAN),
     ("`.irp` size, worst module", "`zstd -19` of the `.bc`", SIZE_TO_ZSTD, MOST),
+    ("`.irp` size with `--best`", "the `.bc`", BEST_SIZE, MEAN),
+    ("Time to load that", "LLVM's reader", BEST_LOAD, MEAN),
     ("`from_bytes` speed", "LLVM's reader", LOAD, MEAN),
     ("`from_bytes` speed, worst module", "LLVM's reader", LOAD, LEAST),
     ("`to_bytes` speed", "LLVM's writer", SAVE, MEAN),
@@ -52,9 +64,9 @@ const HEADLINES: &[(&str, &str, Ratio, Summary)] = &[
     ("Size that exact bytes add", "the `.bc`", EXACT_SIZE, MEAN),
     ("`to_bitcode` speed, exact bytes", "LLVM's writer", EXACT, MEAN),
     ("Time to read, lower to LLVM 14 and write", "LLVM's reader and writer", LOWER, MEAN),
-    ("`Reader` speed, one function", "LLVM's lazy load", FUNCTION, MEAN),
+    ("`Reader` speed, one function of an `.irp`", "LLVM's lazy load", FUNCTION, MEAN),
+    ("`Reader` speed, one function of a `.bc`", "LLVM's lazy load", BITCODE_FUNCTION, MEAN),
     ("Heap of a loaded module", "LLVM's", HEAP, MEAN),
-    ("`from_bytes` speed, two threads", "one thread", THREADS, MEAN),
     ("Bitcode to text, speed", "`llvm-dis-22`", TEXT, MEAN),
     ("`from_text` speed", "LLVM's parser", PARSE, MEAN),
 ];
@@ -87,6 +99,7 @@ pub fn print(subjects: &[Subject]) {
             ("`.bc`, bytes", Whole("bc.bytes")),
             ("`.irp`, bytes", Whole("irp.bytes")),
             ("`.irp` / `.bc`", ratio(SIZE)),
+            ("`--best` / `.bc`", ratio(BEST_SIZE)),
             ("`zstd -19` / `.bc`", ratio(Ratio("zstd.bytes", "bc.bytes"))),
             ("`to_bitcode` / LLVM's writer", ratio(EXPORT_SIZE)),
         ],
@@ -114,13 +127,14 @@ pub fn print(subjects: &[Subject]) {
     print_lowering(subjects);
     let pairs = [
         ("function", ["LLVM, ms", "`Reader`, ms", "Speed-up"], FUNCTION),
-        ("threads", ["One thread, ms", "Two threads, ms", "Speed-up"], THREADS),
+        ("bc-function", ["LLVM, ms", "`Reader`, ms", "Speed-up"], BITCODE_FUNCTION),
         ("text", ["`llvm-dis-22`, ms", "irpack, ms", "Speed-up"], TEXT),
         ("scan", ["`llvm-bitcode` scan, ms", "`from_bitcode`, ms", "Scan / import"], Ratio("scan.ms", "import.ms")),
     ];
     for (name, [above, below, quotient], pair) in pairs {
         print(name, &[(above, ms(pair.0)), (below, ms(pair.1)), (quotient, ratio(pair))]);
     }
+    print("threads", &ON_TWO_THREADS.map(|(name, pair)| (name, ratio(pair))));
     print_parsing(subjects);
     print(
         "heap",

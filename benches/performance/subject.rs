@@ -58,6 +58,15 @@ impl Subject {
         self.figures.collect("", &mut worker)
     }
 
+    /// Times an operation on two threads, where there are two, and then on one.
+    pub fn measure_threads(&mut self, operation: &str, runs: usize) -> Result<()> {
+        if std::thread::available_parallelism()?.get() > 1 {
+            let mut worker = self.worker(operation, runs, 2)?;
+            self.figures.collect("two.", &mut worker)?;
+        }
+        self.measure(operation, runs)
+    }
+
     pub fn count_heap(&mut self, operation: &str) -> Result<()> {
         self.measure(operation, 0)
     }
@@ -66,6 +75,11 @@ impl Subject {
 /// Where the module of an `.irp` file is saved with its exact bytes.
 pub fn exact_path(irp: &Path) -> PathBuf {
     irp.with_extension("exact")
+}
+
+/// Where it is saved with `--best`.
+pub fn best_path(irp: &Path) -> PathBuf {
+    irp.with_extension("best")
 }
 
 pub fn import(path: &Path, bitcode: &[u8]) -> Result<Module> {

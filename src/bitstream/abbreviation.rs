@@ -1,6 +1,7 @@
 //! Abbreviations as a reader holds them: checked once, then applied to each record.
 
 use super::BitCursor;
+use super::window::{Field, MOST_FIELDS};
 use crate::error::{Error, Result, bail, ensure, error};
 
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
@@ -34,6 +35,8 @@ pub(super) struct Abbreviation {
     pub(super) code: Scalar,
     pub(super) scalars: Box<[Scalar]>,
     pub(super) tail: Tail,
+    /// The code and the scalars again, if a `Window` can read them and the tail.
+    pub(super) short: Option<(u64, Box<[Field]>)>,
 }
 
 #[cold]
@@ -106,8 +109,14 @@ impl Abbreviation {
             _ => Tail::Unusable,
         };
         Ok(match scalars.split_first() {
-            Some((&code, scalars)) => Self { code, scalars: scalars.into(), tail },
-            None => Self { code: Scalar::Literal(0), scalars: Box::default(), tail: Tail::Unusable },
+            Some((&code, scalars)) => {
+                let is_short = matches!(tail, Tail::None | Tail::Array(Scalar::Vbr6)) && scalars.len() <= MOST_FIELDS;
+                let literal = if let Scalar::Literal(code) = code { Some(code).filter(|_| is_short) } else { None };
+                let short = literal
+                    .and_then(|code| Some((code, scalars.iter().map(|&it| Field::of(it)).collect::<Option<_>>()?)));
+                Self { code, scalars: scalars.into(), tail, short }
+            }
+            None => Self { code: Scalar::Literal(0), scalars: Box::default(), tail: Tail::Unusable, short: None },
         })
     }
 

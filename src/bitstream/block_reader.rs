@@ -1,8 +1,12 @@
 //! Reading LLVM's nested blocks of records.
 
+use std::ops::Range;
+
 use super::BitCursor;
 use super::abbreviation::{Abbreviation, Scalar, Tail, too_wide};
+use super::window::Window;
 use crate::error::{Error, Result, bail, ensure, error};
+use crate::wide_cpu::on_best_cpu;
 
 const END_BLOCK: u64 = 0;
 const ENTER_BLOCK: u64 = 1;
@@ -55,8 +59,15 @@ impl Bookmark {
     }
 }
 
+/// What is needed to read records of a block at any place, without entering it again.
+#[derive(Clone, Debug)]
+pub(crate) struct Inside {
+    frame: Frame,
+    own: Vec<Abbreviation>,
+}
+
 /// Walks blocks and records. It allocates for abbreviations only.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct BlockReader<'a> {
     cursor: BitCursor<'a>,
     frame: Frame,
@@ -90,6 +101,59 @@ impl<'a> BlockReader<'a> {
             entry_start: cursor.position(),
             scalars_left: cursor.bit_len() * SCALARS_PER_BIT + (1 << 16),
             blob: None,
+        }
+    }
+
+    /// The same reader outside any block, over the same bytes or none. It keeps what BLOCKINFO defined.
+    pub(crate) fn over<'b>(self, bytes: &'b [u8]) -> BlockReader<'b> {
+        let Self { shared, shared_by_block, scalars_left, .. } = self;
+        BlockReader { shared, shared_by_block, scalars_left, ..BlockReader::new(bytes, 0) }
+    }
+
+    /// The bit at which the next entry starts.
+    pub(crate) fn position(&self) -> u64 {
+        self.cursor.position()
+    }
+
+    /// Goes to a bit of the open block.
+    pub(crate) fn seek(&mut self, position: u64) {
+        self.cursor.seek(position.min(self.frame.end));
+    }
+
+    /// Remembers the open block, with the abbreviations that it has so far.
+    pub(crate) fn inside(&self) -> Inside {
+        Inside { frame: Frame { own: 0, ..self.frame }, own: self.own[self.frame.own..].to_vec() }
+    }
+
+    /// The code of the record at a bit of a block, unless something else is there.
+    #[inline]
+    pub(crate) fn code_at(&self, inside: &Inside, position: u64) -> Option<u64> {
+        let (mut cursor, (first, count)) = (self.cursor, inside.frame.shared);
+        cursor.seek(position);
+        let Some(index) =
+            (cursor.read_short(inside.frame.id_width).checked_sub(UNABBREVIATED)? as usize).checked_sub(1)
+        else {
+            return cursor.read_vbr6();
+        };
+        index
+            .checked_sub(count)
+            .map_or_else(|| self.shared.get(first + index), |own| inside.own.get(own))?
+            .code
+            .read(&mut cursor)
+    }
+
+    /// Reads the record that fills these bits of a block, and stays where it was. `code_at` must have found it.
+    pub(crate) fn record_at(&mut self, inside: &mut Inside, bits: Range<u64>, operands: &mut Vec<u64>) -> Result<u32> {
+        let before = (self.cursor, self.frame);
+        self.frame = inside.frame;
+        self.cursor.seek(bits.start);
+        std::mem::swap(&mut self.own, &mut inside.own);
+        let (entry, end) = (self.next(operands), self.cursor.position());
+        std::mem::swap(&mut self.own, &mut inside.own);
+        (self.cursor, self.frame) = before;
+        match entry? {
+            Entry::Record(code) if end == bits.end => Ok(code),
+            _ => bail!(Malformed, "a record is not where its index says"),
         }
     }
 
@@ -133,6 +197,47 @@ impl<'a> BlockReader<'a> {
 
     /// As [`next`](Self::next), but the blob of a record with the code `keep` is left for [`take_blob`](Self::take_blob).
     pub(crate) fn next_keeping_blob(&mut self, operands: &mut Vec<u64>, keep: u64) -> Result<Entry> {
+        match on_best_cpu!(self.short_record(operands)) {
+            Some(code) => Ok(Entry::Record(code)),
+            None => self.any_entry(operands, keep),
+        }
+    }
+
+    /// Reads a record of a few short operands, which most are. It changes nothing but `operands` if anything else is next.
+    #[inline(always)]
+    fn short_record(&mut self, operands: &mut Vec<u64>) -> Option<u32> {
+        let (start, mut scalars_left) = (self.cursor.position(), self.scalars_left);
+        let mut window = Window::at(&self.cursor)?;
+        let id = window.fixed(self.frame.id_width);
+        operands.clear();
+        let (code, has_array) = if id == UNABBREVIATED {
+            (window.vbr6(), true)
+        } else {
+            let (index, (first, count)) = (id.checked_sub(UNABBREVIATED + 1)? as usize, self.frame.shared);
+            let abbreviation = match index.checked_sub(count) {
+                None => self.shared.get(first + index),
+                Some(index) => self.own.get(self.frame.own.saturating_add(index)),
+            }?;
+            let (code, fields) = abbreviation.short.as_ref()?;
+            scalars_left = scalars_left.checked_sub(fields.len() as u64)?;
+            operands.extend(fields.iter().map(
+                #[inline(always)]
+                |field| window.field(field),
+            ));
+            (*code, matches!(abbreviation.tail, Tail::Array(_)))
+        };
+        if has_array {
+            window.vbr6_array(operands)?;
+        }
+        let end = window.end(start).filter(|&end| end <= self.frame.end)?;
+        let code = u32::try_from(code).ok()?;
+        (self.entry_start, self.scalars_left) = (start, scalars_left);
+        self.cursor.seek(end);
+        Some(code)
+    }
+
+    #[inline(never)]
+    fn any_entry(&mut self, operands: &mut Vec<u64>, keep: u64) -> Result<Entry> {
         loop {
             let mut cursor = self.cursor;
             self.entry_start = cursor.position();

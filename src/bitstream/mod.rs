@@ -11,11 +11,12 @@ mod item;
 mod packing;
 mod prefix_code;
 mod verbatim;
+mod window;
 mod writer;
 
 pub(crate) use adaptive::{Adaptive, Decoder, Encoder};
 pub(crate) use arithmetic::{Arithmetic, Channel, Coded, Coding};
-pub(crate) use block_reader::{BlockReader, Bookmark, Entry};
+pub(crate) use block_reader::{BlockReader, Bookmark, Entry, Inside};
 pub(crate) use block_writer::{BlockFormat, BlockWriter, Operand, Rest};
 pub(crate) use cursor::{BitCursor, ones};
 pub(crate) use golomb::{golomb_halves, golomb_len};

@@ -92,6 +92,23 @@ pub fn write_atomically<T>(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn W
     outcome.map_err(|error| error.within(path.display()))
 }
 
+/// Puts a new file in the place of whatever is at `path`, a link too, in one step. It does not wait for the disk.
+#[cfg(feature = "pack")]
+pub(crate) fn put_new(path: &Path, bytes: &[u8], is_executable: bool) -> io::Result<()> {
+    let mut new = Temporary::new(folder_of(path), false)?;
+    new.file.write_all(bytes)?;
+    #[cfg(unix)]
+    if is_executable {
+        use std::os::unix::fs::PermissionsExt;
+        // Whoever may read it may run it, so that the umask holds.
+        let mode = new.file.metadata()?.permissions().mode();
+        new.file.set_permissions(fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
+    }
+    #[cfg(not(unix))]
+    let _ = is_executable;
+    new.persist(path)
+}
+
 /// What a path leads to.
 enum Destination {
     /// Something that a rename would destroy.

@@ -114,8 +114,8 @@ pub(super) mod mode {
 /// Kinds that are numbered but not in use.
 const RESERVED: Schema = Schema::new("", &[], None);
 
-pub(super) const CUSTOM_KINDS: u8 = 0;
-pub(super) const NAMED_METADATA: u8 = 1;
+pub(crate) const CUSTOM_KINDS: u8 = 0;
+pub(crate) const NAMED_METADATA: u8 = 1;
 
 const fn named_list(name: &'static str, list: &'static str, sorts: &'static [Sort]) -> Schema {
     Schema::new(name, const { &[field("name", Sort::Bytes)] }, Some(Tail { name: list, sorts }))

@@ -11,20 +11,23 @@ mod name_index;
 mod options;
 mod outline;
 mod prediction;
-mod reader;
 mod slot;
+pub(crate) mod store;
 mod strings;
 mod summary;
 #[cfg(test)]
 mod tests;
-mod wide_cpu;
 
+pub(crate) use container::Source;
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 pub(crate) use container::repair_checksums;
+#[cfg(feature = "pack")]
+pub(crate) use container::{checksum, read_varint, write_varint};
+pub(crate) use decode::annotation_map;
+pub(crate) use family::{CUSTOM_KINDS, NAMED_METADATA};
 pub use options::SaveOptions;
 pub use outline::{FileBlock, FileBlocks};
-pub use reader::{ExtractOptions, Reader, SourcePosition};
-#[cfg(feature = "serde")]
+#[cfg(any(feature = "serde", feature = "pack"))]
 pub(crate) use summary::{decode_summary, encode_summary};
 
 use crate::error::Result;
@@ -41,6 +44,12 @@ pub fn is_irp(bytes: &[u8]) -> bool {
 pub(crate) fn in_every_encoding(module: &Module) -> Result<[Vec<u8>; 3]> {
     let packed = module.packed()?;
     Ok(encode::Effort::EACH.each_ref().map(|effort| encode::encode(&packed, effort)))
+}
+
+/// The file of a module that is only ever loaded whole.
+#[cfg(feature = "pack")]
+pub(crate) fn to_solid_bytes(module: &Module, options: &SaveOptions) -> Vec<u8> {
+    encode::encode(module, &options.effort().solid())
 }
 
 impl Module {

@@ -69,7 +69,7 @@ fn stored_checksum(file: &[u8], page_end: u64) -> u32 {
 impl FileBlocks {
     /// Lists the blocks of a file.
     pub fn of(file: &[u8]) -> Self {
-        let (source, mut listing) = (Source::Slice(file), Self::default());
+        let (source, mut listing) = (Source::Memory(file[..].into()), Self::default());
         match Directory::read_unchecked(&source) {
             Err(error) => listing.errors.push(error),
             Ok(directory) => {
@@ -84,7 +84,7 @@ impl FileBlocks {
     }
 
     fn add(&mut self, file: &[u8], entry: &BlockEntry) {
-        let (source, range, items) = (Source::Slice(file), entry.range(), entry.items() as u64);
+        let (source, range, items) = (Source::Memory(file[..].into()), entry.range(), entry.items() as u64);
         let (offset, size) = (range.start, range.end - range.start);
         let mut block = FileBlock { name: entry.name(), offset, size, items, pages: 0, checksum: 0, is_intact: true };
         let mut pending: Vec<Extent> = entry.extents().into_iter().rev().collect();

@@ -169,4 +169,24 @@ pub fn lazy_reader(input: &[u8]) {
     let bytes = super::round_trips::in_some_encoding(&small_or_large(input), input.len());
     let loaded = Module::from_bytes(&bytes).expect("what is saved loads");
     read_everything(&Reader::new(&bytes).expect("what is saved opens"), Some(&loaded));
+    let bitcode = crate::generator::Modules::exportable().from_bytes(input).to_bitcode();
+    assert_extracts_alike(&bitcode.expect("the module is exportable"));
+}
+
+/// Each of the first globals, and all of them together, are the same from bitcode as from the `.irp` file of its import.
+pub fn assert_extracts_alike(bitcode: &[u8]) {
+    let stored = Module::from_bitcode(bitcode).and_then(|module| module.to_bytes()).expect("the bitcode imports");
+    let [lazy, whole] = [bitcode, &stored].map(|bytes| Reader::new(bytes).expect("the file opens"));
+    let count = whole.globals().len();
+    for chosen in (0..count.min(EXTRACTED)).map(|index| count - 1 - index..count - index).chain(Some(0..count)) {
+        let extract = |reader: &Reader<'_>| {
+            // Only an `.irp` file has its globals sorted by kind.
+            let mut globals = reader.symbols().collect::<Result<Vec<_>>>()?;
+            globals.sort_by_key(|global| global.code() as u8);
+            let ids: Vec<GlobalId> = globals[chosen.clone()].iter().map(|global| global.id()).collect();
+            reader.extract_globals(&ids, &ExtractOptions::default())
+        };
+        let [lazy, whole] = [&lazy, &whole].map(|reader| extract(reader).expect("what imports can be extracted"));
+        super::round_trips::assert_same(&lazy, &whole);
+    }
 }

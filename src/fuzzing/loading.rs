@@ -53,6 +53,7 @@ pub fn bitcode_bytes(input: &[u8]) {
         imported.module().check_structure(&limits()).expect("import keeps the model's invariants");
         put_to_use(imported.module());
     }
+    Reader::new_with(input, &limits()).iter().for_each(|reader| read_everything(reader, None));
     rewrite(input);
     exact::comes_back(input, limits());
 }

@@ -8,6 +8,7 @@ mod exact;
 mod lazy;
 mod linking;
 mod loading;
+mod packs;
 mod pieces;
 mod retarget;
 mod round_trips;
@@ -16,9 +17,10 @@ mod text;
 
 pub use bits::bit_cursor;
 pub use changes::Change;
-pub use lazy::lazy_reader;
+pub use lazy::{assert_extracts_alike, lazy_reader};
 pub use linking::link_modules;
 pub use loading::{any_module, bitcode_bytes, irp_bytes, json_bytes};
+pub use packs::{pack_bytes, repair_pack};
 pub use pieces::{pieces, relabelled};
 pub use retarget::{TOUR, retarget};
 pub use round_trips::{bitcode_round_trip, irp_round_trip, json_round_trip};
@@ -58,6 +60,7 @@ targets! {
     json_bytes = |seed| summaries::seed(Modules::any(), seed).to_json().expect("any module can be saved").into(),
     json_round_trip = choices,
     lazy_reader = choices,
+    pack_bytes = packs::seed,
     retarget = choices,
     link_modules = |seed| noise(seed, 16384),
     summary_round_trip = choices,

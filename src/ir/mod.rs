@@ -57,7 +57,7 @@ pub use module::exact::Original;
 pub(crate) use module::structure;
 pub use module::{Module, NamedMetadata};
 pub use nodes::{Node, NodeKind};
-pub(crate) use record::{field, intern, named, owner, repeats, schema, table, word};
+pub(crate) use record::{field, intern, named, offshoot, owner, repeats, schema, table, word};
 pub use release::Release;
 pub use symbols::{AssemblySymbol, AssemblySymbols};
 pub use types::{Type, TypeKind};

@@ -111,6 +111,14 @@ impl Evidence {
         *bound = last.min(*bound);
     }
 
+    /// Notes what another reader saw in some bodies of the same module.
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        (self.needs, self.suggested) = (self.needs.max(other.needs), self.suggested.max(other.suggested));
+        self.written_by = self.written_by.min(other.written_by);
+        self.written_early_by = self.written_early_by.min(other.written_early_by);
+        self.has_early_form |= other.has_early_form;
+    }
+
     /// Notes the next entry of the table of metadata kinds.
     pub(crate) fn kind(&mut self, id: u64, name: &[u8]) {
         let position = self.fixed_kinds;

@@ -6,7 +6,7 @@ pub(crate) mod codes;
 pub(crate) mod container;
 mod early_forms;
 mod evidence;
-mod exact;
+pub(crate) mod exact;
 pub(crate) mod export;
 pub(crate) mod import;
 mod node_codes;

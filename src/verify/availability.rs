@@ -13,6 +13,7 @@ use crate::ir::word::{Tag, Word};
 use crate::ir::{CallingConvention, ConstId, ConstantKind, Flags, Module, NodeId, Release, nodes, types};
 
 /// For each family of records, the kinds of which a release lacks anything, as bits. No other kind needs a look.
+#[derive(Clone)]
 pub(super) struct Gaps([u64; Tag::Group as usize + 1]);
 
 impl Gaps {

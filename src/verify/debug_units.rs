@@ -10,6 +10,11 @@ use crate::ir::typing::{Checked, require};
 use crate::ir::word::Word;
 use crate::ir::{Node, NodeId};
 
+pub(super) fn is_of_fortran(unit: nodes::CompileUnit<'_>) -> bool {
+    use Language as L;
+    [L::FORTRAN77, L::FORTRAN90, L::FORTRAN95, L::FORTRAN03, L::FORTRAN08, L::FORTRAN18].contains(&unit.language())
+}
+
 impl<'a> Verifier<'a> {
     /// The elements of a list that a rule has not yet been applied to.
     fn new_elements(&self, rule: &'static str, list: Word) -> &'a [Word] {
@@ -17,12 +22,8 @@ impl<'a> Verifier<'a> {
     }
 
     pub(super) fn check_unit(&self, unit: nodes::CompileUnit<'_>) -> Checked {
-        use Language as L;
         // As in LLVM, a type is taken to be of the language of the last unit that was met.
-        self.is_fortran.set(
-            [L::FORTRAN77, L::FORTRAN90, L::FORTRAN95, L::FORTRAN03, L::FORTRAN08, L::FORTRAN18]
-                .contains(&unit.language()),
-        );
+        self.is_fortran.set(is_of_fortran(unit));
         let filename = self.field_of(unit.0.word(at::CompileUnit::file), Kind::File, at::File::filename);
         require!(unit.0.storage == crate::ir::table::Storage::Distinct, "a compile unit must be distinct");
         require!(

@@ -31,6 +31,16 @@ pub(super) struct AssignmentUses {
     has_record: bool,
 }
 
+impl AssignmentUses {
+    /// Adds the uses that another thread met, and says whether all may stand together.
+    pub(super) fn absorb(&mut self, other: &Self) -> bool {
+        self.is_spread |= other.is_spread || self.first_function.is_some_and(|own| Some(own) != other.first_function);
+        self.first_function = other.first_function;
+        (self.has_store, self.has_record) = (self.has_store | other.has_store, self.has_record | other.has_record);
+        !(self.is_spread && self.has_store && self.has_record)
+    }
+}
+
 impl<'a> Verifier<'a> {
     /// Files the outcome of a rule of an attachment that the reader drops if the debug info has no version.
     pub(super) fn check_debug_attachment(&self, checked: Checked) {

@@ -16,29 +16,30 @@ use crate::ir::{
 };
 
 impl<'a> Verifier<'a> {
-    pub(super) fn check_globals(&self) {
-        let (module, mut names) = (self.module, HashSet::default());
-        for global in module.globals() {
-            self.place.set(Place { global: Some(global.id()), ..Place::default() });
-            self.reach(global.record.words);
-            if !global.name().is_empty() && !names.insert(global.name()) {
-                self.check(Err("another global has this name".into()));
-            }
-            self.check(self.check_symbol(global));
-            self.check(self.check_global_form(global));
-            let fields = &global.record.words[..global.code().schema().fields.len()];
-            self.check(fields.iter().try_for_each(|&word| self.check_address_use(word)));
-            self.check_global_attachments(global);
-            match global.kind() {
-                GlobalKind::Variable(variable) => {
-                    self.check(self.check_variable(variable));
-                    self.check(self.check_special_variable(variable));
-                }
-                GlobalKind::Function(function) => self.check_function(global, function),
-                GlobalKind::Alias(alias) => _ = self.check(self.check_alias(alias)),
-                GlobalKind::IFunc(ifunc) => _ = self.check(self.check_ifunc(ifunc)),
-            }
+    /// `names` are those of the globals before it, if they are kept.
+    pub(super) fn check_global(&self, global: Global<'a>, names: Option<&mut HashSet<&'a [u8]>>) {
+        self.place.set(Place { global: Some(global.id()), ..Place::default() });
+        self.reach(global.record.words);
+        if !global.name().is_empty() && names.is_some_and(|names| !names.insert(global.name())) {
+            self.check(Err("another global has this name".into()));
         }
+        self.check(self.check_symbol(global));
+        self.check(self.check_global_form(global));
+        let fields = &global.record.words[..global.code().schema().fields.len()];
+        self.check(fields.iter().try_for_each(|&word| self.check_address_use(word)));
+        self.check_global_attachments(global);
+        match global.kind() {
+            GlobalKind::Variable(variable) => {
+                self.check(self.check_variable(variable));
+                self.check(self.check_special_variable(variable));
+            }
+            GlobalKind::Function(function) => self.check_function(global, function),
+            GlobalKind::Alias(alias) => _ = self.check(self.check_alias(alias)),
+            GlobalKind::IFunc(ifunc) => _ = self.check(self.check_ifunc(ifunc)),
+        }
+    }
+
+    pub(super) fn check_globals_together(&self) {
         self.check_alias_cycles();
         self.check_deoptimizers();
         self.check_comdats();

@@ -36,10 +36,12 @@ mod string_attributes;
 mod tbaa;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod tokens;
 mod type_facts;
 
 use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 
 pub use fault::Fault;
 use foldhash::{HashMap, HashSet};
@@ -52,6 +54,7 @@ use crate::ir::release::Rule;
 use crate::ir::typing::Checked;
 use crate::ir::word::Word;
 use crate::ir::{DataLayout, GlobalId, Module, NodeId, types};
+use crate::parallel::Workers;
 
 /// How many faults the message of an error lists.
 const LISTED_FAULTS: usize = 100;
@@ -95,11 +98,11 @@ struct Verifier<'a> {
     wants_warnings: bool,
     layout: DataLayout,
     gaps: availability::Gaps,
-    types: Vec<type_facts::TypeFacts>,
+    types: Arc<[type_facts::TypeFacts]>,
     /// By the index of the attribute set.
-    attribute_names: Vec<attributes::Names>,
+    attribute_names: Arc<[attributes::Names]>,
     /// By the index of the global.
-    globals: Vec<lookup::GlobalFacts<'a>>,
+    globals: Arc<[lookup::GlobalFacts<'a>]>,
     has_semantic_interposition: bool,
     /// The kind of the first pointer type that was met.
     pointer_kind: Cell<Option<types::Kind>>,
@@ -107,6 +110,8 @@ struct Verifier<'a> {
     is_fortran: Cell<bool>,
     place: Cell<Place<'a>>,
     report: RefCell<Report>,
+    /// All threads share these.
+    marks: Arc<reach::Marks>,
     reached: RefCell<reach::Reached>,
     applied: RefCell<HashSet<Application>>,
     /// Where each chain that was followed ends, by the kind of chain and a link in it.
@@ -128,22 +133,23 @@ struct AcrossFunctions {
 }
 
 impl<'a> Verifier<'a> {
-    fn run(module: &'a Module, wants_warnings: bool) -> Report {
+    fn new(module: &'a Module, wants_warnings: bool) -> Self {
         let (layout, parsed) = DataLayout::with_first_fault(module);
         let mut verifier = Self {
             module,
             wants_warnings,
             layout,
             gaps: availability::Gaps::of(module.release()),
-            types: type_facts::of_all(module),
-            attribute_names: attributes::names_of_all(module),
-            globals: lookup::facts_of_all(module),
+            types: type_facts::of_all(module).into(),
+            attribute_names: attributes::names_of_all(module).into(),
+            globals: lookup::facts_of_all(module).into(),
             has_semantic_interposition: false,
             pointer_kind: Cell::default(),
             is_fortran: Cell::default(),
             place: Cell::default(),
             report: RefCell::default(),
-            reached: RefCell::new(reach::Reached::new(module)),
+            marks: Arc::new(reach::Marks::new(module)),
+            reached: RefCell::default(),
             applied: RefCell::default(),
             chain_ends: RefCell::default(),
             expressions: RefCell::default(),
@@ -155,9 +161,19 @@ impl<'a> Verifier<'a> {
         } else if module.release() < crate::Release::PRESUMED {
             verifier.check(DataLayout::check_release(module));
         }
-        verifier.check_globals();
+        verifier
+    }
+
+    fn run(module: &'a Module, wants_warnings: bool) -> Report {
+        let workers = Workers::new(module.bulk() >= threads::MIN_PARALLEL_BULK);
+        if workers.threads() > 1 && Self::new(module, wants_warnings).finds_nothing(workers) {
+            return Report::default();
+        }
+        let (verifier, mut names) = (Self::new(module, wants_warnings), HashSet::default());
+        module.globals().for_each(|global| verifier.check_global(global, Some(&mut names)));
+        verifier.check_globals_together();
         verifier.check_named_metadata();
-        verifier.check_other_roots();
+        verifier.check_other_roots(Workers::new(false));
         verifier.report.into_inner()
     }
 

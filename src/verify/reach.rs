@@ -1,5 +1,9 @@
 //! The walk from the roots, which checks each type, constant and node once, at the place that first uses it.
 
+use std::hint::select_unpredictable;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use bitvec::vec::BitVec;
 use foldhash::HashSet;
 
@@ -7,7 +11,6 @@ use super::Verifier;
 use super::availability::removal;
 use super::fault::Place;
 use super::lookup::{CONSTRUCTOR_LISTS, USED_LISTS};
-
 use crate::ir::release::Rule;
 use crate::ir::repeats::repeats;
 use crate::ir::table::Storage;
@@ -15,38 +18,59 @@ use crate::ir::typing::carried::Obstacles;
 use crate::ir::typing::{Abridged, Checked, require};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{AttributeId, ConstId, ConstantKind, Module, NodeId, TypeId, constants, globals, nodes, types};
+use crate::parallel::Workers;
 
+/// Which strings and records have been reached. Two threads may both find one new, and then both check it.
+pub(super) struct Marks {
+    /// By a word's top five bits: where its marks start, or `UNMARKED`.
+    starts: [usize; 32],
+    marks: Vec<AtomicBool>,
+}
+
+const UNMARKED: usize = usize::MAX / 2;
+
+impl Marks {
+    pub(super) fn new(module: &Module) -> Self {
+        let (mut starts, mut len) = ([UNMARKED; 32], module.strings.len());
+        (starts[Tag::Wide as usize], starts[Tag::String as usize]) = (0, 0);
+        for tag in Tag::TABLES {
+            starts[tag as usize] = len;
+            len += module.table(tag).len();
+        }
+        Self { starts, marks: std::iter::repeat_with(AtomicBool::default).take(len).collect() }
+    }
+
+    /// Marks a word, and lists it if it is a record that is new.
+    #[inline(always)]
+    fn add(&self, word: Word, pending: &mut Vec<Word>) {
+        // Any other word gets the mark of the first built-in type, so that no branch waits for a word's tag.
+        let start = self.starts[(word.0 >> Word::INDEX_BITS) as usize];
+        let mark =
+            &self.marks[select_unpredictable(start == UNMARKED, self.starts[Tag::Type as usize], start + word.index())];
+        if !mark.load(Relaxed) {
+            mark.store(true, Relaxed);
+            pending.extend(word.is_record().then_some(word));
+        }
+    }
+
+    fn of(&self, tag: Tag, len: usize) -> BitVec {
+        let bits =
+            |marks: &[AtomicBool]| marks.iter().rev().fold(0, |bits, mark| bits << 1 | usize::from(mark.load(Relaxed)));
+        let mut marked = BitVec::from_vec(
+            self.marks[self.starts[tag as usize]..][..len].chunks(usize::BITS as usize).map(bits).collect(),
+        );
+        marked.truncate(len);
+        marked
+    }
+}
+
+/// What one thread has found.
+#[derive(Default)]
 pub(super) struct Reached {
-    /// In the order of `Tag::TABLES`.
-    records: [BitVec; 8],
-    strings: BitVec,
     pending: Vec<Word>,
     pub(super) compile_units: Vec<NodeId>,
     /// Whether some constant is an expression that only code can use.
-    has_removed_expression: bool,
-}
-
-impl Reached {
-    pub(super) fn new(module: &Module) -> Self {
-        Self {
-            records: module.tables.each_ref().map(|table| BitVec::repeat(false, table.len())),
-            strings: BitVec::repeat(false, module.strings.len()),
-            pending: Vec::new(),
-            compile_units: Vec::new(),
-            has_removed_expression: false,
-        }
-    }
-
-    #[inline]
-    fn add(&mut self, word: Word) {
-        if word.is_record() {
-            if !self.records[word.table()].replace(word.index(), true) {
-                self.pending.push(word);
-            }
-        } else if word.is(Tag::String) || word.is(Tag::Wide) {
-            self.strings.set(word.index(), true);
-        }
-    }
+    pub(super) has_removed_expression: bool,
 }
 
 impl<'a> Verifier<'a> {
@@ -54,7 +78,7 @@ impl<'a> Verifier<'a> {
     #[inline]
     pub(super) fn reach(&self, words: &[Word]) {
         let mut reached = self.reached.borrow_mut();
-        words.iter().for_each(|&word| reached.add(word));
+        words.iter().for_each(|&word| self.marks.add(word, &mut reached.pending));
         while let Some(word) = reached.pending.pop() {
             let record = self.module.record(word);
             if !self.module.tables[word.table()].entries[word.index()].is_live() {
@@ -80,7 +104,7 @@ impl<'a> Verifier<'a> {
                 }
                 _ => {}
             }
-            record.words.iter().for_each(|&part| reached.add(part));
+            record.words.iter().for_each(|&part| self.marks.add(part, &mut reached.pending));
         }
     }
 
@@ -146,7 +170,7 @@ impl<'a> Verifier<'a> {
     }
 
     /// Checks the roots that are neither globals nor named metadata, and then all that was reached.
-    pub(super) fn check_other_roots(&self) {
+    pub(super) fn check_other_roots(&self, workers: Workers) {
         let module = self.module;
         let mut names = HashSet::default();
         for ty in module.named_types() {
@@ -167,14 +191,14 @@ impl<'a> Verifier<'a> {
         self.check_nodes_at_large();
         // The interner keeps duplicates from arising.
         if module.interner.is_none() {
-            self.check_duplicates();
+            self.check_duplicates(workers);
         }
     }
 
     /// The rules that span all nodes, or that hold even for those that nothing reaches.
     fn check_nodes_at_large(&self) {
         let (module, reached) = (self.module, self.reached.borrow());
-        let nodes = &reached.records[Tag::Node.table()];
+        let nodes = self.marks.of(Tag::Node, module.table(Tag::Node).len());
         if reached.has_removed_expression {
             self.check_removed_expressions(nodes.iter_ones().map(NodeId::at));
         }
@@ -187,16 +211,18 @@ impl<'a> Verifier<'a> {
         self.place.take();
     }
 
-    fn check_duplicates(&self) {
-        let (module, reached) = (self.module, self.reached.borrow());
-        for index in repeats(&reached.strings, |index| Some(module.strings.get(index))) {
+    fn check_duplicates(&self, workers: Workers) {
+        let (module, marks) = (self.module, &*self.marks);
+        let (strings, records) = workers.join(
+            || repeats(&marks.of(Tag::String, module.strings.len()), |index| Some(module.strings.get(index))),
+            || Tag::TABLES.map(|tag| module.repeated_records(tag, &marks.of(tag, module.table(tag).len()))),
+        );
+        for index in strings {
             self.check(Err(format!("the string \"{}\" is stored twice", Abridged(module.strings.get(index)))));
         }
-        for tag in Tag::TABLES {
-            for word in module.repeated_records(tag, &reached.records[tag.table()]) {
-                self.place.set(Place { node: word.is(Tag::Node).then_some(NodeId(word)), ..Place::default() });
-                self.check(Err(format!("a uniqued {} is stored twice", tag.name())));
-            }
+        for word in records.into_iter().flatten() {
+            self.place.set(Place { node: word.is(Tag::Node).then_some(NodeId(word)), ..Place::default() });
+            self.check(Err(format!("a uniqued {} is stored twice", word.tag().name())));
         }
     }
 }

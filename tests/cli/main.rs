@@ -10,6 +10,7 @@ mod folders;
 mod groups;
 mod link;
 mod names;
+mod packs;
 mod reports;
 mod retarget;
 mod saving;

@@ -198,10 +198,19 @@ fn a_variadic_call_has_no_fast_math_flags_where_its_text_could_not_be_read() {
 }
 
 #[test]
+fn an_intrinsic_whose_types_have_other_shapes_is_refused() {
+    let text = "declare i32 @llvm.fptoui.sat.i32.v4f64(<4 x double>)
+        define void @f(<4 x double> %v) { call i32 @llvm.fptoui.sat.i32.v4f64(<4 x double> %v)  ret void }";
+    assert_eq!(refusals(16, 9, text).len(), 1);
+}
+
+#[test]
 fn an_intrinsic_whose_lanes_do_not_suit_its_operation_is_refused() {
-    for call in
-        ["ptr @llvm.vector.reduce.add(<2 x ptr> %v)", "i32 @llvm.experimental.cttz.elts(<2 x ptr> %v, i1 false)"]
-    {
+    for call in [
+        "float @llvm.vector.reduce.smin(<2 x float> undef)",
+        "ptr @llvm.vector.reduce.add(<2 x ptr> %v)",
+        "i32 @llvm.experimental.cttz.elts(<2 x ptr> %v, i1 false)",
+    ] {
         let text = format!("define void @f(<2 x ptr> %v) {{ call {call}  ret void }}");
         let module = crate::parse(21, &text);
         let report = irpack::Retarget::new(irpack::Release::LLVM_11).check(&module).unwrap();

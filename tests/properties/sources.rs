@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 /// The folders of `src`, from the lowest row up. One may name those of lower rows only.
 const ROWS: &[&[&str]] = &[
-    &["bitstream", "error", "limits", "magics", "parallel"],
+    &["error", "limits", "magics", "parallel", "wide_cpu"],
+    &["bitstream"],
     &["ir"],
     &["analysis"],
     &["summary", "verify"],
     &["retarget"],
     &["format", "link", "llvm", "text"],
-    &["diff", "file", "serde_form"],
+    &["diff", "file", "reader", "serde_form"],
+    &["pack"],
     &["generator"],
     &["fuzzing"],
 ];

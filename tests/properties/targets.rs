@@ -44,6 +44,7 @@ targets! {
     json_bytes: 20, 20;
     json_round_trip: 200, 0;
     lazy_reader: 200, 0;
+    pack_bytes: 12, 20;
     retarget: 300, 0;
     link_modules: 60, 0;
     summary_round_trip: 200, 0;

@@ -11,8 +11,8 @@ use crate::stats::Grouping;
 
 /// Converts, inspects and checks LLVM IR modules, without LLVM
 ///
-/// An input is an .irp file, LLVM bitcode or text, an object file or archive with bitcode in it, or irpack's JSON. It
-/// is recognised by its content. `-` is standard input or output.
+/// An input is an .irp file, LLVM bitcode or text, an object file, archive or pack with bitcode in it, or irpack's
+/// JSON. It is recognised by its content. `-` is standard input or output.
 #[derive(Parser)]
 #[command(
     name = "irpack",
@@ -98,6 +98,18 @@ pub enum Command {
   irpack strip app.bc -o app.bc
   irpack strip libfoo.a -o libfoo.a")]
     Strip(Convert),
+    /// Put files and folders into one pack, from which each comes back byte for byte
+    #[command(after_help = "Examples:
+  irpack pack build/ -o build.irpk
+  irpack pack *.o libfoo.a --best -o release.irpk")]
+    Pack(Pack),
+    /// Take files out of a pack, or list them
+    #[command(after_help = "Examples:
+  irpack unpack build.irpk -o restored/
+  irpack unpack build.irpk build/main.o -o restored/
+  irpack unpack build.irpk --list
+  irpack unpack build.irpk --list --defining main")]
+    Unpack(Unpack),
     /// Print a completion script for a shell
     #[command(after_help = "Examples:
   irpack completions bash > ~/.local/share/bash-completion/completions/irpack
@@ -167,6 +179,43 @@ impl SummaryChoice {
             Self::None => None,
         }
     }
+}
+
+#[derive(Args)]
+pub struct Pack {
+    /// The files and folders. A relative path is kept; of one that is absolute or has `..`, the last part is
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The pack to write
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// Make it about 30% smaller, and several times slower to pack and to unpack
+    #[arg(long)]
+    pub best: bool,
+    /// Print the counts and sizes as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Unpack {
+    /// The pack to read
+    pub file: PathBuf,
+    /// The paths of the files or folders to take out [default: all]
+    #[arg(value_name = "MEMBER")]
+    pub members: Vec<PathBuf>,
+    /// The folder to write into or, for one file, `-`
+    #[arg(short, long, value_name = "DIR", required_unless_present = "list", conflicts_with = "list")]
+    pub output: Option<PathBuf>,
+    /// List the members, and write nothing
+    #[arg(short, long)]
+    pub list: bool,
+    /// Only the members that define this symbol
+    #[arg(long, value_name = "SYMBOL", conflicts_with = "members")]
+    pub defining: Option<String>,
+    /// Print each member that is listed as a line of JSON, or the counts of those written
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]

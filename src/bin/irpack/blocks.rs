@@ -114,6 +114,9 @@ impl Listing {
 
 pub fn run(input: &Input, is_json: bool, console: &Console) -> Outcome {
     let listing = match input.format() {
+        _ if input.is_pack => {
+            return Err(Failure::at(&input.label, "a pack has no blocks; list it with unpack --list"));
+        }
         Format::Irp => Listing::of_irp(&input.bytes),
         Format::Json => return Err(Failure::at(&input.label, "JSON has no blocks; convert it to .irp first")),
         Format::Ll => return Err(Failure::at(&input.label, "LLVM's text has no blocks; convert it to .irp first")),

@@ -348,7 +348,7 @@ fn result(read: u64, written: u64, time: Duration) -> String {
 fn name_in_folder(unit: &Unit) -> String {
     let path: &Path = unit.input.path;
     match unit.member() {
-        Some(member) if unit.siblings > 1 || is_standard_stream(path) => member.to_owned(),
+        Some(member) if unit.siblings > 1 || unit.input.is_pack || is_standard_stream(path) => member.to_owned(),
         _ => path.to_string_lossy().into_owned(),
     }
 }

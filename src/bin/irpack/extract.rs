@@ -158,7 +158,7 @@ impl Symbols for Reader<'_> {
     }
 
     fn all(&self) -> impl Iterator<Item = irpack::Result<Global<'_>>> {
-        self.globals()
+        self.symbols()
     }
 
     fn defines(&self, global: Global) -> irpack::Result<bool> {

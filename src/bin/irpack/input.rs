@@ -4,19 +4,24 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
+use std::sync::Arc;
 
+use irpack::pack::{Member, Pack, is_pack};
 use irpack::text::{ParseOptions, ParsedText};
 use irpack::{
-    BitcodeFile, BitcodeModule, ContainerKind, ErrorKind, ImportOptions, LeftOut, Limits, Module, Reader, Release,
+    BitcodeFile, BitcodeModule, ContainerKind, ErrorKind, ImportOptions, Imported, LeftOut, Limits, Module, Reader,
+    Release,
 };
 
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
 use crate::output::Format;
-use crate::text::{counted, path_label};
+use crate::text::{counted, escaped, path_label};
 
 /// Enough of a file to tell what it is.
 const HEAD: u64 = 4096;
+/// Each module of a pack takes some memory while a command goes through them.
+const MOST_PACKED_MODULES: u64 = 4 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub const WITHOUT_IR: &str =
@@ -32,8 +37,9 @@ pub struct Input<'a> {
     pub label: String,
     /// Empty if `is_on_disk`.
     pub bytes: Vec<u8>,
-    /// Whether this is an .irp file that is left for a `Reader` to pick from.
+    /// Whether this is an .irp file or a pack that is left for a reader to pick from.
     is_on_disk: bool,
+    pub is_pack: bool,
 }
 
 impl<'a> Input<'a> {
@@ -52,9 +58,16 @@ impl<'a> Input<'a> {
             return Err(Failure::Usage("standard input is a terminal; pipe a module in, or name a file".into()));
         }
         let label = if is_piped { "standard input".into() } else { path_label(path) };
-        let mut input = Self { path, label, bytes: Vec::new(), is_on_disk: false };
+        let mut input = Self { path, label, bytes: Vec::new(), is_on_disk: false, is_pack: false };
         let outcome = if is_piped { input.drain(io::stdin().lock()) } else { input.fill(is_lazy) };
+        input.is_pack |= is_pack(&input.bytes);
         outcome.map_err(|error| Failure::at(&input.label, error)).map(|()| input)
+    }
+
+    pub fn open_pack(&self, limits: &Limits) -> Outcome<Pack<'_>> {
+        let pack =
+            if self.is_on_disk { Pack::open_with(self.path, limits) } else { Pack::new_with(&self.bytes, limits) };
+        pack.map_err(|error| Failure::at(&self.label, error))
     }
 
     fn fill(&mut self, is_lazy: bool) -> io::Result<()> {
@@ -63,7 +76,8 @@ impl<'a> Input<'a> {
             return self.drain(file);
         }
         (&file).take(HEAD).read_to_end(&mut self.bytes)?;
-        if is_lazy && irpack::is_irp(&self.bytes) {
+        self.is_pack = is_pack(&self.bytes);
+        if self.is_pack || is_lazy && irpack::is_irp(&self.bytes) {
             self.bytes.clear();
             self.is_on_disk = true;
             return Ok(());
@@ -103,7 +117,7 @@ impl<'a> Input<'a> {
 
     /// Whether the file, which has that many `modules`, holds one module and nothing else.
     pub fn is_one_module(&self, modules: usize) -> bool {
-        modules == 1 && self.container().is_none_or(|kind| kind == ContainerKind::Bitcode)
+        modules == 1 && !self.is_pack && self.container().is_none_or(|kind| kind == ContainerKind::Bitcode)
     }
 
     /// Whether writing to `output` would replace this input.
@@ -117,7 +131,7 @@ impl<'a> Input<'a> {
     pub fn format(&self) -> Format {
         let text = self.bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.bytes);
         let is_utf16 = text.starts_with(b"\xff\xfe{\0") || text.starts_with(b"\xfe\xff\0{");
-        if self.is_on_disk || irpack::is_irp(&self.bytes) {
+        if self.is_on_disk || irpack::is_irp(&self.bytes) || is_pack(&self.bytes) {
             Format::Irp
         } else if is_utf16 || text.trim_ascii_start().starts_with(b"{") {
             Format::Json
@@ -158,11 +172,26 @@ pub struct Unit<'a> {
     pub position: usize,
     pub siblings: usize,
     bitcode: Option<BitcodeModule<'a>>,
+    packed: Option<Packed<'a>>,
+}
+
+/// A module of a member of a pack.
+struct Packed<'a> {
+    pack: Arc<Pack<'a>>,
+    member: Member,
+    name: String,
+    /// Its place among the member's modules.
+    position: usize,
 }
 
 impl Unit<'_> {
     pub fn member(&self) -> Option<&str> {
-        self.bitcode.as_ref()?.name()
+        self.packed.as_ref().map_or_else(|| self.bitcode.as_ref()?.name(), |packed| Some(&packed.name))
+    }
+
+    /// What an error of the importer is put under. That names a member itself.
+    fn place(&self) -> &str {
+        if self.member().is_some() { &self.input.label } else { &self.label }
     }
 
     pub fn shares_with_previous(&self) -> bool {
@@ -171,6 +200,9 @@ impl Unit<'_> {
 
     /// The size of the file, or of the bitcode if the file holds more than that.
     pub fn size(&self) -> u64 {
+        if let Some(Packed { member, .. }) = &self.packed {
+            return member.size() / member.module_count() as u64;
+        }
         match &self.bitcode {
             Some(bitcode) if !self.input.is_one_module(self.siblings) => bitcode.size(),
             _ => self.input.bytes.len() as u64,
@@ -211,8 +243,44 @@ pub struct Loader<'a> {
 }
 
 impl Loader<'_> {
+    /// The modules of some members of a pack. `--module` finds a member without a look at the others.
+    fn units_of_pack<'a>(&self, input: &'a Input<'a>) -> Outcome<Vec<Outcome<Unit<'a>>>> {
+        let (pack, failure) = (Arc::new(input.open_pack(&self.limits)?), |error| Failure::at(&input.label, error));
+        let wanted = self.selection.as_ref().filter(|wanted| wanted.parse::<usize>().is_err());
+        let members: Vec<_> = match wanted.and_then(|wanted| pack.member_named(wanted).ok().flatten()) {
+            Some(member) if member.module_count() == 0 => {
+                return Err(failure(format!("the member {} holds no modules", escaped(member.path()))));
+            }
+            Some(member) => vec![Ok(member)],
+            None => pack.members().collect(),
+        };
+        let siblings = members.iter().flatten().fold(0usize, |sum, member| sum.saturating_add(member.module_count()));
+        if siblings as u64 > self.limits.count().min(MOST_PACKED_MODULES) {
+            return Err(failure(format!(
+                "it lists {siblings} modules, too many for one command; choose with --module"
+            )));
+        }
+        let mut units = Vec::new();
+        for member in members {
+            let Some(member) = member.map_err(|error| units.push(Err(failure(error.to_string())))).ok() else {
+                continue;
+            };
+            let name = String::from_utf8_lossy(member.path()).into_owned();
+            for position in 0..member.module_count() {
+                let packed =
+                    Some(Packed { pack: Arc::clone(&pack), member: member.clone(), name: name.clone(), position });
+                let label = format!("{}({name})", input.label);
+                units.push(Ok(Unit { input, label, position: units.len(), siblings, bitcode: None, packed }));
+            }
+        }
+        if units.is_empty() { Err(failure("the pack holds no modules".into())) } else { Ok(units) }
+    }
+
     /// The modules of an input, with a failure in the place of each damaged one. Never empty.
     fn all_units<'a>(&self, input: &'a Input<'a>) -> Vec<Outcome<Unit<'a>>> {
+        if input.is_pack {
+            return self.units_of_pack(input).unwrap_or_else(|failure| vec![Err(failure)]);
+        }
         let failure = |error| Failure::at(&input.label, error);
         let found = match (input.format() == Format::Bc).then(|| BitcodeFile::parse(&input.bytes)) {
             None => vec![Ok(None)],
@@ -240,7 +308,7 @@ impl Loader<'_> {
                 Some(member) => format!("{}({member})", input.label),
                 None => format!("{}({})", input.label, position + 1),
             };
-            Ok(Unit { input, label, position, siblings, bitcode })
+            Ok(Unit { input, label, position, siblings, bitcode, packed: None })
         });
         units.collect()
     }
@@ -307,15 +375,26 @@ impl Loader<'_> {
     }
 
     pub fn load_keeping(&self, unit: &Unit, keep: Keep) -> Outcome<Loaded> {
-        let Input { path, label, bytes, is_on_disk } = unit.input;
+        let Input { path, label, bytes, is_on_disk, .. } = unit.input;
+        if let Some(Packed { pack, member, position, .. }) = &unit.packed {
+            let options = self.import_options().with_exact(true);
+            let exactly =
+                |file: Vec<u8>| Ok(irpack::import(&file, &options)?.into_iter().map(Imported::into_module).collect());
+            let modules =
+                if keep == Keep::Nothing { pack.modules(member) } else { pack.read(member).and_then(exactly) };
+            let module = modules.map_err(|error| Failure::at(label, error))?.into_iter().nth(*position);
+            let mut module = module.ok_or_else(|| unit.failure("it holds fewer modules than the pack says"))?;
+            if !self.reads_summary {
+                module.set_summary(None);
+            }
+            return Ok(Loaded { module, left_out: Vec::new() });
+        }
         if let Some(bitcode) = &unit.bitcode {
-            // The importer names a member itself.
-            let place = if unit.member().is_some() { label } else { &unit.label };
             let imported = match keep {
                 Keep::WholeFile => BitcodeFile::parse(bytes).and_then(|file| file.import_exact(&self.import_options())),
                 _ => bitcode.import(&self.import_options().with_exact(keep == Keep::ItsOwnBitcode)),
             };
-            let imported = imported.map_err(|error| Failure::at(place, error))?;
+            let imported = imported.map_err(|error| Failure::at(unit.place(), error))?;
             for warning in imported.notes() {
                 self.console.warn(format_args!("{}: {warning}", unit.label));
             }
@@ -368,10 +447,13 @@ impl Loader<'_> {
         Ok(parsed)
     }
 
-    /// A reader, if the module is in the .irp format.
+    /// A reader, if the module is .irp or bitcode.
     pub fn reader<'a>(&self, unit: &Unit<'a>) -> Outcome<Option<Reader<'a>>> {
+        if let Some(bitcode) = &unit.bitcode {
+            return bitcode.reader(&self.limits).map(Some).map_err(|error| Failure::at(unit.place(), error));
+        }
         let reader = match unit.input {
-            input if input.format() != Format::Irp => return Ok(None),
+            input if input.format() != Format::Irp || input.is_pack => return Ok(None),
             Input { path, is_on_disk: true, .. } => Reader::open_with(path, &self.limits),
             Input { bytes, .. } => Reader::new_with(bytes, &self.limits),
         };

@@ -15,6 +15,7 @@ mod input;
 mod link;
 mod names;
 mod output;
+mod pack;
 mod retarget;
 mod stats;
 mod symbols;
@@ -58,6 +59,8 @@ fn run(Arguments { command, common }: Arguments, console: &Console) -> Outcome {
         Command::Strip(arguments) => convert::run(&arguments, loader, |module| _ = module.strip_debug_info()),
         Command::Extract(arguments) => extract::run(&arguments, loader),
         Command::Link(arguments) => link::run(&arguments, loader),
+        Command::Pack(arguments) => pack::pack(&arguments, loader),
+        Command::Unpack(arguments) => pack::unpack(&arguments, loader),
         Command::Dump(arguments) => dump::run(&arguments, loader),
         Command::Stats(arguments) => stats::run(&arguments, loader),
         Command::Symbols(arguments) => symbols::run(&arguments, loader),

@@ -101,7 +101,11 @@ impl Output {
         }
     }
 
-    fn write_with(&self, console: &Console, write: impl FnOnce(&mut Counter) -> irpack::Result<()>) -> Outcome<u64> {
+    pub fn write_with(
+        &self,
+        console: &Console,
+        write: impl FnOnce(&mut Counter) -> irpack::Result<()>,
+    ) -> Outcome<u64> {
         let count = |out: &mut dyn Write| {
             let mut counter = Counter { out, bytes: 0 };
             write(&mut counter).map(|()| counter.bytes)
@@ -125,7 +129,7 @@ fn is_terminal(path: &Path) -> bool {
     false
 }
 
-struct Counter<'a> {
+pub struct Counter<'a> {
     out: &'a mut dyn Write,
     bytes: u64,
 }

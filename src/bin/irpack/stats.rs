@@ -99,8 +99,8 @@ pub fn run(arguments: &Stats, loader: &Loader) -> Outcome {
         let module = loader.load(unit)?.module;
         let (input, format) = (unit.input, unit.input.format());
         let blocks = match format {
-            Format::Irp => Listing::of_irp(&input.bytes).blocks,
-            Format::Json | Format::Ll => {
+            Format::Irp if !input.is_pack => Listing::of_irp(&input.bytes).blocks,
+            Format::Irp | Format::Json | Format::Ll => {
                 Listing::of_irp(&module.to_bytes().map_err(|error| unit.failure(error))?).blocks
             }
             _ => {
@@ -114,7 +114,7 @@ pub fn run(arguments: &Stats, loader: &Loader) -> Outcome {
         let (counts, largest_functions) = count(&module, arguments);
         let report = Report {
             module: &unit.label,
-            format: format.extension(),
+            format: if input.is_pack { "irpk" } else { format.extension() },
             bytes: unit.size(),
             producer: Name::new(module.producer()),
             release: module.release().number(),

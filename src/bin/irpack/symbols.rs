@@ -92,7 +92,7 @@ impl Symbols {
         if let Some(reader) = if self.size { None } else { loader.reader(unit)? } {
             let symbol = |global: Global| Ok(self.of_global(global, reader.has_body(global.id())?));
             let symbols: irpack::Result<_> =
-                reader.globals().filter_map(|global| global.and_then(symbol).transpose()).collect();
+                reader.symbols().filter_map(|global| global.and_then(symbol).transpose()).collect();
             return symbols
                 .and_then(|symbols| Ok((symbols, reader.assembly()?.to_vec())))
                 .map_err(|error| unit.failure(error));

@@ -71,7 +71,11 @@ impl Request<'_> {
         if selected > 1 {
             return self.folder(&format!("{} holds {selected} modules and --module does not choose one", input.label));
         }
-        if input.format() == Format::Irp && self.to.is_none() && (self.ends_in(&ARCHIVES) || self.ends_in(&OBJECTS)) {
+        if input.format() == Format::Irp
+            && !input.is_pack
+            && self.to.is_none()
+            && (self.ends_in(&ARCHIVES) || self.ends_in(&OBJECTS))
+        {
             return self.bitcode().map(Target::Original);
         }
         self.for_module(input).map(Target::Module)
@@ -127,7 +131,7 @@ impl Request<'_> {
 
 /// Refuses to write one module over an input that holds more than that.
 pub fn refuse_to_lose(input: &Input, modules: usize, output: &Path) -> Outcome {
-    match input.container() {
+    match input.container().map(|kind| kind.to_string()).or(input.is_pack.then(|| "pack".into())) {
         Some(kind) if !input.is_one_module(modules) && input.is_at(output) => Err(Failure::Usage(format!(
             "writing one module over the {kind} {} would lose all else that it holds; give another OUT",
             input.label

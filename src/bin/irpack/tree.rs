@@ -43,7 +43,7 @@ fn holds_modules(path: &Path) -> io::Result<bool> {
     Ok(match (Format::of(path), ContainerKind::of(&bytes)) {
         (Some(Format::Json), _) => bytes.windows(8).any(|word| word == b"\"irpack\""),
         (Some(_), _) | (_, Some(ContainerKind::Bitcode)) => true,
-        (None, None) => irpack::is_irp(&bytes),
+        (None, None) => irpack::is_irp(&bytes) || irpack::pack::is_pack(&bytes),
         (None, Some(_)) => {
             file.read_to_end(&mut bytes)?;
             !BitcodeFile::parse(&bytes).is_err_and(|error| error.kind() == ErrorKind::NoBitcode)

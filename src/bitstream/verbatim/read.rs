@@ -63,7 +63,8 @@ impl Dissector {
         let after = before.map(|before| std::mem::replace(&mut self.form.frame.scope, before));
         let habit = self.form.habit(item);
         after.into_iter().for_each(|after| self.form.frame.scope = after);
-        if defined == habit.as_slice() && self.form.choice(item) == choice {
+        // Both are nearly always empty, and `memcmp` is slow on what points nowhere.
+        if defined.iter().eq(habit.as_slice()) && self.form.choice(item) == choice {
             self.calm += 1;
         } else {
             self.note_surprise(&defined, choice);

@@ -106,7 +106,7 @@ impl BlockKind {
 }
 
 /// Seeding with the offset catches pages that have changed places.
-fn checksum(offset: u64, bytes: &[u8]) -> u32 {
+pub(crate) fn checksum(offset: u64, bytes: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(offset as u32);
     hasher.update(bytes);
     hasher.finalize()
@@ -146,12 +146,12 @@ pub(crate) fn repair_checksums(file: &mut [u8]) {
 
     let Ok(header_len) = read::header_len(file) else { return };
     repair(file, 0, header_len);
-    let Ok(directory) = Directory::read_unchecked(&Source::Slice(file)) else { return };
+    let Ok(directory) = Directory::read_unchecked(&Source::Memory(file[..].into())) else { return };
     let mut pending: Vec<Extent> = directory.blocks.into_iter().flat_map(|block| block.extents()).collect();
     while let Some(extent) = pending.pop() {
         repair(file, extent.offset, extent.own_len());
         if extent.is_directory() {
-            pending.extend(extent.children(&Source::Slice(file)).unwrap_or_default());
+            pending.extend(extent.children(&Source::Memory(file[..].into())).unwrap_or_default());
         }
     }
 }

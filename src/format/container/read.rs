@@ -14,9 +14,9 @@ use crate::ir::Release;
 /// Where the bytes of a file are.
 #[derive(Debug)]
 pub(crate) enum Source<'a> {
-    Slice(&'a [u8]),
+    Memory(Cow<'a, [u8]>),
     #[cfg(feature = "fs")]
-    File(crate::format::reader::file::SharedFile),
+    File(crate::format::store::file::SharedFile),
     #[cfg(feature = "mmap")]
     Map(memmap2::Mmap),
 }
@@ -24,7 +24,7 @@ pub(crate) enum Source<'a> {
 impl Source<'_> {
     pub(crate) fn len(&self) -> u64 {
         match self {
-            Self::Slice(bytes) => bytes.len() as u64,
+            Self::Memory(bytes) => bytes.len() as u64,
             #[cfg(feature = "fs")]
             Self::File(file) => file.len(),
             #[cfg(feature = "mmap")]
@@ -40,7 +40,7 @@ impl Source<'_> {
         }
         let range = offset as usize..(offset + len) as usize;
         Ok(match self {
-            Self::Slice(bytes) => Cow::Borrowed(&bytes[range]),
+            Self::Memory(bytes) => Cow::Borrowed(&bytes[range]),
             #[cfg(feature = "fs")]
             Self::File(file) => Cow::Owned(file.read(offset, range.len())?),
             #[cfg(feature = "mmap")]
@@ -49,7 +49,7 @@ impl Source<'_> {
     }
 
     /// The content of a page whose checksum matches.
-    fn page(&self, offset: u64, len: u64) -> Result<Cow<'_, [u8]>> {
+    pub(crate) fn page(&self, offset: u64, len: u64) -> Result<Cow<'_, [u8]>> {
         let mut page = self.read(offset, len)?;
         let Some((content, stored)) = page.split_last_chunk() else {
             return Err(error!(Malformed, "a page is shorter than its checksum").at_offset(offset));

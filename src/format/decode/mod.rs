@@ -221,7 +221,7 @@ impl<'a> File<'a> {
 }
 
 /// The map that a record of the annotations block stands for.
-pub(super) fn annotation_map(name: &[u8], entries: &[Word]) -> Result<AnnotationMap> {
+pub(crate) fn annotation_map(name: &[u8], entries: &[Word]) -> Result<AnnotationMap> {
     let mut map = AnnotationMap::new(name);
     for entry in entries.chunks_exact(2) {
         let is_new = map.put(TypeId(entry[0]), ConstId(entry[1])).is_none();

@@ -13,6 +13,7 @@ pub(crate) struct Effort {
     /// The most records of a block for which the built-in codebook is tried.
     pub(super) built_in_records: usize,
     pub(super) is_adaptive: bool,
+    pub(super) has_name_index: bool,
 }
 
 impl Effort {
@@ -25,6 +26,7 @@ impl Effort {
         // Up to here, a codebook takes more room than it saves over the built-in one.
         built_in_records: 3072,
         is_adaptive: false,
+        has_name_index: true,
     };
     pub(crate) const BEST: Self = Self {
         string_bytes: 1 << 20,
@@ -35,6 +37,13 @@ impl Effort {
         is_adaptive: true,
         ..Self::DEFAULT
     };
+
+    /// The same encodings, with nothing spent on a lazy reader.
+    #[cfg(feature = "pack")]
+    pub(crate) fn solid(&self) -> Self {
+        let (string_bytes, records, globals, instructions) = (2 << 20, 256 << 10, 32 << 10, 256 << 10);
+        Self { string_bytes, records, globals, instructions, is_thorough: true, has_name_index: false, ..*self }
+    }
 
     /// One for each encoding that irpack writes, which it then uses on the smallest module too.
     #[cfg(any(test, feature = "unstable-fuzzing"))]

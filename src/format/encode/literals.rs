@@ -12,7 +12,6 @@ const LITERAL_TABLE: usize = Key::SYMBOLS - Key::LITERALS as usize;
 const MIN_LITERAL_USES: u32 = 3;
 const SYMBOLS: usize = Key::SYMBOLS;
 /// What a literal must save in the whole block, since it takes room in the codebook and a lazy reader's time.
-/// What a literal must save.
 const LITERAL_COST: u64 = 64 * BIT;
 /// No word has these top bits.
 const NO_LITERAL: u32 = u32::MAX;

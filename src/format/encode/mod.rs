@@ -96,6 +96,7 @@ impl Encoder<'_> {
                     super::summary::encode_summary(self.given, numbers).map(|bytes| Page { bytes, items: 1 }),
                 ))
             }
+            BlockKind::NameIndex if !effort.has_name_index => plain(Vec::new()),
             BlockKind::NameIndex => {
                 let globals = order.sequence(Tag::Global);
                 let names = globals.iter().map(|&index| module.global(GlobalId::at(index as usize)).name());

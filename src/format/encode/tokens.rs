@@ -10,7 +10,7 @@ use crate::format::container::write_varint;
 use crate::format::prediction::{
     BASE_ORDER, BUCKETS, ESCAPE_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, STEP_ORDER, zigzag,
 };
-use crate::format::wide_cpu::on_best_cpu;
+use crate::wide_cpu::on_best_cpu;
 
 /// A token has a key's id above this many of the lowest bits of a distance.
 const DISTANCE_BITS: u32 = 13;

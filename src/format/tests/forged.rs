@@ -91,7 +91,7 @@ fn location(mode: u32, numbers: &[u32], words: &[Word]) -> Result<Vec<DebugLoc>,
     let scope = module.add_node(crate::ir::build::di::Tuple::new())?;
     module.set_named_metadata("scope", &[scope])?;
     let bytes = module.to_bytes()?;
-    let file = File::open(Source::Slice(&bytes), &Default::default())?;
+    let file = File::open(Source::Memory(bytes[..].into()), &Default::default())?;
     let start = [0, has::LOCATIONS, 0, 1, instructions::Kind::Unreachable as u32, 0, mode];
     let page = page(1, &[&start, numbers].concat(), &[&[TypeId::VOID.0], words].concat());
     let coding = (Codebook::empty(Family::of(BlockKind::Functions)), &file.counts);

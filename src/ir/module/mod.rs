@@ -199,6 +199,11 @@ impl Module {
         (&self.strings as &dyn StringSource).int(word)
     }
 
+    /// How many instructions and nodes it has, to tell whether threads are worth starting.
+    pub(crate) fn bulk(&self) -> usize {
+        self.table(Tag::Node).len() + self.bodies.iter().flatten().map(|body| body.insts.len()).sum::<usize>()
+    }
+
     /// The words of a table's entries that are neither replaced nor erased.
     pub(crate) fn live(&self, tag: Tag) -> impl Iterator<Item = Word> + '_ {
         let entries = self.table(tag).entries.iter().enumerate();

@@ -18,6 +18,11 @@ const FRAME_READERS: [&str; 2] = ["llvm.localrecover", "llvm.eh.recoverfp"];
 /// A module, in memory or in a file. Only the words of a record may be read: its strings may not be at hand.
 pub(crate) trait Source {
     fn words_of(&self, record: Word) -> Result<Record<'_>>;
+    /// The record of a global with all its attachments, which `words_of` may leave in a body that is not yet read.
+    fn definition_of(&self, global: GlobalId) -> Result<Record<'_>> {
+        self.words_of(global.0)
+    }
+
     fn body_of(&self, global: GlobalId) -> Result<Option<&BodyData>>;
     fn symbol(&self, name: &[u8]) -> Result<Option<GlobalId>>;
     fn all_globals(&self) -> impl Iterator<Item = Word>;
@@ -203,7 +208,7 @@ impl<'s, S: Source> Needs<'s, S> {
             return Ok(());
         }
         let source = self.source;
-        let record = source.words_of(global.0)?;
+        let record = source.definition_of(global)?;
         let stands_on_another = matches!(Kind::of(record.kind), Kind::Alias | Kind::IFunc);
         self.add_all(record.words, if stands_on_another { Need::Definition } else { Need::Address });
         let Some(body) = source.body_of(global)? else { return Ok(()) };

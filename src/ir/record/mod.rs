@@ -3,6 +3,7 @@
 pub(crate) mod field;
 pub(crate) mod intern;
 pub(crate) mod named;
+pub(crate) mod offshoot;
 pub(crate) mod owner;
 pub(crate) mod repeats;
 pub(crate) mod reserve;

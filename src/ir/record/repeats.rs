@@ -22,10 +22,10 @@ impl Module {
     }
 
     /// Merges the records that were made equal behind the back of the interner.
-    pub(crate) fn merge_repeats(&mut self) {
+    pub(crate) fn merge_repeats(&mut self, tags: &[Tag]) {
         let has_repeats =
             |tag: Tag| !self.repeated_records(tag, &BitVec::repeat(true, self.table(tag).len())).is_empty();
-        if Tag::TABLES.into_iter().any(has_repeats) {
+        if tags.iter().copied().any(has_repeats) {
             self.merge_duplicates();
         }
     }

@@ -26,7 +26,7 @@ const NO_PREDICTOR: u64 = 0;
 const PREDICTOR: u64 = 1;
 
 /// The file that a module came from, checked against its checksum.
-pub(super) fn original(module: &Module, exact: &Exact) -> Result<Vec<u8>> {
+pub(crate) fn original(module: &Module, exact: &Exact) -> Result<Vec<u8>> {
     let budget = Budget::new(exact.limits, exact.input_len);
     let file = match (exact.predictor, &exact.parts[..]) {
         (NO_PREDICTOR, [literals]) => expand(literals, &budget),
@@ -49,6 +49,20 @@ pub(super) fn original(module: &Module, exact: &Exact) -> Result<Vec<u8>> {
         Ok(file)
     });
     checked.map_err(|error: Error| error.in_block("exact bytes"))
+}
+
+/// The parts of an original that is predicted from its modules, with the literal bytes, which come first, as they are.
+#[cfg(feature = "pack")]
+pub(crate) fn plain_parts(exact: &Exact) -> Option<Vec<Vec<u8>>> {
+    let (literals, others) = exact.parts.split_first().filter(|_| exact.predictor != NO_PREDICTOR)?;
+    let literals = expand(literals, &Budget::new(exact.limits, exact.input_len)).ok()?;
+    Some([literals].into_iter().chain(others.iter().cloned()).collect())
+}
+
+/// Undoes [`plain_parts`].
+#[cfg(feature = "pack")]
+pub(crate) fn stored_parts(parts: &[&[u8]]) -> Vec<Vec<u8>> {
+    (0..).zip(parts).map(|(position, part)| if position == 0 { compress(part) } else { part.to_vec() }).collect()
 }
 
 fn compress(literals: &[u8]) -> Vec<u8> {

@@ -39,6 +39,22 @@ impl AttributeTables {
         }
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.lists.len()
+    }
+
+    /// The same numbers, without the records.
+    pub(super) fn numbers(&self) -> Self {
+        let (variable_lists, group_numbers, groups) = Default::default();
+        Self {
+            list_numbers: self.list_numbers.clone(),
+            variable_lists,
+            group_numbers,
+            groups,
+            lists: vec![Vec::new(); self.len()],
+        }
+    }
+
     pub(super) fn write<'m>(&self, out: &mut BlockWriter<'m>, formats: &'m Formats) {
         let groups = (&formats.attribute_groups, attribute::GROUP, &self.groups);
         for (format, code, records) in [groups, (&formats.attribute_lists, attribute::LIST, &self.lists)] {

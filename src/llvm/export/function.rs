@@ -1,7 +1,9 @@
 //! Function blocks: the order of their parts, debug locations and records, names, attachments, and their index.
 
+use std::ops::Range;
+
 use super::Exporter;
-use super::reach::block_address_users;
+use super::reach::AddressUsers;
 use super::refusal::{expressible, inexpressible, place_of};
 use super::survey::FunctionSurvey;
 use crate::error::{Error, Result};
@@ -13,13 +15,10 @@ use crate::ir::{DebugLoc, Global, GlobalId, InstId, TypeId, types};
 use crate::llvm::codes::{function, metadata, symtab};
 
 impl<'m> Exporter<'m> {
-    /// Writes the defined functions, and returns the bit at which each starts.
-    pub(super) fn write_functions(&mut self) -> Result<Vec<u64>> {
-        let (module, survey) = (self.module, self.survey);
-        let users =
-            if self.has(Feature::BlockAddressUsers) { block_address_users(module, survey) } else { Default::default() };
-        let mut starts = Vec::with_capacity(survey.functions.len());
-        for (position, function) in survey.functions.iter().enumerate() {
+    /// Writes some of the defined functions, and returns the bit at which each starts.
+    pub(super) fn write_functions(&mut self, positions: Range<usize>, users: &AddressUsers) -> Result<Vec<u64>> {
+        let (module, survey, mut starts) = (self.module, self.survey, Vec::with_capacity(positions.len()));
+        for (position, function) in positions.clone().zip(&survey.functions[positions]) {
             starts.push(self.out.bits.bit_len());
             self.out.enter(&self.formats.function);
             self.write_declarations(position, function)?;

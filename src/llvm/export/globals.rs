@@ -20,6 +20,7 @@ const ALL_SANITIZERS: u32 = 0b1111;
 const EXPLICIT_TYPE: u64 = 2;
 
 /// The names of globals, comdats and partitions, each once.
+#[derive(Default)]
 pub(super) struct StringTable {
     offsets: Vec<u32>,
     order: Vec<Word>,

@@ -22,6 +22,7 @@ mod metadata;
 mod nodes;
 mod operands;
 mod ownership;
+mod parts;
 pub(super) mod prediction;
 mod reach;
 mod refusal;
@@ -50,6 +51,7 @@ use crate::ir::metadata_kinds::fixed_kinds;
 use crate::ir::module::riders::summary::Summary;
 use crate::ir::release::Feature;
 use crate::ir::{DefaultSpaces, GlobalId, Module, Release};
+use crate::parallel::Workers;
 
 /// The version of the module block in which values are relative and names are in the string table.
 const MODULE_VERSION: u64 = 2;
@@ -95,22 +97,24 @@ impl Module {
         }
         let named = options.add_names(self.packed()?)?;
         let module = carried::lower(Cow::Borrowed(&named))?;
-        let survey = Survey::of(&module);
+        let workers = Workers::new(module.bulk() >= parts::MIN_PARALLEL_BULK);
+        let survey = Survey::of(&module, workers);
         reach::check_removed_expressions(&module, &survey)?;
         let formats = Formats::new(&module, &survey);
         // Of what lowering adds, only the globals that carry annotation maps are in a summary.
         let summarised = if self.annotation_maps.is_empty() { &named } else { &module };
         let summary = lto.kind.map(|kind| (summarised.summary_for(kind), summary::summary_format(kind)));
         let summary = summary.as_ref().map(|(summary, format)| (&**summary, format));
-        Ok(wrapper::wrap(
-            Exporter::new(&module, &survey, &formats).write(summary, lto.is_hashed)?,
-            module.target_triple(),
-        ))
+        let write = |workers| Exporter::new(&module, &survey, &formats).write(summary, lto.is_hashed, workers);
+        // What is numbered ahead has no place for an error to name.
+        let is_large = survey.functions.iter().map(|it| it.body.insts.len()).sum::<usize>() >= parts::MIN_INSTRUCTIONS;
+        let bitcode = is_large.then(|| write(Some(workers)).ok()).flatten().map_or_else(|| write(None), Ok)?;
+        Ok(wrapper::wrap(bitcode, module.target_triple()))
     }
 }
 
 /// Names, numbered from zero in the order of their first use.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct NameTable<'m> {
     names: Vec<&'m [u8]>,
     numbers: HashMap<&'m [u8], u32>,
@@ -176,7 +180,13 @@ impl<'m> Exporter<'m> {
         }
     }
 
-    fn write(mut self, summary: Option<(&Summary, &'m BlockFormat)>, is_hashed: bool) -> Result<Vec<u8>> {
+    /// With `workers`, whether there are several or not, what the functions use is numbered ahead.
+    fn write(
+        mut self,
+        summary: Option<(&Summary, &'m BlockFormat)>,
+        is_hashed: bool,
+        workers: Option<Workers>,
+    ) -> Result<Vec<u8>> {
         let (survey, formats) = (self.survey, self.formats);
         let constants = self.number_constants(survey.module_constants.iter().copied(), survey.globals.len() as u32);
         if summary.is_some() && self.has(Feature::GuidList) {
@@ -189,19 +199,19 @@ impl<'m> Exporter<'m> {
         });
         self.write_constants(&constants)?;
         self.write_metadata_kinds();
-        self.write_module_metadata()?;
-        let starts = self.write_functions()?;
+        let (mut content, starts) = self.write_metadata_and_functions(workers)?;
         if let Some((summary, format)) = summary {
             self.write_summary(summary, format)?;
         }
         self.number_unused_types()?;
 
-        let mut content = std::mem::replace(&mut self.out, BlockWriter::new()).bits.into_bytes();
-        content.shrink_to_fit();
-        self.out.bits = BitWriter::with_capacity(content.len() + content.len() / 8 + self.strings.len() + (32 << 10));
+        content.push(std::mem::replace(&mut self.out, BlockWriter::new()).bits.into_bytes());
+        content.iter_mut().for_each(Vec::shrink_to_fit);
+        let len: usize = content.iter().map(Vec::len).sum();
+        self.out.bits = BitWriter::with_capacity(len + len / 8 + self.strings.len() + (32 << 10));
         let module_start = self.write_tables();
         let content_start = self.out.bits.bit_len();
-        self.out.bits.write_bytes(&content);
+        content.into_iter().for_each(|part| self.out.bits.write_bytes(&part));
         if let Some(field) = index_offset_field {
             self.out.bits.patch_u32(content_start + field, (self.out.bits.bit_len() / 32) as u32);
             self.write_function_index(&starts, content_start);

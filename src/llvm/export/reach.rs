@@ -72,10 +72,12 @@ pub(super) fn check_removed_expressions(module: &Module, survey: &Survey<'_>) ->
     found.map_or(Ok(()), |(word, why)| Err(error!(Unexportable, "{why}").within(place_of_user(module, word))))
 }
 
+pub(super) type AddressUsers = HashMap<GlobalId, Vec<u64>>;
+
 /// For each function, the value numbers of the other functions whose code takes the address of one of its blocks.
 /// A lazy reader loads those along with it.
-pub(super) fn block_address_users(module: &Module, survey: &Survey<'_>) -> HashMap<GlobalId, Vec<u64>> {
-    let mut users = HashMap::<GlobalId, Vec<u64>>::default();
+pub(super) fn block_address_users(module: &Module, survey: &Survey<'_>) -> AddressUsers {
+    let mut users = AddressUsers::default();
     let target = |word: Word| match module.constant(ConstId(word)).kind() {
         ConstantKind::BlockAddress(address) => Some(address.function()),
         _ => None,

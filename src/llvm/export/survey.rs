@@ -13,6 +13,7 @@ use crate::ir::metadata_kinds::fixed_kinds;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{ComdatId, GlobalId, Module, groups};
+use crate::parallel::Workers;
 
 /// One defined function.
 pub(super) struct FunctionSurvey<'m> {
@@ -32,6 +33,8 @@ pub(super) struct Survey<'m> {
     pub(super) module_constants: Vec<Word>,
     function_constants: Vec<Word>,
     constant_owners: Vec<Owner>,
+    /// The types and attribute lists of instructions, each once.
+    pub(super) used_by_code: Vec<Word>,
     /// The module's and then each function's: strings, constants, distinct nodes, uniqued nodes.
     pub(super) metadata: Vec<Word>,
     /// Where the module's and each function's part of `metadata` starts, and where the last one ends.
@@ -44,16 +47,25 @@ pub(super) struct Survey<'m> {
     pub(super) kind_numbers: HashMap<Word, u32>,
 }
 
-struct Surveyor<'m> {
+struct MetadataSurveyor<'m> {
     module: &'m Module,
     walk: Walk<'m>,
-    constants: ConstantOwners<'m>,
     metadata: MetadataOwners<'m>,
     kinds: NameTable<'m>,
     kind_numbers: HashMap<Word, u32>,
 }
 
-impl<'m> Surveyor<'m> {
+/// The defined functions, each with its owner.
+fn bodies<'m>(module: &'m Module, globals: &[GlobalId]) -> impl Iterator<Item = (Owner, (GlobalId, &'m BodyData))> {
+    (MODULE + 1..).zip(globals.iter().filter_map(|&id| Some((id, module.body_data(id)?))))
+}
+
+#[inline(always)]
+fn has_tag(word: Word, tags: u32) -> bool {
+    tags >> (word.0 >> Word::INDEX_BITS) & 1 == 1
+}
+
+impl<'m> MetadataSurveyor<'m> {
     fn attachment(&mut self, kind: Word, node: Word, owner: Owner) {
         self.kind_numbers.entry(kind).or_insert_with(|| self.kinds.number(self.module.bytes(kind)));
         self.metadata.add(&mut self.walk, node, owner);
@@ -65,54 +77,93 @@ impl<'m> Surveyor<'m> {
         }
     }
 
-    /// A string is a sync scope, and no metadata, in the instructions that cannot take metadata.
-    fn operands(&mut self, body: &BodyData, words: &[Word], takes_metadata: bool, owner: Owner) {
-        for &word in words {
-            if word.is(Tag::Constant) {
-                self.constants.add(&mut self.walk, word, owner);
-            } else if word.is(Tag::Node) || (takes_metadata && word.is(Tag::String)) {
-                self.metadata.add(&mut self.walk, word, owner);
-            } else if word.is(Tag::Group) {
+    fn operands(&mut self, body: &BodyData, words: &[Word], owner: Owner) {
+        for &word in words.iter().filter(|&&word| has_tag(word, Tag::Node.bit() | Tag::String.bit() | Tag::Group.bit()))
+        {
+            if word.is(Tag::Group) {
                 let (kind, words) = body.group(word);
-                self.operands(body, &words[usize::from(kind == groups::Kind::Bundle)..], true, owner);
+                self.operands(body, &words[usize::from(kind == groups::Kind::Bundle)..], owner);
+            } else {
+                self.metadata.add(&mut self.walk, word, owner);
             }
         }
     }
 
-    fn function(&mut self, id: GlobalId, body: &'m BodyData, owner: Owner) -> FunctionSurvey<'m> {
-        let (start, mut debug_records) = (self.constants.of_functions.len(), 0);
+    /// Returns how many debug records the function has.
+    fn function(&mut self, id: GlobalId, body: &'m BodyData, owner: Owner) -> usize {
+        let (mut debug_records, mut last_location) = (0, 0);
         self.attachments_of(id, owner);
         for inst in &body.insts {
             debug_records += usize::from(inst.kind.is_debug_record());
-            self.operands(body, body.record_words(inst), inst.kind.is_call() || inst.kind.is_debug_record(), owner);
+            // Any other takes no metadata, and its string is a sync scope.
+            if inst.kind.is_call() || inst.kind.is_debug_record() {
+                self.operands(body, body.record_words(inst), owner);
+            }
             for attachment in body.attachment_words(inst).chunks_exact(2) {
                 self.attachment(attachment[0], attachment[1], owner);
             }
-            if let Some(location) = body.location(inst) {
+            if let Some(location) = body.location(inst).filter(|_| inst.location != last_location) {
+                last_location = inst.location;
                 self.metadata.add(&mut self.walk, location.scope, owner);
                 if !location.inlined_at.is_null() {
                     self.metadata.add(&mut self.walk, location.inlined_at, owner);
                 }
             }
         }
-        FunctionSurvey { id, body, constants: start..self.constants.of_functions.len(), debug_records }
+        debug_records
     }
 
-    fn roots(&mut self, globals: &[GlobalId]) -> Vec<FunctionSurvey<'m>> {
+    fn roots(&mut self, globals: &[GlobalId]) -> Vec<usize> {
         let module = self.module;
-        for &global in globals {
-            module.record(global.0).words.iter().for_each(|&word| self.constants.add(&mut self.walk, word, MODULE));
-            if module.body_data(global).is_none() {
-                self.attachments_of(global, MODULE);
-            }
-        }
+        globals.iter().filter(|&&id| module.body_data(id).is_none()).for_each(|&id| self.attachments_of(id, MODULE));
         for &node in module.named_metadata.iter().flat_map(|named| &named.nodes) {
             self.metadata.add(&mut self.walk, node, MODULE);
         }
-        let bodies = globals.iter().filter_map(|&id| Some((id, module.body_data(id)?)));
-        let functions = (MODULE + 1..).zip(bodies).map(|(owner, (id, body))| self.function(id, body, owner)).collect();
-        self.metadata.found.iter().for_each(|&word| self.constants.add(&mut self.walk, word, MODULE));
-        functions
+        bodies(module, globals).map(|(owner, (id, body))| self.function(id, body, owner)).collect()
+    }
+}
+
+/// Finds the constants of each function, and the types and attribute lists of all.
+struct ValueSurveyor<'m> {
+    walk: Walk<'m>,
+    constants: ConstantOwners<'m>,
+    /// By index, for types and then attribute lists.
+    is_listed: [Vec<bool>; 2],
+    listed: Vec<Word>,
+}
+
+impl<'m> ValueSurveyor<'m> {
+    #[inline(always)]
+    fn list(&mut self, word: Word) {
+        if !std::mem::replace(&mut self.is_listed[usize::from(!word.is(Tag::Type))][word.index()], true) {
+            self.listed.push(word);
+        }
+    }
+
+    fn operands(&mut self, body: &BodyData, words: &[Word], owner: Owner) {
+        const TAGS: u32 = Tag::Constant.bit() | Tag::Group.bit() | Tag::Type.bit() | Tag::AttributeList.bit();
+        for &word in words.iter().filter(|&&word| has_tag(word, TAGS)) {
+            match word.tag() {
+                Tag::Constant => self.constants.add(&mut self.walk, word, owner),
+                Tag::Group => self.operands(body, body.group(word).1, owner),
+                _ => self.list(word),
+            }
+        }
+    }
+
+    fn roots(&mut self, module: &'m Module, globals: &[GlobalId]) -> Vec<FunctionSurvey<'m>> {
+        for &global in globals {
+            module.record(global.0).words.iter().for_each(|&word| self.constants.add(&mut self.walk, word, MODULE));
+        }
+        let function = |(owner, (id, body)): (Owner, (GlobalId, &'m BodyData))| {
+            let start = self.constants.of_functions.len();
+            for inst in &body.insts {
+                self.list(inst.ty.0);
+                self.operands(body, body.record_words(inst), owner);
+            }
+            FunctionSurvey { id, body, constants: start..self.constants.of_functions.len(), debug_records: 0 }
+        };
+        bodies(module, globals).map(function).collect()
     }
 }
 
@@ -161,6 +212,7 @@ impl<'m> Survey<'m> {
             module_constants: Vec::new(),
             function_constants: Vec::new(),
             constant_owners: Vec::new(),
+            used_by_code: Vec::new(),
             metadata: Vec::new(),
             metadata_starts: vec![0, 0],
             metadata_numbers: MetadataMap::default(),
@@ -170,26 +222,38 @@ impl<'m> Survey<'m> {
         }
     }
 
-    pub(super) fn of(module: &'m Module) -> Self {
+    pub(super) fn of(module: &'m Module, workers: Workers) -> Self {
         let Self { globals, global_numbers, comdats, kinds, kind_numbers, .. } = Self::bare(module);
-        let mut surveyor = Surveyor {
-            module,
-            walk: Walk::default(),
-            constants: ConstantOwners::new(module),
-            metadata: MetadataOwners::new(module),
+        let of_metadata = || {
+            let (walk, metadata) = (Walk::default(), MetadataOwners::new(module));
+            let mut surveyor = MetadataSurveyor { module, walk, metadata, kinds, kind_numbers };
+            let debug_records = surveyor.roots(&globals);
+            let MetadataOwners { owners, found, .. } = &mut surveyor.metadata;
+            let (sorted, starts) = sort_metadata(module, found, owners, 1 + debug_records.len());
+            for (owner, part) in starts.windows(2).enumerate() {
+                let numbers = if owner == 0 { 0.. } else { starts[1].. };
+                let part = &sorted[part[0] as usize..part[1] as usize];
+                numbers.zip(part).for_each(|(number, &word)| owners.set(word, number));
+            }
+            (surveyor, debug_records, sorted, starts)
+        };
+        let of_values = || {
+            let is_listed = [Tag::Type, Tag::AttributeList].map(|tag| vec![false; module.table(tag).len()]);
+            let (walk, constants) = (Walk::default(), ConstantOwners::new(module));
+            let mut surveyor = ValueSurveyor { walk, constants, is_listed, listed: Vec::new() };
+            (surveyor.roots(module, &globals), surveyor)
+        };
+        let ((surveyor, debug_records, metadata, metadata_starts), (mut functions, values)) =
+            workers.join(of_metadata, of_values);
+        let MetadataSurveyor {
+            metadata: MetadataOwners { owners: metadata_numbers, found, .. },
             kinds,
             kind_numbers,
-        };
-        let functions = surveyor.roots(&globals);
-        let Surveyor { constants, metadata: MetadataOwners { owners, found, .. }, kinds, kind_numbers, .. } = surveyor;
-
-        let (metadata, metadata_starts) = sort_metadata(module, &found, &owners, 1 + functions.len());
-        let mut metadata_numbers = owners;
-        for (owner, part) in metadata_starts.windows(2).enumerate() {
-            let numbers = if owner == 0 { 0.. } else { metadata_starts[1].. };
-            let part = &metadata[part[0] as usize..part[1] as usize];
-            numbers.zip(part).for_each(|(number, &word)| metadata_numbers.set(word, number));
-        }
+            ..
+        } = surveyor;
+        let ValueSurveyor { mut walk, mut constants, listed: used_by_code, .. } = values;
+        found.iter().for_each(|&word| constants.add(&mut walk, word, MODULE));
+        functions.iter_mut().zip(debug_records).for_each(|(function, count)| function.debug_records = count);
         let own = metadata_starts[1..].windows(2).zip(&functions);
         let most_own = own.map(|(part, function)| (part[1] - part[0]) as usize + 2 * function.debug_records).max();
         Self {
@@ -200,6 +264,7 @@ impl<'m> Survey<'m> {
             module_constants: constants.of_module,
             function_constants: constants.of_functions,
             constant_owners: constants.owners,
+            used_by_code,
             metadata,
             most_metadata: metadata_starts[1] as usize + most_own.unwrap_or(0),
             metadata_starts,

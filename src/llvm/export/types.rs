@@ -13,6 +13,7 @@ use crate::llvm::codes::ty;
 pub(super) const MAX_INTEGER_BITS: u32 = 1 << 23;
 const ADDRESS_SPACE_LIMIT: u32 = 1 << 24;
 
+#[derive(Clone)]
 pub(super) struct TypeTable {
     numbers: Vec<u32>,
     order: Vec<TypeId>,
@@ -30,6 +31,10 @@ impl TypeTable {
             is_reached: vec![false; len],
             has_typed_pointers: None,
         }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.order.len()
     }
 
     /// A table whose types are numbered by their places in a list. A null takes a number and has no record.

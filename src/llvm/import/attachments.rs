@@ -20,7 +20,7 @@ pub(super) struct Attachment {
     pub(super) node: Word,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Kinds {
     /// In file order, each once.
     pub(super) names: Vec<Word>,
@@ -28,7 +28,7 @@ pub(super) struct Kinds {
     by_name: HashMap<Word, u32>,
     /// The position of `dbg`, which on an instruction is its location.
     pub(super) location: Option<u32>,
-    on_globals: Vec<Attachment>,
+    pub(super) on_globals: Vec<Attachment>,
 }
 
 impl Importer<'_> {
@@ -104,8 +104,8 @@ impl Importer<'_> {
         })
     }
 
-    /// Lists the module's own kinds and gives the globals their attachments. Both depend on the release.
-    pub(super) fn order_attachments(&mut self) {
+    /// Lists the module's own kinds, and returns the place of each kind in the order of attachments.
+    pub(super) fn rank_kinds(&mut self) -> Vec<usize> {
         let fixed: HashMap<&[u8], usize> = fixed_kinds(self.module.release).zip(0..).collect();
         let mut ranks = Vec::new();
         for &name in &self.kinds.names {
@@ -113,6 +113,12 @@ impl Importer<'_> {
             ranks.push(rank.unwrap_or(fixed.len() + self.module.custom_kinds.len()));
             self.module.custom_kinds.extend(rank.is_none().then_some(name));
         }
+        ranks
+    }
+
+    /// Gives the globals their attachments, whose order depends on the release.
+    pub(super) fn order_attachments(&mut self) {
+        let ranks = self.rank_kinds();
         if !ranks.is_sorted() {
             self.sort_instruction_attachments(&ranks);
         }

@@ -13,7 +13,7 @@ use crate::ir::release::Feature;
 use crate::ir::word::{Tag, Word};
 use crate::llvm::codes::{attribute, attribute_form as form};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Attributes {
     /// The position in a list, and the set, of each group by id.
     groups: HashMap<u64, (u32, Word)>,

@@ -7,6 +7,7 @@ use crate::ir::DebugLoc;
 use crate::ir::instructions::Kind;
 use crate::ir::nodes::{self, at};
 use crate::ir::release::Feature;
+use crate::ir::schema::Record;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::llvm::codes::function as code;
@@ -25,6 +26,19 @@ fn location(line: u64, column: u64, scope: Word, inlined_at: Word, rest: [u64; 3
     // LLVM forgets a column that does not fit.
     let column = u16::try_from(column).unwrap_or(0);
     Ok(DebugLoc { line, column, scope, inlined_at, is_implicit: rest[0] != 0, atom_group: rest[1], atom_rank })
+}
+
+#[inline(always)]
+fn location_in(record: Record<'_>) -> Result<DebugLoc> {
+    use at::Location as at;
+    let (scope, inlined_at) = (record.word(at::scope), record.word(at::inlined_at));
+    let is_location = record.kind == nodes::Kind::Location as u8
+        && scope.is(Tag::Node)
+        && (inlined_at.is_null() || inlined_at.is(Tag::Node));
+    ensure!(is_location, Malformed, "the location of an instruction or debug record is not a DILocation in a scope");
+    let int = |field| record.strings.int(record.word(field));
+    let rest = [int(at::is_implicit_code), int(at::atom_group), int(at::atom_rank)];
+    location(int(at::line), int(at::column), scope, inlined_at, rest)
 }
 
 impl Importer<'_> {
@@ -53,20 +67,11 @@ impl Importer<'_> {
 
     /// Adds the location that a `DILocation` node describes to the body.
     pub(super) fn location_of_node(&mut self, node: Word) -> Result<u32> {
-        use at::Location as at;
-        let record = self.module.record(node);
-        let (scope, inlined_at) = (record.word(at::scope), record.word(at::inlined_at));
-        let is_location = record.kind == nodes::Kind::Location as u8
-            && scope.is(Tag::Node)
-            && (inlined_at.is_null() || inlined_at.is(Tag::Node));
-        ensure!(
-            is_location,
-            Malformed,
-            "the location of an instruction or debug record is not a DILocation in a scope"
-        );
-        let int = |field| self.module.int(record.word(field));
-        let rest = [int(at::is_implicit_code), int(at::atom_group), int(at::atom_rank)];
-        Ok(self.function.body.push_location(location(int(at::line), int(at::column), scope, inlined_at, rest)?))
+        if let Some((kind, storage, words)) = self.indexed_node(node)? {
+            let location = location_in(Record { kind, storage, words: &words, strings: &self.module.strings })?;
+            return Ok(self.function.body.push_location(location));
+        }
+        Ok(self.function.body.push_location(location_in(self.module.record(node))?))
     }
 
     /// A value for metadata to hold. An instruction is named by its id until the end, as a debug record may move it.
@@ -82,7 +87,10 @@ impl Importer<'_> {
         let is_declare_value = record == code::DEBUG_DECLARE_VALUE;
         self.evidence.uses(if is_declare_value { Feature::DeclareValueRecords } else { Feature::DebugRecords });
         let node = self.node_at(operands.next()?)?;
-        let is_distinct = self.module.table(Tag::Node).entries[node.index()].storage == Storage::Distinct;
+        let is_distinct = match self.indexed_node(node)? {
+            Some((_, storage, _)) => storage,
+            None => self.module.table(Tag::Node).entries[node.index()].storage,
+        } == Storage::Distinct;
         let (location, location_node) =
             if is_distinct { (0, node) } else { (self.location_of_node(node)?, Word::NULL) };
         let subject = self.node_at(operands.next()?)?;

@@ -16,7 +16,7 @@ use crate::llvm::early_forms::*;
 use crate::llvm::node_codes::{code_and_form, node_length};
 
 /// What early records said that has no place in their nodes. Ids count from one, as operands do.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct EarlyLinks {
     /// Each unit that lists its subprograms, with the id of that list.
     units: Vec<(Word, u64)>,

@@ -61,6 +61,14 @@ impl<'a> BitcodeFile<'a> {
         self.modules
     }
 
+    /// `remedy` is what reads a file of several.
+    pub(crate) fn into_only_module(self, remedy: &str) -> Result<BitcodeModule<'a>> {
+        let mut modules = self.modules.into_iter().collect::<Result<Vec<_>>>()?;
+        let count = modules.len();
+        ensure!(count == 1, Misuse, "the input holds {count} modules, not one; read them with {remedy}");
+        Ok(modules.remove(0))
+    }
+
     /// Reads the first module, with the whole file as its [`original`](crate::Module::original), whatever else that
     /// holds. Only the limits of `options` count.
     ///
@@ -123,7 +131,23 @@ impl Identity {
     }
 }
 
-impl BitcodeModule<'_> {
+impl<'a> BitcodeModule<'a> {
+    pub(crate) fn stream_bytes(&self) -> &'a [u8] {
+        self.stream.bytes
+    }
+
+    /// Where its stream is in the file.
+    pub(crate) fn stream_range(&self) -> std::ops::Range<u64> {
+        self.stream.offset..self.stream.offset + self.stream.bytes.len() as u64
+    }
+
+    /// The same module over a copy of its stream or over nothing, and with the string table given.
+    pub(super) fn over<'b>(&self, bytes: &'b [u8], string_table: Option<&'b [u8]>) -> BitcodeModule<'b> {
+        let stream = Stream { name: self.stream.name.clone(), offset: self.stream.offset, bytes };
+        let (identity, has_symbol_table) = (self.identity.clone(), self.has_symbol_table);
+        BitcodeModule { stream, identity, bytes: self.bytes.clone(), string_table, has_symbol_table, original: None }
+    }
+
     /// The archive member that holds it, as the archive spells it: not a safe path, and maybe not unique.
     pub fn name(&self) -> Option<&str> {
         self.stream.name.as_deref()

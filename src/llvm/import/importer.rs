@@ -6,6 +6,7 @@ use super::constants::PendingConstants;
 use super::file::BitcodeModule;
 use super::function::FunctionState;
 use super::globals::Globals;
+use super::index::INDEXED;
 use super::metadata::MetadataState;
 use super::raise::raise;
 use super::record::{Operands, text_into, unknown_block};
@@ -20,7 +21,7 @@ use crate::error::{Result, ensure};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{DefaultSpaces, Module, Release};
 use crate::limits::Budget;
-use crate::llvm::blocks::locate;
+use crate::llvm::blocks::{block_name, locate};
 use crate::llvm::codes::{block, constant, metadata};
 use crate::llvm::evidence::{Evidence, named_by};
 
@@ -36,7 +37,7 @@ pub(super) struct Importer<'a> {
     pub(super) reader: BlockReader<'a>,
     pub(super) source: &'a BitcodeModule<'a>,
     pub(super) budget: &'a Budget,
-    owed: u64,
+    pub(super) owed: u64,
     pub(super) module: Module,
     pub(super) evidence: Evidence,
     pub(super) left_out: Vec<LeftOut>,
@@ -62,51 +63,129 @@ pub(super) struct Importer<'a> {
     pub(super) words: Vec<Word>,
 }
 
+/// Defines the part of an importer that reading a body needs. It borrows nothing, so it can be kept or copied.
+macro_rules! tables {
+    ($($field:ident: $ty:ty,)*) => {
+        #[derive(Clone)]
+        pub(super) struct Tables {
+            reader: BlockReader<'static>,
+            $(pub(super) $field: $ty,)*
+        }
+
+        impl<'a> Importer<'a> {
+            pub(super) fn into_tables(self) -> Tables {
+                Tables { reader: self.reader.over(&[]), $($field: self.$field),* }
+            }
+
+            pub(super) fn copy_tables(&self) -> Tables {
+                Tables { reader: self.reader.clone().over(&[]), $($field: self.$field.clone()),* }
+            }
+
+            pub(super) fn with_tables(tables: Tables, source: &'a BitcodeModule<'a>, budget: &'a Budget) -> Self {
+                Self {
+                    reader: tables.reader.over(&source.stream.bytes[..source.bytes.end]),
+                    source,
+                    budget,
+                    $($field: tables.$field,)*
+                    globals: Globals::default(),
+                    constants: PendingConstants::default(),
+                    function: FunctionState::default(),
+                    trace: None,
+                    operands: Vec::new(),
+                    bytes: Vec::new(),
+                    words: Vec::new(),
+                }
+            }
+
+            pub(super) fn new(source: &'a BitcodeModule<'a>, budget: &'a Budget) -> Self {
+                let reader = BlockReader::new(&source.stream.bytes[..source.bytes.end], source.bytes.start);
+                let mut importer = Self { reader, ..Self::with_tables(Tables::new(), source, budget) };
+                importer.left_out.extend(source.has_symbol_table.then_some(LeftOut::SymbolTable));
+                importer
+            }
+        }
+    };
+}
+
+tables! {
+    owed: u64,
+    module: Module,
+    evidence: Evidence,
+    left_out: Vec<LeftOut>,
+    spaces: DefaultSpaces,
+    types: Types,
+    attributes: Attributes,
+    values: Vec<Slot>,
+    metadata: MetadataState,
+    kinds: Kinds,
+    bundle_tags: Vec<Word>,
+    sync_scopes: Vec<Word>,
+    lto: LtoParts,
+}
+
+impl Tables {
+    fn new() -> Self {
+        let (left_out, spaces, types, attributes, values, metadata, kinds, bundle_tags, sync_scopes, lto) =
+            Default::default();
+        let (reader, module, evidence) = (BlockReader::new(&[], 0), Module::new(Release::NEWEST), Evidence::new());
+        Self {
+            reader,
+            owed: 0,
+            module,
+            evidence,
+            left_out,
+            spaces,
+            types,
+            attributes,
+            values,
+            metadata,
+            kinds,
+            bundle_tags,
+            sync_scopes,
+            lto,
+        }
+    }
+}
+
 pub(super) fn read_module(
     source: &BitcodeModule<'_>,
     budget: &Budget,
     keeps_summary: bool,
     trace: Option<&mut Trace>,
 ) -> Result<Imported> {
-    let mut importer = Importer {
-        reader: BlockReader::new(&source.stream.bytes[..source.bytes.end], source.bytes.start),
-        source,
-        budget,
-        owed: 0,
-        module: Module::new(Release::NEWEST),
-        evidence: Evidence::new(),
-        left_out: source.has_symbol_table.then_some(LeftOut::SymbolTable).into_iter().collect(),
-        spaces: DefaultSpaces::default(),
-        types: Types::default(),
-        attributes: Attributes::default(),
-        globals: Globals::default(),
-        values: Vec::new(),
-        constants: PendingConstants::default(),
-        metadata: MetadataState::default(),
-        kinds: Kinds::default(),
-        bundle_tags: Vec::new(),
-        sync_scopes: Vec::new(),
-        function: FunctionState::default(),
-        lto: LtoParts::default(),
-        trace,
-        operands: Vec::new(),
-        bytes: Vec::new(),
-        words: Vec::new(),
-    };
-    if let Err(error) = importer.read_module_block() {
-        return Err(explain(locate(error, &importer.reader, &source.stream), &source.identity));
-    }
+    let mut importer = Importer::new(source, budget);
+    importer.trace = trace;
+    importer.locating(|this| this.read_head().and_then(|rest| this.read_rest(&rest)))?;
     importer.finish(keeps_summary).map_err(|error| error.at_offset(source.stream.offset + source.bytes.start as u64))
 }
 
 impl Importer<'_> {
-    fn finish(mut self, keeps_summary: bool) -> Result<Imported> {
+    /// Runs `read`, and gives its error the place in the file.
+    pub(super) fn locating<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        read(self).map_err(|error| {
+            let error = if self.reader.block().is_some() { error } else { error.in_block(block_name(block::MODULE)) };
+            explain(locate(error, &self.reader, &self.source.stream), &self.source.identity)
+        })
+    }
+
+    /// The release by all that has been read, which may lie outside those supported.
+    pub(super) fn evident_release(&mut self) -> Release {
         self.weigh_opaque_pointers();
         let identity = &self.source.identity;
-        let release = match identity.release {
+        match identity.release {
             Some(stated) => self.evidence.at_least(stated),
             None => self.evidence.decide(identity.producer.as_deref().and_then(named_by)),
-        };
+        }
+    }
+
+    pub(super) fn set_release(&mut self, release: Release) {
+        self.module.release = release;
+        self.module.header.producer = self.source.identity.producer.clone().unwrap_or_default();
+        self.note_vendor_operands();
+    }
+
+    fn finish(mut self, keeps_summary: bool) -> Result<Imported> {
+        let (release, identity) = (self.evident_release(), &self.source.identity);
         let is_unsupported = release < Release::OLDEST && identity.release.is_some();
         if let Some(side) = Side::of(release).or(is_unsupported.then_some(Side::Older)) {
             return Err(refusal(side, identity, format_args!("it is that of {release}")));
@@ -119,18 +198,16 @@ impl Importer<'_> {
         let release = release.max(Release::OLDEST);
         // A vendor's LLVM mixes the forms of several releases, so all of its early modules are looked through.
         let may_have_older_forms = release < Release::PRESUMED && (is_older || claimed.is_none());
-        self.module.release = release;
-        self.module.header.producer = identity.producer.clone().unwrap_or_default();
-        self.note_vendor_operands();
+        self.set_release(release);
         self.order_attachments();
         self.settle(0)?;
         let mut riders = self.read_lto(keeps_summary)?;
         self.trace_module();
         let Self { mut module, mut left_out, .. } = self;
         module.check_graph(self.budget.limits())?;
-        if self.metadata.has_duplicates {
-            module.merge_duplicates();
-        }
+        // Nodes were not entered into it, since only a foreign writer leaves two equal ones.
+        module.interner = None;
+        module.merge_repeats(&[Tag::Node]);
         let early = &self.metadata.early;
         let is_edited = may_have_older_forms && raise(&mut module, early.has_implied_derefs, self.budget)?;
         let is_reshaped = is_edited || early.is_raised;
@@ -224,11 +301,12 @@ impl Importer<'_> {
             LimitExceeded,
             "a record has {coming} operands, and may have about 2^26"
         );
+        let most = if self.metadata.index.is_some() { INDEXED } else { Word::INDEX_LIMIT };
         for (what, count, pool) in tables.into_iter().chain(others) {
             if count as u64 > self.budget.limits().count() {
                 self.budget.limits().check_count(&format!("{what}s"), count as u64)?;
             }
-            let fits = count as u64 + margin < Word::INDEX_LIMIT as u64 && pool as u64 + 4 * margin < POOL_LIMIT;
+            let fits = count as u64 + margin < most as u64 && pool as u64 + 4 * margin < POOL_LIMIT;
             ensure!(
                 fits,
                 LimitExceeded,

@@ -1,14 +1,17 @@
 //! Metadata blocks: strings, values, named metadata, and the references among nodes.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::early_nodes::EarlyLinks;
 use super::importer::Importer;
+use super::index::MetadataIndex;
 use super::nodes::LongestRecords;
 use super::record::{Operands, entry, missing, text};
 use super::support::too_old;
 use super::values::{Ahead, is_constant};
-use crate::bitstream::{BitCursor, Bookmark};
+use crate::bitstream::{BitCursor, Inside};
 use crate::error::{Result, bail, ensure, error};
 use crate::ir::groups;
 use crate::ir::module::NamedData;
@@ -17,18 +20,15 @@ use crate::ir::table::Storage;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::llvm::codes::metadata;
 
-/// The fewest bits that a node commonly takes in a module's block, for guessing how many there are.
-const BITS_PER_NODE: u64 = 128;
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct MetadataState {
     /// By LLVM's id: a string, node or constant, and in a function also a local value or a list of arguments.
     pub(super) by_id: Vec<Word>,
     /// The first node whose operands may still be stand-ins.
-    first_unresolved: usize,
-    has_operands_ahead: bool,
-    /// Whether two uniqued nodes are equal, which only a foreign writer leaves.
-    pub(super) has_duplicates: bool,
+    pub(super) first_unresolved: usize,
+    pub(super) has_operands_ahead: bool,
+    /// With it, the module's own strings and nodes are not in the tables.
+    pub(super) index: Option<(Arc<MetadataIndex>, Inside)>,
     pub(super) longest_records: LongestRecords,
     pub(super) early: EarlyLinks,
     next_name: Option<Word>,
@@ -48,12 +48,23 @@ fn fit_operand(word: Word, is_text: bool) -> Result<Word> {
     Ok(word)
 }
 
-impl Importer<'_> {
-    pub(super) fn reserve_for_metadata(&mut self, blocks: &[Bookmark]) {
-        let nodes = blocks.iter().map(Bookmark::bit_len).sum::<u64>() / BITS_PER_NODE;
-        self.module.reserve_interned(Tag::Node, nodes as usize / 2);
-    }
+/// Takes apart a blob that holds the lengths of some strings and then their bytes: where each ends, and the bytes.
+pub(super) fn split_strings<'a>(operands: &mut Operands<'_>, blob: Option<&'a [u8]>) -> Result<(Vec<usize>, &'a [u8])> {
+    let misfit = || error!(Malformed, "the lengths of the metadata strings do not fit their bytes");
+    let (count, offset) = (operands.next()?, operands.next()?);
+    let blob = blob.ok_or_else(|| error!(Malformed, "the metadata strings are not a blob"))?;
+    let split = usize::try_from(offset).ok().and_then(|offset| blob.split_at_checked(offset));
+    let (lengths, bytes) = split.filter(|_| count <= offset * 8 / 6).ok_or_else(misfit)?;
+    let (mut lengths, mut end) = (BitCursor::new(lengths), 0u64);
+    let mut next_end = || {
+        end = end.saturating_add(lengths.read_vbr6().unwrap_or(u64::MAX));
+        end as usize
+    };
+    let ends = (0..count).map(|_| next_end()).collect();
+    if lengths.overran() || end > bytes.len() as u64 { Err(misfit()) } else { Ok((ends, bytes)) }
+}
 
+impl Importer<'_> {
     pub(super) fn read_metadata(&mut self, in_function: bool) -> Result<()> {
         self.each_record(|this, code, operands| {
             let word = match code {
@@ -83,7 +94,7 @@ impl Importer<'_> {
         })
     }
 
-    fn module_metadata_record(&mut self, code: u32, operands: &mut Operands<'_>) -> Result<()> {
+    pub(super) fn module_metadata_record(&mut self, code: u32, operands: &mut Operands<'_>) -> Result<()> {
         match code {
             metadata::KIND => self.read_kind(operands)?,
             metadata::NAME => self.metadata.next_name = Some(self.name_word(operands.rest())?),
@@ -96,24 +107,17 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// Reads a blob that holds the lengths of some strings, and then their bytes.
     fn read_strings(&mut self, operands: &mut Operands<'_>) -> Result<()> {
-        let misfit = || error!(Malformed, "the lengths of the metadata strings do not fit their bytes");
-        let (count, offset) = (operands.next()?, operands.next()?);
-        let blob = self.reader.take_blob().ok_or_else(|| error!(Malformed, "the metadata strings are not a blob"))?;
-        let split = usize::try_from(offset).ok().and_then(|offset| blob.split_at_checked(offset));
-        let (lengths, mut bytes) = split.filter(|_| count <= offset * 8 / 6).ok_or_else(misfit)?;
-        self.account(count as usize)?;
+        let (ends, bytes) = split_strings(operands, self.reader.take_blob())?;
+        self.account(ends.len())?;
         self.account_bytes(bytes.len())?;
-        self.module.reserve_interned(Tag::String, count as usize);
+        self.module.reserve_interned(Tag::String, ends.len());
         self.module.strings.bytes.reserve(bytes.len());
-        let mut lengths = BitCursor::new(lengths);
-        for _ in 0..count {
-            let len = lengths.read_vbr6().and_then(|len| usize::try_from(len).ok());
-            let string = len.and_then(|len| bytes.split_off(..len)).ok_or_else(misfit)?;
-            self.metadata.by_id.push(self.module.string_word(string));
-        }
-        if lengths.overran() { Err(misfit()) } else { Ok(()) }
+        ends.into_iter().fold(0, |start, end| {
+            self.metadata.by_id.push(self.module.string_word(&bytes[start..end]));
+            end
+        });
+        Ok(())
     }
 
     fn read_argument_list(&mut self, ids: &[u64]) -> Result<Word> {
@@ -155,7 +159,7 @@ impl Importer<'_> {
         Ok(if is_metadata_itself(word) { word } else { self.function.body.push_group(groups::Kind::Value, &[word]) })
     }
 
-    /// Replaces the stand-ins in the nodes read since the last call, and looks for equal nodes.
+    /// Replaces the stand-ins in the nodes read since the last call.
     pub(super) fn resolve_nodes(&mut self) -> Result<()> {
         let first = self.metadata.first_unresolved;
         let had_operands_ahead = std::mem::take(&mut self.metadata.has_operands_ahead);
@@ -165,17 +169,14 @@ impl Importer<'_> {
             self.relink_nodes(first)?;
         }
         self.metadata.first_unresolved = self.module.table(Tag::Node).len();
-        for index in first..self.metadata.first_unresolved {
+        for index in (first..self.metadata.first_unresolved).take_while(|_| is_relinked || had_operands_ahead) {
             let node = Word::new(Tag::Node, index);
             let names_itself = match is_relinked {
                 true => self.module.record(node).words.contains(&node),
-                false => had_operands_ahead && self.resolve_operands(index)?,
+                false => self.resolve_operands(index)?,
             };
-            let storage = &mut self.module.table_mut(Tag::Node).entries[index].storage;
             if names_itself {
-                *storage = Storage::Distinct;
-            } else if *storage == Storage::Uniqued {
-                self.metadata.has_duplicates |= self.module.unique(node).is_some();
+                self.module.table_mut(Tag::Node).entries[index].storage = Storage::Distinct;
             }
         }
         Ok(())

@@ -11,11 +11,14 @@ mod flags;
 mod function;
 mod globals;
 mod importer;
+mod index;
 mod instructions;
+mod lazy;
 mod memory;
 mod metadata;
 mod module;
 mod nodes;
+mod parts;
 mod raise;
 mod record;
 mod report;
@@ -27,10 +30,12 @@ mod values;
 mod whole;
 
 pub use file::{BitcodeFile, BitcodeModule};
+pub(crate) use index::{MetadataIndex, OwnedRecord};
+pub(crate) use lazy::LazyModule;
 pub use report::{ImportNote, Imported, LeftOut};
 pub(crate) use trace::Trace;
 
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::ir::Module;
 use crate::limits::{Budget, Limits};
 
@@ -130,9 +135,9 @@ impl Module {
     /// # Errors
     /// As [`import`], and if there is more than one module.
     pub fn from_bitcode(bitcode: &[u8]) -> Result<Self> {
-        let modules = BitcodeFile::parse(bitcode)?.into_modules().into_iter().collect::<Result<Vec<_>>>()?;
-        let count = modules.len();
-        ensure!(count == 1, Misuse, "the input holds {count} modules, not one; read them with irpack::import");
-        modules[0].import(&ImportOptions::default()).map(Imported::into_module)
+        BitcodeFile::parse(bitcode)?
+            .into_only_module("irpack::import")?
+            .import(&ImportOptions::default())
+            .map(Imported::into_module)
     }
 }

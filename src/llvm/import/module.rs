@@ -37,13 +37,20 @@ struct Deferred {
     has_bare_symbols: bool,
 }
 
+/// The blocks that are left to read after the head of a module.
+pub(super) struct Rest {
+    pub(super) metadata: Vec<Bookmark>,
+    pub(super) bodies: Vec<(GlobalId, Bookmark)>,
+}
+
 #[cold]
 fn without_ir(what: &str) -> Error {
     error!(UnknownFormat, "this is {what}. It holds no IR; give the module's own bitcode instead")
 }
 
 impl Importer<'_> {
-    pub(super) fn read_module_block(&mut self) -> Result<()> {
+    /// Reads all but the metadata and the bodies.
+    pub(super) fn read_head(&mut self) -> Result<Rest> {
         let (mut deferred, mut buffer) = (Deferred::default(), Vec::new());
         self.reader.next(&mut buffer)?;
         self.reader.enter();
@@ -59,10 +66,7 @@ impl Importer<'_> {
                 Entry::End => break,
             }
         }
-        self.read_deferred(deferred).map_err(|error| match self.reader.block() {
-            Some(_) => error,
-            None => error.in_block(block_name(block::MODULE)),
-        })
+        self.end_head(deferred)
     }
 
     fn module_subblock(&mut self, id: u32, deferred: &mut Deferred) -> Result<()> {
@@ -191,18 +195,11 @@ impl Importer<'_> {
         }
     }
 
-    fn read_deferred(&mut self, deferred: Deferred) -> Result<()> {
+    fn end_head(&mut self, deferred: Deferred) -> Result<Rest> {
         ensure!(!deferred.has_bare_symbols, Malformed, "the module has globals, and no table of types");
         self.module.set_assembly_parts(deferred.assembly)?;
         self.resolve_constants()?;
         self.resolve_globals()?;
-        self.reserve_for_metadata(&deferred.metadata);
-        for bookmark in deferred.metadata {
-            self.reader.resume(bookmark);
-            self.read_metadata(false)?;
-        }
-        self.resolve_module_metadata()?;
-
         let mut defined: Vec<(u64, GlobalId)> = std::mem::take(&mut self.globals.defined);
         let (functions, bodies) = (defined.len(), deferred.bodies.len());
         ensure!(functions == bodies, Malformed, "the module defines {functions} functions but has {bodies} bodies");
@@ -210,7 +207,20 @@ impl Importer<'_> {
         if defined.iter().all(|(value, _)| deferred.body_offsets.contains_key(value)) {
             defined.sort_by_cached_key(|(value, _)| deferred.body_offsets[value]);
         }
-        for ((_, function), bookmark) in defined.into_iter().zip(deferred.bodies) {
+        let bodies = defined.into_iter().map(|(_, function)| function).zip(deferred.bodies).collect();
+        Ok(Rest { metadata: deferred.metadata, bodies })
+    }
+
+    pub(super) fn read_module_metadata(&mut self, blocks: &[Bookmark]) -> Result<()> {
+        for &bookmark in blocks {
+            self.reader.resume(bookmark);
+            self.read_metadata(false)?;
+        }
+        self.resolve_module_metadata()
+    }
+
+    pub(super) fn read_bodies(&mut self, bodies: &[(GlobalId, Bookmark)]) -> Result<()> {
+        for &(function, bookmark) in bodies {
             self.reader.resume(bookmark);
             self.read_body(function).map_err(|error| {
                 let error = error.in_block(block_name(self.reader.block().unwrap_or(block::FUNCTION)));

@@ -85,7 +85,14 @@ static LAYOUTS: LazyLock<Vec<Option<Layout>>> =
     LazyLock::new(|| (0..=metadata::FIXED_POINT_TYPE).map(Layout::of).collect());
 
 /// The most operands that a record has had, by kind of node.
+#[derive(Clone)]
 pub(super) struct LongestRecords([usize; SCHEMAS.len()]);
+
+impl LongestRecords {
+    pub(super) fn absorb(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own = other.max(*own));
+    }
+}
 
 impl Default for LongestRecords {
     fn default() -> Self {

@@ -19,7 +19,7 @@ use crate::llvm::summary_codes::{self as code, Bits, since_version};
 const REMEDY: &str = "convert with `--summary none`, or import with `ImportOptions::with_summary(false)`";
 
 /// What the module block has for LTO. It is read last, when all globals are known.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct LtoParts {
     pub(super) summaries: Vec<(Bookmark, SummaryKind)>,
     pub(super) hash: Option<Vec<u64>>,

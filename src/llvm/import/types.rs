@@ -13,7 +13,7 @@ use crate::ir::word::{Tag, TypeId, Word};
 use crate::llvm::codes::ty;
 use crate::llvm::evidence::named_by;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Types {
     pub(super) by_id: Vec<TypeId>,
     /// The structs that were named before their records, by id.
@@ -22,7 +22,7 @@ pub(super) struct Types {
     next_name: Word,
     pub(super) is_read: bool,
     has_typed_pointers: bool,
-    has_opaque_pointers: bool,
+    pub(super) has_opaque_pointers: bool,
 }
 
 impl Importer<'_> {

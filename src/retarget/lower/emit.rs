@@ -1,4 +1,4 @@
-//! Writing the code that takes an instruction's place. Nothing is checked, so invalid code gives invalid code.
+//! Writing the code that takes an instruction's place. Little is checked here: an expansion is checked as a whole.
 
 use super::Lowerer;
 use crate::ir::instructions::{Kind, at};
@@ -118,9 +118,6 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn binary(&mut self, op: BinaryOp, left: Word, right: Word) -> Word {
-        let is_float = [BinaryOp::FADD, BinaryOp::FSUB, BinaryOp::FMUL, BinaryOp::FDIV, BinaryOp::FREM].contains(&op);
-        self.expect_lanes(self.type_of(left), is_float);
-        self.frame.is_ill_typed |= self.type_of(left) != self.type_of(right);
         self.out.emit(Kind::Binary, self.type_of(left), &[Word(op.0), left, right])
     }
 

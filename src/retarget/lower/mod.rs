@@ -77,7 +77,7 @@ pub(super) fn lower(module: &mut Module, to: Release, wants_typed_pointers: bool
     // Records were changed in place, behind the back of all three.
     (module.interner, module.symbols, module.edits) = Default::default();
     // Two that differed only in what the release lacks are now one.
-    module.merge_repeats();
+    module.merge_repeats(&Tag::TABLES);
     Ok(())
 }
 

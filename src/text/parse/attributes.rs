@@ -34,7 +34,7 @@ pub(super) enum Place {
     Group,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Attributes {
     /// By the number of the name: the attribute that is only that name, or null.
     flags: Vec<Word>,

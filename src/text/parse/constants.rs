@@ -68,7 +68,7 @@ pub(super) struct Open {
     pub(super) flags: Word,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Constants<'t> {
     open: Vec<Open>,
     pub(super) recent: RecentIntegers,

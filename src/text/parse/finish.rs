@@ -294,24 +294,13 @@ impl Parser<'_> {
     /// Makes equal nodes one, now that their operands are known. One that names itself is distinct.
     fn unique_nodes(&mut self) {
         let module = &mut self.module;
-        module.interner = Some(Box::default());
-        let is_uniqued = |entry: &crate::ir::table::Entry| entry.storage == Storage::Uniqued;
-        module.reserve_interned(Tag::Node, module.table(Tag::Node).entries.iter().filter(|it| is_uniqued(it)).count());
-        let mut has_duplicates = false;
-        for index in 0..module.table(Tag::Node).len() {
-            let (table, node) = (module.table_mut(Tag::Node), Word::new(Tag::Node, index));
-            if !is_uniqued(&table.entries[index]) {
-                continue;
-            }
-            if table.words_of(index).contains(&node) {
-                table.entries[index].storage = Storage::Distinct;
-            } else {
-                has_duplicates |= module.unique(node).is_some();
-            }
-        }
         module.interner = None;
-        if has_duplicates {
-            module.merge_duplicates();
+        let table = module.table_mut(Tag::Node);
+        for (index, entry) in table.entries.iter_mut().enumerate().filter(|(_, it)| it.storage == Storage::Uniqued) {
+            if table.words[entry.range()].contains(&Word::new(Tag::Node, index)) {
+                entry.storage = Storage::Distinct;
+            }
         }
+        module.merge_repeats(&[Tag::Node]);
     }
 }

@@ -34,6 +34,7 @@ impl Literal {
 }
 
 /// A small table of the integer constants that were last asked for.
+#[derive(Clone)]
 pub(super) struct RecentIntegers(Vec<(i64, Word, Word)>);
 
 impl Default for RecentIntegers {

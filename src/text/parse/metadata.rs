@@ -49,14 +49,14 @@ pub(super) struct Open {
     pub(super) progress: Progress,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Metadata<'t> {
     /// By number: a node, a location, or null. A number too large for the text's length has its slot from `sparse`.
     pub(super) slots: Vec<Word>,
     sparse: HashMap<u32, usize>,
     pub(super) sparse_slots: Vec<(u32, Word)>,
     pub(super) locations: Vec<DebugLoc>,
-    kinds: HashMap<&'t [u8], AttachmentKind>,
+    pub(super) kinds: HashMap<&'t [u8], AttachmentKind>,
     ranks: HashMap<Word, u32>,
     named: HashMap<Word, usize>,
     open: Vec<Open>,
@@ -358,7 +358,7 @@ impl<'t> Parser<'t> {
         self.metadata.kinds.get(raw).copied().map_or_else(|| self.new_attachment_kind(raw), Ok)
     }
 
-    fn new_attachment_kind(&mut self, raw: &'t [u8]) -> Result<AttachmentKind> {
+    pub(super) fn new_attachment_kind(&mut self, raw: &'t [u8]) -> Result<AttachmentKind> {
         let (word, release) = (self.metadata_name_word(raw)?, self.module.release);
         let rank = *self.metadata.ranks.entry(word).or_insert_with(|| {
             let fixed = fixed_kinds(release).position(|name| name == self.module.bytes(word));

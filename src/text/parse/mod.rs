@@ -25,6 +25,7 @@ mod metadata;
 mod module;
 mod node_fields;
 mod parser;
+mod parts;
 mod places;
 mod remarks;
 mod summary;
@@ -39,6 +40,7 @@ use crate::error::{Error, Result};
 use crate::ir::release::Releases;
 use crate::ir::{Module, Release};
 use crate::limits::Limits;
+use crate::parallel::Workers;
 use crate::text_position::TextPosition;
 
 /// How to read LLVM's text.
@@ -156,9 +158,17 @@ struct Failure {
 }
 
 fn attempt(text: &[u8], options: &ParseOptions, release: Release, is_strict: bool) -> Result<ParsedText, Failure> {
-    let mut parser = Parser::new(text, release, options.limits);
-    (parser.is_strict, parser.places) = (is_strict, options.keeps_offsets.then(TextOffsets::default));
-    let outcome = parser.whole_text().and_then(|()| parser.finish());
+    let read = |workers: Workers| {
+        let mut parser = Parser::new(text, release, options.limits);
+        (parser.is_strict, parser.places) = (is_strict, options.keeps_offsets.then(TextOffsets::default));
+        (parser.whole_text(workers).and_then(|()| parser.finish()), parser)
+    };
+    let (mut outcome, mut parser) = read(Workers::new(text.len() >= 2 * parts::MIN_PART_LEN && !options.keeps_offsets));
+    // Which mistake is met first, and where, is for one thread to say.
+    if outcome.is_err() && parser.has_taken_parts {
+        drop(parser);
+        (outcome, parser) = read(Workers::new(false));
+    }
     let reached = parser.at;
     if let Err(error) = outcome.and_then(|()| parser.read_summary(options.reads_summary())) {
         return Err(Failure { error, reached, needed: parser.needed.get(), is_strict });

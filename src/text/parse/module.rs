@@ -4,18 +4,29 @@ use super::parser::Parser;
 use crate::error::Result;
 use crate::ir::release::{Feature, Spelling};
 use crate::ir::{DataLayout, DefaultSpaces};
+use crate::parallel::Workers;
 use crate::text_position::BYTE_ORDER_MARK;
 
 /// Some lines of module-level assembly, their CPU and their features.
-type AssemblyPart = (Vec<u8>, Vec<u8>, Vec<u8>);
+pub(super) type AssemblyPart = (Vec<u8>, Vec<u8>, Vec<u8>);
 
 impl Parser<'_> {
-    pub(super) fn whole_text(&mut self) -> Result<()> {
+    pub(super) fn whole_text(&mut self, workers: Workers) -> Result<()> {
         self.seek(if self.text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 });
         let (first, mut assembly) = (self.at, Vec::new());
         self.choose_pointers();
         self.header()?;
-        while !self.is_at_end() {
+        if workers.threads() > 1 {
+            self.read_in_parts(workers, first, &mut assembly)?;
+        }
+        self.top_level(self.text.len(), first, &mut assembly)?;
+        self.module.set_assembly_parts(assembly).map_err(|error| self.error_at(first, error.message()))?;
+        self.annotation_maps()
+    }
+
+    /// Reads the items that start before `end`. The text's own first token is at `first`.
+    pub(super) fn top_level(&mut self, end: usize, first: usize, assembly: &mut Vec<AssemblyPart>) -> Result<()> {
+        while self.at < end {
             self.tick()?;
             let start = self.at;
             match self.peek() {
@@ -36,8 +47,7 @@ impl Parser<'_> {
                 _ => return Err(self.stray(start == first)),
             }
         }
-        self.module.set_assembly_parts(assembly).map_err(|error| self.error_at(first, error.message()))?;
-        self.annotation_maps()
+        Ok(())
     }
 
     fn assigned_string(&mut self) -> Result<Vec<u8>> {

@@ -84,6 +84,8 @@ pub(super) struct Parser<'t> {
     pub(super) body: BodyData,
     pub(super) places: Option<TextOffsets>,
     pub(super) has_use_list_orders: bool,
+    /// Whether any of the text was read by another parser.
+    pub(super) has_taken_parts: bool,
     pub(super) summaries: Summaries,
 
     /// A stack of the records that are being read. An instruction or global is at the bottom.
@@ -126,6 +128,7 @@ impl<'t> Parser<'t> {
             body: BodyData::default(),
             places: None,
             has_use_list_orders: false,
+            has_taken_parts: false,
             summaries: Summaries::default(),
             words: Vec::new(),
             bytes: Vec::new(),

@@ -13,7 +13,7 @@ use crate::ir::table::Storage;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::text::syntax::accepted::Accepted;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Globals<'t> {
     pub(super) by_name: Symbols<'t>,
     pub(super) comdats: Symbols<'t>,
@@ -21,11 +21,11 @@ pub(super) struct Globals<'t> {
     pub(super) defined: Vec<Word>,
     /// The intrinsics that the text never declares, each with its name and its first use.
     pub(super) undeclared: foldhash::HashMap<Word, (Name<'t>, usize)>,
-    next_number: u64,
+    pub(super) next_number: u64,
 }
 
 impl<'t> Parser<'t> {
-    fn add_placeholder(&mut self, name: Name<'t>, ty: Option<TypeId>, first_use: usize) -> Word {
+    pub(super) fn add_placeholder(&mut self, name: Name<'t>, ty: Option<TypeId>, first_use: usize) -> Word {
         let record = [ty.unwrap_or(TypeId::PTR).0];
         let word = self.module.push_record(Tag::Global, Kind::Variable as u8, Storage::Distinct, &record);
         self.globals.by_name.insert(name, Symbol { word, is_defined: false, is_typed: ty.is_some(), first_use });

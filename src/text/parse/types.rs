@@ -25,7 +25,7 @@ struct Open {
     start: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Types<'t> {
     pub(super) by_name: Symbols<'t>,
     pub(super) has_typed_pointers: bool,

@@ -20,6 +20,7 @@ mod output;
 pub(super) mod printer;
 pub(crate) mod spelling;
 mod summary;
+mod threads;
 mod type_order;
 mod types;
 

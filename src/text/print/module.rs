@@ -7,15 +7,21 @@ use crate::ir::globals::Kind;
 use crate::ir::module::NamedData;
 use crate::ir::release::Spelling;
 use crate::ir::word::Word;
-use crate::ir::{AnnotationMap, ComdatId, TypeId};
+use crate::ir::{AnnotationMap, ComdatId, GlobalId, TypeId};
+use crate::parallel::Workers;
 use crate::text::syntax::remarks::{MAP, MAP_ARROW, MAP_ENTRY};
+
+/// Below this many instructions and nodes, threads cost more than they save.
+const MIN_PARALLEL_BULK: usize = 16 << 10;
 
 impl<'m> Printer<'m, '_> {
     pub(super) fn whole_module(&mut self) {
         let (module, numbering) = (self.module, self.numbering);
         self.out.text("; ModuleID = '").escaped(module.source_filename()).text("'\n");
         self.header();
-        let (unnamed, named) = numbering.structs();
+        let workers = Workers::new(module.bulk() >= MIN_PARALLEL_BULK);
+        let ((unnamed, named), nodes) =
+            workers.join(|| (numbering.groups(), numbering.structs()).1, || numbering.nodes());
         self.section(unnamed.order.iter().chain(named), |printer, &ty| printer.type_definition(TypeId(ty)));
         let members = module.functions().chain(module.globals_of(Kind::Variable));
         for comdat in members.filter_map(|global| global.comdat().map(Word::from)).collect::<Sequence>().order {
@@ -24,25 +30,35 @@ impl<'m> Printer<'m, '_> {
         for kind in [Kind::Variable, Kind::Alias, Kind::IFunc] {
             self.section(module.globals_of(kind), |printer, global| printer.global(global.id.0));
         }
-        for function in module.functions() {
-            self.section([function.id.0], Self::global);
-            numbering.forget_locals(function.id);
-        }
+        let functions: Vec<GlobalId> = module.functions().map(|function| function.id).collect();
+        let lines = |&id: &GlobalId| 2 + module.body_data(id).map_or(0, |body| body.insts.len());
+        self.shared_out(workers, &functions, lines, |printer, &function| {
+            printer.section([function.0], Printer::global);
+            numbering.forget_locals(function);
+        });
         self.section(numbering.groups().order.iter().zip(0u32..), |printer, (&group, number)| {
             printer.out.text("attributes #").unsigned(number).text(" = { ");
             printer.group_members(group, true);
             printer.out.text(" }");
         });
         self.section(&module.named_metadata, Self::named_metadata);
-        let nodes = numbering.nodes();
-        self.section(&nodes.order, |printer, numbered| match *numbered {
-            Numbered::Node(node) => printer.node_definition(node),
-            Numbered::Location(position) => {
-                let (location, number) = &nodes.locations[position as usize];
-                printer.out.text("!").unsigned(*number).text(" = ");
-                printer.location_body(location);
-            }
-        });
+        self.out.text_if(!nodes.order.is_empty(), "\n");
+        self.shared_out(
+            workers,
+            &nodes.order,
+            |_| 1,
+            |printer, numbered| {
+                match *numbered {
+                    Numbered::Node(node) => printer.node_definition(node),
+                    Numbered::Location(position) => {
+                        let (location, number) = &nodes.locations[position as usize];
+                        printer.out.text("!").unsigned(*number).text(" = ");
+                        printer.location_body(location);
+                    }
+                }
+                printer.out.text("\n");
+            },
+        );
         if let Some(summary) = module.summary() {
             self.summary(&summary);
         }

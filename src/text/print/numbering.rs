@@ -1,8 +1,7 @@
 //! The numbers that the text gives to what has no name.
 
-use std::cell::{OnceCell, RefCell};
 use std::fmt;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 
@@ -61,12 +60,12 @@ pub struct Numbering<'m> {
     pub(crate) is_for_diff: bool,
     /// Numbers that nodes, unnamed globals and unnamed structs take instead of their own.
     pub(crate) borrowed: HashMap<Word, u32>,
-    globals: OnceCell<Sequence>,
-    structs: OnceCell<(Sequence, Vec<Word>)>,
-    groups: OnceCell<Groups>,
-    nodes: OnceCell<NodeOrder>,
-    locals: RefCell<HashMap<GlobalId, Rc<Locals>>>,
-    has_program_address_space: OnceCell<bool>,
+    globals: OnceLock<Sequence>,
+    structs: OnceLock<(Sequence, Vec<Word>)>,
+    groups: OnceLock<Groups>,
+    nodes: OnceLock<NodeOrder>,
+    locals: Mutex<HashMap<GlobalId, Arc<Locals>>>,
+    has_program_address_space: OnceLock<bool>,
 }
 
 impl<'m> Numbering<'m> {
@@ -76,12 +75,12 @@ impl<'m> Numbering<'m> {
             module,
             is_for_diff: false,
             borrowed: HashMap::default(),
-            globals: OnceCell::new(),
-            structs: OnceCell::new(),
-            groups: OnceCell::new(),
-            nodes: OnceCell::new(),
-            locals: RefCell::default(),
-            has_program_address_space: OnceCell::new(),
+            globals: OnceLock::new(),
+            structs: OnceLock::new(),
+            groups: OnceLock::new(),
+            nodes: OnceLock::new(),
+            locals: Mutex::default(),
+            has_program_address_space: OnceLock::new(),
         }
     }
 
@@ -162,20 +161,28 @@ impl<'m> Numbering<'m> {
         self.nodes().order.len() as u32
     }
 
-    pub(crate) fn locals(&self, body: Body<'_>) -> Rc<Locals> {
-        self.locals.borrow_mut().entry(body.function).or_insert_with(|| Rc::new(Locals::new(body))).clone()
+    pub(crate) fn locals(&self, body: Body<'_>) -> Arc<Locals> {
+        let known = self.known_locals().get(&body.function).cloned();
+        known.unwrap_or_else(|| {
+            let locals = Arc::new(Locals::new(body));
+            self.known_locals().entry(body.function).or_insert(locals).clone()
+        })
+    }
+
+    fn known_locals(&self) -> MutexGuard<'_, HashMap<GlobalId, Arc<Locals>>> {
+        self.locals.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Keeps the text of a whole module from holding the numbers of all its functions.
     pub(super) fn forget_locals(&self, function: GlobalId) {
         // A diff's numbers are given to it, and cannot be worked out again.
         if !self.is_for_diff {
-            self.locals.borrow_mut().remove(&function);
+            self.known_locals().remove(&function);
         }
     }
 
     pub(crate) fn set_locals(&mut self, function: GlobalId, locals: Locals) {
-        self.locals.get_mut().insert(function, Rc::new(locals));
+        self.known_locals().insert(function, Arc::new(locals));
     }
 
     pub(super) fn has_program_address_space(&self) -> bool {
@@ -205,7 +212,7 @@ mod tests {
         let kept = |module: Module| {
             let numbering = Numbering::new(&module);
             assert!(Printer::new(&numbering, &mut |_: &[u8]| true).print(Part::Module));
-            numbering.locals.borrow().len()
+            numbering.known_locals().len()
         };
         assert_eq!(plain.map(kept).max(), Some(0));
     }

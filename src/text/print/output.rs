@@ -47,6 +47,11 @@ impl<'s> Output<'s> {
         self.is_open
     }
 
+    /// Passes on what is buffered, and then text that was made elsewhere.
+    pub(super) fn pass_on(&mut self, text: &[u8]) {
+        self.is_open = self.flush() && (self.sink)(text);
+    }
+
     /// A position to measure from, until the next `proceed`.
     pub(super) fn mark(&self) -> usize {
         self.buffer.len()

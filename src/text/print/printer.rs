@@ -1,6 +1,6 @@
 //! The printer's state, and what all its parts share.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::locals::Locals;
 use super::numbering::Numbering;
@@ -33,7 +33,7 @@ pub(in crate::text) struct Printer<'m, 's> {
     pub(super) out: Output<'s>,
     /// The function whose values are in scope.
     pub(super) body: Option<Body<'m>>,
-    locals: Option<Rc<Locals>>,
+    locals: Option<Arc<Locals>>,
     steps: Vec<Step<'m>>,
 }
 
@@ -88,7 +88,7 @@ impl<'m, 's> Printer<'m, 's> {
 
     /// The numbers and edges of the function in scope.
     #[inline]
-    pub(super) fn locals(&mut self, body: Body<'m>) -> &Rc<Locals> {
+    pub(super) fn locals(&mut self, body: Body<'m>) -> &Arc<Locals> {
         self.locals.get_or_insert_with(|| self.numbering.locals(body))
     }
 

@@ -147,8 +147,15 @@ impl Expansion {
 
     pub(super) fn expand(&self, lowerer: &mut Lowerer<'_>, site: &Site<'_>) -> Option<Word> {
         let outer = std::mem::take(&mut lowerer.frame.is_ill_typed);
+        let first = lowerer.out.body.insts.len();
         let value = (self.expand)(lowerer, site);
-        value.filter(|_| !std::mem::replace(&mut lowerer.frame.is_ill_typed, outer))
+        // LLVM lets an intrinsic have types that make no sense for its operation.
+        let (module, body) = (&*lowerer.module, &lowerer.out.body);
+        let fits = body.insts[first..].iter().filter(|inst| !inst.kind.is_call()).all(|inst| {
+            module.check_operand_types(inst.kind, inst.ty, body.record_words(inst), |it| lowerer.type_of(it)).is_ok()
+        });
+        let fits = !std::mem::replace(&mut lowerer.frame.is_ill_typed, outer) && fits;
+        value.filter(|&value| fits && (value.is_null() || lowerer.type_of(value) == site.ty))
     }
 }
 

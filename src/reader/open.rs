@@ -4,9 +4,9 @@ use std::fs::File;
 use std::path::Path;
 
 use super::Reader;
-use super::file::SharedFile;
 use crate::error::{Result, ensure};
-use crate::format::container::Source;
+use crate::format::Source;
+use crate::format::store::file::SharedFile;
 use crate::limits::Limits;
 
 impl Reader<'static> {
@@ -24,7 +24,7 @@ impl Reader<'static> {
         open().map_err(|error| error.within(path.display()))
     }
 
-    /// Opens a file, and reads only its directory.
+    /// Opens a file. Of `.irp` it reads only the directory, and bitcode it reads into memory.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, &Limits::default())
     }

@@ -8,17 +8,17 @@ use foldhash::{HashMap, HashSet};
 
 use self::units::Units;
 use super::Reader;
+use super::store::Store;
 use crate::error::Result;
-use crate::format::container::BlockKind;
-use crate::format::decode::{annotation_map, implicit_records};
-use crate::format::family::CUSTOM_KINDS;
+use crate::format::store::Listing;
+use crate::format::{CUSTOM_KINDS, annotation_map};
 use crate::ir::body::BodyData;
 use crate::ir::globals::{Kind, at};
 use crate::ir::module::NamedData;
 use crate::ir::module::needs::{Need, Needs, Source, comdat_of, is_local, is_unlinkable, linkage_of};
 use crate::ir::schema::Record;
 use crate::ir::word::{GlobalId, Tag, Word};
-use crate::ir::{Linkage, Module, Visibility};
+use crate::ir::{Linkage, Module, Visibility, types};
 
 const UNITS: &[u8] = b"llvm.dbg.cu";
 
@@ -79,6 +79,10 @@ impl Source for Reader<'_> {
         self.store.bare_record(record)
     }
 
+    fn definition_of(&self, global: GlobalId) -> Result<Record<'_>> {
+        self.store.whole_record(global.0)
+    }
+
     fn body_of(&self, global: GlobalId) -> Result<Option<&BodyData>> {
         self.store.bare_body(global)
     }
@@ -88,7 +92,7 @@ impl Source for Reader<'_> {
     }
 
     fn all_globals(&self) -> impl Iterator<Item = Word> {
-        (0..self.store.file.counts.of(Tag::Global)).map(|index| Word::new(Tag::Global, index))
+        (0..self.store.global_count()).map(|index| Word::new(Tag::Global, index))
     }
 }
 
@@ -109,8 +113,8 @@ impl<'r> Extraction<'r, '_> {
     /// Takes the named metadata, the custom kinds and the annotation maps.
     fn add_roots(&mut self, module: &mut Module) -> Result<()> {
         let store = &self.reader.store;
-        for item in 0..store.file.directory.items(BlockKind::Roots) {
-            let record = store.listed(BlockKind::Roots, item)?;
+        for item in 0..store.list_len(Listing::Roots) {
+            let record = store.listed(Listing::Roots, item)?;
             if record.kind == CUSTOM_KINDS {
                 self.needs.add_all(record.words, Need::Mention);
                 module.custom_kinds.extend_from_slice(record.words);
@@ -125,8 +129,8 @@ impl<'r> Extraction<'r, '_> {
             self.needs.add(name, Need::Mention);
             module.named_metadata.push(NamedData { name, nodes: nodes.to_vec() });
         }
-        for item in 0..store.file.directory.items(BlockKind::Annotations) {
-            let entries = &store.listed(BlockKind::Annotations, item)?.words[1..];
+        for item in 0..store.list_len(Listing::Annotations) {
+            let entries = &store.listed(Listing::Annotations, item)?.words[1..];
             self.needs.add_all(entries, Need::Address);
             module.insert_annotation_map(annotation_map(self.reader.map_name(item)?, entries)?);
         }
@@ -202,7 +206,7 @@ impl<'r> Extraction<'r, '_> {
             return Ok((record.kind, record.words.into()));
         }
         let (kind, mut words) = if self.needs.is_defined(global) {
-            let mut words = record.words.to_vec();
+            let mut words = self.reader.definition_of(global)?.words.to_vec();
             let linkage = self.linkage_in_piece(global, record);
             // One without a name is the record's own, and may be too wide for a word.
             if linkage.name().is_some() {
@@ -223,7 +227,7 @@ impl<'r> Extraction<'r, '_> {
     fn copy(&self, module: &mut Module) -> Result<HashMap<Word, usize>> {
         let store = &self.reader.store;
         let mut wanted: Vec<Word> = self.needs.words().map(entry_of).collect();
-        wanted.retain(|word| word.index() >= implicit_records(Some(word.tag())));
+        wanted.retain(|word| !word.is(Tag::Type) || word.index() >= types::BUILTIN.len());
         wanted.sort_unstable();
         wanted.dedup();
         let mut indexes = HashMap::default();
@@ -267,10 +271,6 @@ impl Reader<'_> {
         chosen.iter().for_each(|function| needs.add(function.0, Need::ThisDefinition));
         let mut extraction = Extraction { reader: self, options: *options, chosen, needs, units: Units::new(self) };
         let mut module = Module::new(self.release);
-        *module.header = self.header()?.clone();
-        if options.shares_locals() {
-            (module.header.assembly, module.header.assembly_targets) = Default::default();
-        }
         extraction.add_roots(&mut module)?;
         extraction.close()?;
         // Only the list of units can name what is not needed.
@@ -280,11 +280,21 @@ impl Reader<'_> {
             was_empty || !named.nodes.is_empty()
         });
         let indexes = extraction.copy(&mut module)?;
+        (module.release, *module.header) = match &self.store {
+            Store::Irp(_) => (self.release, self.header()?.clone()),
+            Store::Bitcode(bitcode) => bitcode.identity(),
+        };
+        if options.shares_locals() {
+            (module.header.assembly, module.header.assembly_targets) = Default::default();
+        }
         let copy_of = |word: Word| indexes.get(&entry_of(word)).map(|&index| Word::new(word.tag(), index));
         let renumber = |word: Word| copy_of(word).unwrap_or(word);
         extraction.units.clear_lists(&mut module, renumber);
         module.rewrite_words(renumber);
-        module.check_structure(self.store.file.budget.limits())?;
+        module.check_structure(&self.limits)?;
+        if matches!(self.store, Store::Bitcode(_)) {
+            module.merge_duplicates();
+        }
         extraction.units.fill_lists(&mut module, copy_of);
         module.canonicalize_attributes();
         module.shrink_to_fit();

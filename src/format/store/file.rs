@@ -15,7 +15,7 @@ pub(crate) struct SharedFile {
 }
 
 impl SharedFile {
-    pub(super) fn new(file: File, len: u64) -> Self {
+    pub(crate) fn new(file: File, len: u64) -> Self {
         #[cfg(not(unix))]
         let file = std::sync::Mutex::new(file);
         Self { file, len }

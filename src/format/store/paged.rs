@@ -7,7 +7,7 @@ use crate::format::container::{BlockKind, Extent};
 use crate::format::decode::{File, at};
 
 /// Two threads may both compute the value; one is kept. A failure is not, so it is reported at each use.
-pub(super) fn cached<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
+pub(crate) fn cached<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
     match cell.get() {
         Some(value) => Ok(value),
         None => compute().map(|value| cell.get_or_init(|| value)),

@@ -1,16 +1,25 @@
 //! The strings, records and bodies of a file, decoded a page at a time.
 
-use std::sync::OnceLock;
+#[cfg(feature = "fs")]
+pub(crate) mod file;
+mod paged;
 
-use super::paged::{Paged, cached};
+use std::sync::{Arc, OnceLock};
+
+use self::paged::Paged;
+pub(crate) use self::paged::cached;
+use super::{Source, name_index};
 use crate::error::{Result, ensure};
 use crate::format::container::BlockKind;
 use crate::format::decode::{Bodies, Book, Codebook, File, FunctionScratch, decode_functions, implicit_records};
 use crate::ir::body::BodyData;
+use crate::ir::module::Header;
+use crate::ir::module::riders::summary::Summary;
 use crate::ir::schema::Record;
 use crate::ir::table::{Storage, StringSource, Strings, Table};
-use crate::ir::types;
 use crate::ir::word::{GlobalId, Tag, Word};
+use crate::ir::{Release, globals, types};
+use crate::limits::Limits;
 
 /// A block that has a codebook.
 struct Coded<T> {
@@ -35,8 +44,15 @@ struct RecordsPage {
     defined: Vec<usize>,
 }
 
-pub(super) struct Store<'a> {
-    pub(super) file: File<'a>,
+/// The two lists of records that are in no table.
+#[derive(Clone, Copy)]
+pub(crate) enum Listing {
+    Roots,
+    Annotations,
+}
+
+pub(crate) struct Pages<'a> {
+    file: File<'a>,
     strings: Paged<Strings>,
     string_book: OnceLock<Option<Book>>,
     tables: [Coded<RecordsPage>; 8],
@@ -46,9 +62,10 @@ pub(super) struct Store<'a> {
     name_index: Paged<Vec<u8>>,
 }
 
-impl<'a> Store<'a> {
-    pub(super) fn new(file: File<'a>) -> Self {
-        Self {
+impl<'a> Pages<'a> {
+    pub(crate) fn open(source: Source<'a>, limits: &Limits) -> Result<Self> {
+        let file = File::open(source, limits)?;
+        Ok(Self {
             strings: Paged::new(&file, BlockKind::Strings),
             string_book: OnceLock::new(),
             tables: Tag::TABLES.map(|tag| Coded::new(&file, BlockKind::of(tag))),
@@ -57,7 +74,27 @@ impl<'a> Store<'a> {
             functions: Coded::new(&file, BlockKind::Functions),
             name_index: Paged::new(&file, BlockKind::NameIndex),
             file,
-        }
+        })
+    }
+
+    pub(crate) fn release(&self) -> Result<Release> {
+        self.file.directory.release()
+    }
+
+    pub(crate) fn skipped_blocks(&self) -> Vec<u32> {
+        self.file.directory.skipped_numbers()
+    }
+
+    pub(crate) fn header(&self) -> Result<Header> {
+        self.file.header()
+    }
+
+    pub(crate) fn summary(&self) -> Result<Option<Arc<Summary>>> {
+        Ok(self.file.summary()?.summary)
+    }
+
+    pub(crate) fn global_count(&self) -> usize {
+        self.file.counts.of(Tag::Global)
     }
 
     fn check_exists(&self, word: Word) -> Result<()> {
@@ -66,7 +103,7 @@ impl<'a> Store<'a> {
     }
 
     /// The bytes of a `String` or `Wide` word, or none for null.
-    pub(super) fn bytes(&self, word: Word) -> Result<&[u8]> {
+    pub(crate) fn bytes(&self, word: Word) -> Result<&[u8]> {
         if word.is_null() {
             return Ok(&[]);
         }
@@ -79,7 +116,7 @@ impl<'a> Store<'a> {
     }
 
     /// Decodes the strings that words name, so that a view of them cannot fail.
-    pub(super) fn fetch_strings<'w>(&self, words: impl IntoIterator<Item = &'w Word>) -> Result<()> {
+    pub(crate) fn fetch_strings<'w>(&self, words: impl IntoIterator<Item = &'w Word>) -> Result<()> {
         let mut named = words.into_iter().filter(|word| word.is(Tag::String) | word.is(Tag::Wide));
         let mut last = Word::NULL;
         named.try_for_each(
@@ -96,7 +133,7 @@ impl<'a> Store<'a> {
 
     /// A record whose strings may not be decoded yet: read only its words.
     #[inline]
-    pub(super) fn bare_record(&self, word: Word) -> Result<Record<'_>> {
+    pub(crate) fn bare_record(&self, word: Word) -> Result<Record<'_>> {
         self.check_exists(word)?;
         let Some(item) = word.index().checked_sub(implicit_records(Some(word.tag()))) else {
             let (kind, words) = types::BUILTIN[word.index()];
@@ -106,28 +143,31 @@ impl<'a> Store<'a> {
         Ok(page.table.record(position, self))
     }
 
-    /// A record that is ready for a view.
-    pub(super) fn record(&self, word: Word) -> Result<Record<'_>> {
-        let record = self.bare_record(word)?;
-        self.fetch_strings(record.words)?;
-        Ok(record)
+    fn list(&self, list: Listing) -> &Coded<RecordsPage> {
+        match list {
+            Listing::Roots => &self.roots,
+            Listing::Annotations => &self.annotations,
+        }
     }
 
-    /// A bare record of the named metadata or the annotations.
-    pub(super) fn listed(&self, block: BlockKind, item: usize) -> Result<Record<'_>> {
-        let (page, position) =
-            self.records_page(if block == BlockKind::Roots { &self.roots } else { &self.annotations }, item)?;
+    pub(crate) fn list_len(&self, list: Listing) -> usize {
+        self.file.directory.items(self.list(list).block)
+    }
+
+    /// A bare record of a list.
+    pub(crate) fn listed(&self, list: Listing, item: usize) -> Result<Record<'_>> {
+        let (page, position) = self.records_page(self.list(list), item)?;
         Ok(page.table.record(position, self))
     }
 
-    pub(super) fn has_body(&self, global: GlobalId) -> Result<bool> {
+    pub(crate) fn has_body(&self, global: GlobalId) -> Result<bool> {
         self.check_exists(global.0)?;
         let page = self.records_page(&self.tables[Tag::Global.table()], global.index())?.0;
         Ok(page.defined.binary_search(&global.index()).is_ok())
     }
 
     /// A body whose strings may not be decoded yet.
-    pub(super) fn bare_body(&self, global: GlobalId) -> Result<Option<&BodyData>> {
+    pub(crate) fn bare_body(&self, global: GlobalId) -> Result<Option<&BodyData>> {
         if !self.has_body(global)? {
             return Ok(None);
         }
@@ -144,13 +184,25 @@ impl<'a> Store<'a> {
         Ok(body)
     }
 
-    pub(super) fn name_index_page(&self, number: usize) -> Result<&[u8]> {
-        let read = |page: &_| self.file.with_page(BlockKind::NameIndex, page, |bytes| Ok(bytes.to_vec()));
-        Ok(self.name_index.get(&self.file, number, read)?.0)
+    pub(crate) fn find(&self, name: &[u8]) -> Result<Option<GlobalId>> {
+        let candidates = match (self.file.directory.items(BlockKind::NameIndex), self.global_count()) {
+            (0, globals) => (0..globals).collect(),
+            (pages, globals) => {
+                let (page, fingerprint) = name_index::locate(name, pages);
+                let read = |page: &_| self.file.with_page(BlockKind::NameIndex, page, |bytes| Ok(bytes.to_vec()));
+                name_index::candidates(self.name_index.get(&self.file, page, read)?.0, fingerprint, globals)?
+            }
+        };
+        for id in candidates.into_iter().map(GlobalId::at) {
+            if self.bytes(self.bare_record(id.0)?.word(globals::at::Variable::name))? == name {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
     }
 }
 
-impl StringSource for Store<'_> {
+impl StringSource for Pages<'_> {
     fn string(&self, index: usize) -> &[u8] {
         let (page, position) = self.strings.get_decoded(index).expect("a view's strings are fetched before it is made");
         page.get(position)

@@ -1,11 +1,9 @@
 //! Reading parts of a file without the rest.
 
+mod bitcode;
 mod extract;
 #[cfg(feature = "fs")]
-pub(super) mod file;
-#[cfg(feature = "fs")]
 mod open;
-mod paged;
 mod store;
 
 pub use extract::ExtractOptions;
@@ -13,23 +11,26 @@ pub use extract::ExtractOptions;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use self::paged::cached;
+use self::bitcode::Bitcode;
 use self::store::Store;
-use super::container::{BlockKind, Source};
-use super::decode::{File, annotation_map};
-use super::family::NAMED_METADATA;
-use super::name_index;
 use crate::error::{Result, error};
+use crate::format::store::{Listing, Pages, cached};
+use crate::format::{NAMED_METADATA, Source, annotation_map};
 use crate::ir::module::Header;
 use crate::ir::module::riders::summary::Summary;
-use crate::ir::word::{Tag, Word};
+use crate::ir::word::Word;
 use crate::ir::*;
 use crate::limits::Limits;
+use crate::llvm::import::BitcodeModule;
 
-/// Reads single functions, nodes and annotation maps from an `.irp` file, checking only the pages that it touches.
+/// Reads single functions, nodes and annotation maps from an `.irp` file or LLVM bitcode, checking only what it touches.
 ///
-/// It gives the same views as a [`Module`], but each look-up can fail. Pages are kept once decoded. Its ids are those
-/// of the module that [`Module::from_bytes`] makes of the same file.
+/// It gives the same views as a [`Module`], but each look-up can fail. What is decoded is kept. For an `.irp` file, its
+/// ids are those of the module that [`Module::from_bytes`] makes of the same file.
+///
+/// Of bitcode, opening reads the types, globals and constants. Bodies are read at their first use, and so are nodes if
+/// the file has LLVM's index of them. Its ids hold for this reader alone, and two may name equal strings. Bitcode that
+/// must be raised or names no release, as Apple's and Zig's, is imported whole, and so is any with annotation maps.
 ///
 /// ```
 /// # fn lines(bytes: &[u8]) -> irpack::Result<()> {
@@ -45,6 +46,8 @@ pub struct Reader<'a> {
     store: Store<'a>,
     release: Release,
     skipped_blocks: Vec<u32>,
+    limits: Limits,
+    len: u64,
     header: OnceLock<Header>,
     summary: OnceLock<Option<Arc<Summary>>>,
 }
@@ -99,20 +102,34 @@ macro_rules! views {
 }
 
 impl<'a> Reader<'a> {
-    /// Reads the directory of a file that is in memory.
+    /// Opens a file that is in memory: `.irp`, or anything that [`Module::from_bitcode`] takes.
     pub fn new(bytes: &'a [u8]) -> Result<Self> {
         Self::new_with(bytes, &Limits::default())
     }
 
     /// As [`new`](Self::new), with limits on all that the reader will decode.
     pub fn new_with(bytes: &'a [u8], limits: &Limits) -> Result<Self> {
-        Self::over(Source::Slice(bytes), limits)
+        Self::over(Source::Memory(bytes[..].into()), limits)
     }
 
-    fn over(source: Source<'a>, limits: &Limits) -> Result<Self> {
-        let file = File::open(source, limits)?;
-        let (release, skipped_blocks) = (file.directory.release()?, file.directory.skipped_numbers());
-        Ok(Self { store: Store::new(file), release, skipped_blocks, header: OnceLock::new(), summary: OnceLock::new() })
+    pub(crate) fn over(source: Source<'a>, limits: &Limits) -> Result<Self> {
+        let len = source.len();
+        if bitcode::may_be_in(&source)? {
+            return Ok(Self::of_bitcode(Bitcode::of_file(source, limits)?, len, limits));
+        }
+        let pages = Pages::open(source, limits)?;
+        let (release, skipped_blocks) = (pages.release()?, pages.skipped_blocks());
+        Ok(Self { skipped_blocks, ..Self::of(Store::Irp(Box::new(pages)), release, len, limits) })
+    }
+
+    fn of_bitcode(bitcode: Bitcode<'a>, len: u64, limits: &Limits) -> Self {
+        let release = bitcode.identity().0;
+        Self::of(Store::Bitcode(Box::new(bitcode)), release, len, limits)
+    }
+
+    fn of(store: Store<'a>, release: Release, len: u64, limits: &Limits) -> Self {
+        let (skipped_blocks, header, summary) = Default::default();
+        Self { store, release, skipped_blocks, limits: *limits, len, header, summary }
     }
 
     /// The release of LLVM whose dialect the module speaks.
@@ -125,16 +142,16 @@ impl<'a> Reader<'a> {
         &self.skipped_blocks
     }
 
-    /// The LTO summary, if the file has one. It reads one page, and no function.
+    /// The LTO summary, if the file has one. It reads no function.
     ///
     /// # Errors
     /// If the summary is damaged or past a limit.
     pub fn summary(&self) -> Result<Option<&Summary>> {
-        cached(&self.summary, || Ok(self.store.file.summary()?.summary)).map(Option::as_deref)
+        cached(&self.summary, || self.store.summary()).map(Option::as_deref)
     }
 
     fn header(&self) -> Result<&Header> {
-        cached(&self.header, || self.store.file.header())
+        cached(&self.header, || self.store.header())
     }
 
     header_fields! {
@@ -176,25 +193,20 @@ impl<'a> Reader<'a> {
 
     /// All globals, in order.
     pub fn globals(&self) -> impl ExactSizeIterator<Item = Result<Global<'_>>> {
-        (0..self.store.file.counts.of(Tag::Global)).map(|index| self.global(GlobalId::at(index)))
+        (0..self.store.global_count()).map(|index| self.global(GlobalId::at(index)))
+    }
+
+    /// As [`globals`](Self::globals), but no body is read. In bitcode, a defined function then lacks its attachments,
+    /// which LLVM stores in its body.
+    pub fn symbols(&self) -> impl ExactSizeIterator<Item = Result<Global<'_>>> {
+        (0..self.store.global_count()).map(GlobalId::at).map(|id| {
+            let record = self.store.bare_record(id.0)?;
+            self.store.fetch_strings(record.words).map(|()| Global { id, record })
+        })
     }
 
     fn find(&self, name: &[u8]) -> Result<Option<GlobalId>> {
-        let (file, store) = (&self.store.file, &self.store);
-        let candidates = match (file.directory.items(BlockKind::NameIndex), file.counts.of(Tag::Global)) {
-            _ if name.is_empty() => Vec::new(),
-            (0, globals) => (0..globals).collect(),
-            (pages, globals) => {
-                let (page, fingerprint) = name_index::locate(name, pages);
-                name_index::candidates(store.name_index_page(page)?, fingerprint, globals)?
-            }
-        };
-        for id in candidates.into_iter().map(GlobalId::at) {
-            if store.bytes(store.bare_record(id.0)?.word(globals::at::Variable::name))? == name {
-                return Ok(Some(id));
-            }
-        }
-        Ok(None)
+        if name.is_empty() { Ok(None) } else { self.store.find(name) }
     }
 
     /// The global of a name, found through the file's index.
@@ -244,8 +256,8 @@ impl<'a> Reader<'a> {
 
     /// The nodes of the named metadata of a name, such as `llvm.dbg.cu`.
     pub fn metadata_named(&self, name: impl AsRef<[u8]>) -> Result<Option<List<'_, NodeId>>> {
-        for item in 0..self.store.file.directory.items(BlockKind::Roots) {
-            let record = self.store.listed(BlockKind::Roots, item)?;
+        for item in 0..self.store.list_len(Listing::Roots) {
+            let record = self.store.listed(Listing::Roots, item)?;
             if record.kind == NAMED_METADATA && self.store.bytes(record.word(0))? == name.as_ref() {
                 return Ok(Some(List::new(&record.words[1..], &self.store)));
             }
@@ -254,24 +266,24 @@ impl<'a> Reader<'a> {
     }
 
     fn map_name(&self, item: usize) -> Result<&[u8]> {
-        self.store.bytes(self.store.listed(BlockKind::Annotations, item)?.word(0))
+        self.store.bytes(self.store.listed(Listing::Annotations, item)?.word(0))
     }
 
     /// The names of the annotation maps, in order.
     pub fn annotation_map_names(&self) -> impl ExactSizeIterator<Item = Result<&[u8]>> {
-        (0..self.store.file.directory.items(BlockKind::Annotations)).map(|item| self.map_name(item))
+        (0..self.store.list_len(Listing::Annotations)).map(|item| self.map_name(item))
     }
 
     /// The annotation map of a name. Its keys and values are ids for this reader.
     pub fn annotation_map(&self, name: impl AsRef<[u8]>) -> Result<Option<AnnotationMap>> {
-        let (name, mut items) = (name.as_ref(), 0..self.store.file.directory.items(BlockKind::Annotations));
+        let (name, mut items) = (name.as_ref(), 0..self.store.list_len(Listing::Annotations));
         while !items.is_empty() {
             let middle = items.start.midpoint(items.end);
             match self.map_name(middle)?.cmp(name) {
                 std::cmp::Ordering::Less => items.start = middle + 1,
                 std::cmp::Ordering::Greater => items.end = middle,
                 std::cmp::Ordering::Equal => {
-                    return annotation_map(name, &self.store.listed(BlockKind::Annotations, middle)?.words[1..])
+                    return annotation_map(name, &self.store.listed(Listing::Annotations, middle)?.words[1..])
                         .map(Some);
                 }
             }
@@ -280,11 +292,21 @@ impl<'a> Reader<'a> {
     }
 }
 
+impl<'a> BitcodeModule<'a> {
+    /// A reader of single functions and nodes of the module.
+    ///
+    /// # Errors
+    /// If what it reads at once is damaged, too old, too new, or past a limit.
+    pub fn reader(&self, limits: &Limits) -> Result<Reader<'a>> {
+        Ok(Reader::of_bitcode(Bitcode::of_module(self, limits)?, self.size(), limits))
+    }
+}
+
 impl fmt::Debug for Reader<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Reader")
             .field("release", &self.release.number())
-            .field("len", &self.store.file.source.len())
+            .field("len", &self.len)
             .finish_non_exhaustive()
     }
 }

@@ -106,7 +106,7 @@ impl<'r, 'a> Units<'r, 'a> {
     /// Lists the entries that were copied.
     pub(super) fn fill_lists(&self, module: &mut Module, copy_of: impl Fn(Word) -> Option<Word>) {
         for &(unit, position, entries) in &self.cut {
-            let kept: Vec<Word> = entries.iter().filter_map(|&entry| copy_of(entry)).collect();
+            let kept: Vec<Word> = entries.iter().filter_map(|&entry| Some(module.resolve(copy_of(entry)?))).collect();
             if let Some(unit) = copy_of(unit).filter(|_| !kept.is_empty()) {
                 let list = module.intern(Tag::Node, Kind::Tuple as u8, &kept);
                 set_field(module, unit, position, list);
