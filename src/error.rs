@@ -131,7 +131,8 @@ impl Error {
     /// The same cause and place, for another thing that it touches.
     #[cfg(feature = "pack")]
     pub(crate) fn repeated(&self) -> Self {
-        let error = self.offset().into_iter().fold(Self::new(self.kind(), self.message()), Self::at_offset);
+        let error = self.0.places.iter().fold(Self::new(self.kind(), self.message()), Self::within);
+        let error = self.offset().into_iter().fold(error, Self::at_offset);
         self.block().map(str::to_owned).into_iter().fold(error, Self::in_block)
     }
 

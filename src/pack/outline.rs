@@ -53,7 +53,7 @@ impl<'p> Tuples<'p> {
             Tag::Int if word.is(Tag::Constant) => {
                 self.0.constant_u64(ConstId(word)).filter(|&it| it < Word::INT_LIMIT.into()).map(|it| Word(it as u32))
             }
-            _ => (word.is(tag) || word.is_null() && tag <= Tag::String).then_some(word),
+            _ => (word.tag() == tag || word.is_null() && tag <= Tag::String).then_some(word),
         }
     }
 

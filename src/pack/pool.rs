@@ -57,7 +57,10 @@ fn hash_body(body: &BodyData, state: &mut impl Hasher) {
 impl Pool {
     pub(super) fn new() -> Self {
         let (hasher, labels, contents) = Default::default();
-        Self { module: Module::new(Release::NEWEST), hasher, labels, contents }
+        let mut module = Module::new(Release::NEWEST);
+        // Built later, it would merge the labels that have no words yet.
+        module.ensure_interner();
+        Self { module, hasher, labels, contents }
     }
 
     /// Adds a packed module, and returns its number.

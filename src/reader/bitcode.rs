@@ -8,6 +8,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use elsa::sync::FrozenMap;
 
+use super::Reader;
+use super::store::Store;
 use crate::error::{Result, error};
 use crate::format::store::Listing;
 use crate::format::{CUSTOM_KINDS, NAMED_METADATA, Source};
@@ -20,7 +22,7 @@ use crate::ir::table::{Storage, StringSource, Table};
 use crate::ir::word::{GlobalId, Tag, Word};
 use crate::limits::Limits;
 use crate::llvm::container::ContainerKind;
-use crate::llvm::import::{BitcodeFile, BitcodeModule, LazyModule, MetadataIndex, OwnedRecord};
+use crate::llvm::import::{BitcodeFile, BitcodeModule, ImportOptions, LazyModule, MetadataIndex, OwnedRecord};
 
 /// Enough of a file to tell whether it may hold bitcode.
 const START_LEN: u64 = 1024;
@@ -38,45 +40,63 @@ pub(super) struct Bitcode<'a> {
     index: Option<Arc<MetadataIndex>>,
     global_count: usize,
     roots: Table,
-    annotations: Table,
     strings: FrozenMap<usize, Box<[u8]>>,
     /// By word, and whether the function's body has been read for it.
     records: FrozenMap<(Word, bool), Box<OwnedRecord>>,
     bodies: FrozenMap<GlobalId, Box<BodyData>>,
 }
 
-impl<'a> Bitcode<'a> {
-    pub(super) fn of_file(mut source: Source<'a>, limits: &Limits) -> Result<Self> {
+/// The `.irp` file of a module that cannot be read in parts.
+fn converted(found: &BitcodeModule<'_>, limits: &Limits) -> Result<Reader<'static>> {
+    let options = ImportOptions::default().with_limits(*limits);
+    // As in any other file, damage to the summary hides no function.
+    let imported = found.import(&options).or_else(|_| found.import(&options.with_summary(false)))?;
+    Reader::over(Source::Memory(imported.module().to_bytes()?.into()), limits)
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn of_bitcode_file(mut source: Source<'a>, limits: &Limits) -> Result<Self> {
         if let Cow::Owned(bytes) = source.read(0, source.len())? {
             source = Source::Memory(bytes.into());
         }
-        let (module, stream) = {
+        let (lazy, stream) = {
             let bytes = source.read(0, source.len())?;
             let found = BitcodeFile::parse(&bytes)?.into_only_module("BitcodeModule::reader")?;
-            (LazyModule::open(&found, limits)?, found.stream_range())
+            let Some(lazy) = LazyModule::open(&found, limits)? else { return converted(&found, limits) };
+            (lazy, found.stream_range())
         };
-        Ok(Self::new(source, stream, module))
+        Ok(Self::of_bitcode(Bitcode::new(source, stream, lazy), limits))
     }
 
-    pub(super) fn of_module(found: &BitcodeModule<'a>, limits: &Limits) -> Result<Self> {
-        let bytes = found.stream_bytes();
-        Ok(Self::new(Source::Memory(bytes.into()), 0..bytes.len() as u64, LazyModule::open(found, limits)?))
+    fn of_bitcode(bitcode: Bitcode<'a>, limits: &Limits) -> Self {
+        let (release, len) = (bitcode.identity().0, bitcode.source.len());
+        Self::of(Store::Bitcode(Box::new(bitcode)), release, len, limits)
     }
+}
 
+impl<'a> BitcodeModule<'a> {
+    /// A reader of single functions and nodes of the module.
+    ///
+    /// # Errors
+    /// If what it reads at once is damaged, too old, too new, or past a limit.
+    pub fn reader(&self, limits: &Limits) -> Result<Reader<'a>> {
+        let (Some(lazy), bytes) = (LazyModule::open(self, limits)?, self.stream_bytes()) else {
+            return converted(self, limits);
+        };
+        Ok(Reader::of_bitcode(Bitcode::new(Source::Memory(bytes.into()), 0..bytes.len() as u64, lazy), limits))
+    }
+}
+
+impl<'a> Bitcode<'a> {
     fn new(source: Source<'a>, stream: Range<u64>, mut lazy: LazyModule) -> Self {
-        let (module, mut roots, mut annotations) = (lazy.module_mut(), Table::default(), Table::default());
+        let (module, mut roots) = (lazy.module_mut(), Table::default());
         roots.push(CUSTOM_KINDS, Storage::Uniqued, &module.custom_kinds);
         for named in module.named_metadata.iter() {
             roots.push(NAMED_METADATA, Storage::Uniqued, &[&[named.name], &named.nodes[..]].concat());
         }
-        for map in module.annotation_maps.to_vec() {
-            let entries = map.iter().flat_map(|(key, value)| [key.0, value.0]);
-            let words: Vec<Word> = [module.bytes_word(map.name())].into_iter().chain(entries).collect();
-            annotations.push(0, Storage::Uniqued, &words);
-        }
         let (global_count, (strings, records, bodies)) = (module.table(Tag::Global).len(), Default::default());
         let (index, module) = (lazy.index(), Mutex::new(lazy));
-        Self { source, stream, module, index, global_count, roots, annotations, strings, records, bodies }
+        Self { source, stream, module, index, global_count, roots, strings, records, bodies }
     }
 
     fn stream(&self) -> &[u8] {
@@ -138,19 +158,13 @@ impl<'a> Bitcode<'a> {
         self.record((word, word.is(Tag::Global) && self.bare_body(GlobalId(word))?.is_some()))
     }
 
-    fn list(&self, list: Listing) -> &Table {
-        match list {
-            Listing::Roots => &self.roots,
-            Listing::Annotations => &self.annotations,
-        }
-    }
-
+    /// A module with annotation maps is never read in parts.
     pub(super) fn list_len(&self, list: Listing) -> usize {
-        self.list(list).len()
+        if matches!(list, Listing::Roots) { self.roots.len() } else { 0 }
     }
 
-    pub(super) fn listed(&self, list: Listing, item: usize) -> Result<Record<'_>> {
-        Ok(self.list(list).record(item, self))
+    pub(super) fn listed(&self, _: Listing, item: usize) -> Result<Record<'_>> {
+        Ok(self.roots.record(item, self))
     }
 
     pub(super) fn has_body(&self, global: GlobalId) -> Result<bool> {

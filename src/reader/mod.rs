@@ -11,7 +11,6 @@ pub use extract::ExtractOptions;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use self::bitcode::Bitcode;
 use self::store::Store;
 use crate::error::{Result, error};
 use crate::format::store::{Listing, Pages, cached};
@@ -21,7 +20,6 @@ use crate::ir::module::riders::summary::Summary;
 use crate::ir::word::Word;
 use crate::ir::*;
 use crate::limits::Limits;
-use crate::llvm::import::BitcodeModule;
 
 /// Reads single functions, nodes and annotation maps from an `.irp` file or LLVM bitcode, checking only what it touches.
 ///
@@ -115,16 +113,11 @@ impl<'a> Reader<'a> {
     pub(crate) fn over(source: Source<'a>, limits: &Limits) -> Result<Self> {
         let len = source.len();
         if bitcode::may_be_in(&source)? {
-            return Ok(Self::of_bitcode(Bitcode::of_file(source, limits)?, len, limits));
+            return Self::of_bitcode_file(source, limits);
         }
         let pages = Pages::open(source, limits)?;
         let (release, skipped_blocks) = (pages.release()?, pages.skipped_blocks());
         Ok(Self { skipped_blocks, ..Self::of(Store::Irp(Box::new(pages)), release, len, limits) })
-    }
-
-    fn of_bitcode(bitcode: Bitcode<'a>, len: u64, limits: &Limits) -> Self {
-        let release = bitcode.identity().0;
-        Self::of(Store::Bitcode(Box::new(bitcode)), release, len, limits)
     }
 
     fn of(store: Store<'a>, release: Release, len: u64, limits: &Limits) -> Self {
@@ -289,16 +282,6 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(None)
-    }
-}
-
-impl<'a> BitcodeModule<'a> {
-    /// A reader of single functions and nodes of the module.
-    ///
-    /// # Errors
-    /// If what it reads at once is damaged, too old, too new, or past a limit.
-    pub fn reader(&self, limits: &Limits) -> Result<Reader<'a>> {
-        Ok(Reader::of_bitcode(Bitcode::of_module(self, limits)?, self.size(), limits))
     }
 }
 

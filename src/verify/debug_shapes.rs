@@ -2,6 +2,7 @@
 
 use super::Verifier;
 use super::lookup::is_constant;
+use crate::ir::Module;
 use crate::ir::Node;
 use crate::ir::nodes::{Kind, at};
 use crate::ir::typing::{Checked, require};
@@ -151,13 +152,7 @@ shapes! {
 impl Verifier<'_> {
     #[inline]
     pub(super) fn is_in_class(&self, word: Word, class: Class) -> bool {
-        let bit = match self.node_kind(word) {
-            Some(kind) => 1 << kind as u8,
-            None if is_constant(word) => CONSTANT,
-            None if word.is(Tag::String) => STRING,
-            None => ABSENT,
-        };
-        class.0 & bit != 0
+        is_in_class(self.module, word, class)
     }
 
     pub(super) fn check_class(&self, label: &str, word: Word, class: Class) -> Checked {
@@ -186,4 +181,23 @@ impl Verifier<'_> {
         }
         Ok(())
     }
+}
+
+#[inline]
+fn is_in_class(module: &Module, word: Word, class: Class) -> bool {
+    let bit = match word.is(Tag::Node).then(|| Kind::of(module.record(word).kind)) {
+        Some(kind) => 1 << kind as u8,
+        None if is_constant(word) => CONSTANT,
+        None if word.is(Tag::String) => STRING,
+        None => ABSENT,
+    };
+    class.0 & bit != 0
+}
+
+/// Whether a field that holds one thing may hold this one.
+#[cfg(feature = "retarget")]
+pub(crate) fn suits_field(module: &Module, (kind, position): (Kind, usize), word: Word) -> bool {
+    shapes(kind)
+        .iter()
+        .all(|shape| !matches!(*shape, (at, One(class)) if at == position && !is_in_class(module, word, class)))
 }

@@ -43,6 +43,8 @@ mod type_facts;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
+#[cfg(feature = "retarget")]
+pub(crate) use debug_shapes::suits_field;
 pub use fault::Fault;
 use foldhash::{HashMap, HashSet};
 

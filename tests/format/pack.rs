@@ -130,7 +130,8 @@ fn damage_names_its_members_and_leaves_the_others() {
         failures
             .iter()
             .zip(1000..)
-            .all(|(it, n)| it.kind() == ErrorKind::Checksum && it.message().starts_with(&n.to_string()))
+            .all(|(it, n)| it.kind() == ErrorKind::Checksum && it.to_string().starts_with(&n.to_string())),
+        "{failures:?}"
     );
     assert_eq!((failures.len(), folder.path().read_dir().unwrap().count()), (256, 44));
 }

@@ -122,3 +122,9 @@ fn nodes_that_differ_only_in_what_is_dropped_become_one() {
                 !3 = !DIBasicType(name: \"a\", size: 8)\n";
     lower(22, 19, text).has(&["!named = !{!0, !0}"]);
 }
+
+#[test]
+fn a_field_that_only_the_older_kind_checks_is_dropped() {
+    let text = "!named = !{!0}\n!0 = !DISubrangeType(name: \"a\", file: !1, scope: !1)\n!1 = distinct !{}";
+    lower(22, 19, text).has(&["!DIDerivedType(tag: DW_TAG_typedef, name: \"a\", baseType: null)"]);
+}

@@ -100,6 +100,8 @@ macro_rules! tables {
             pub(super) fn new(source: &'a BitcodeModule<'a>, budget: &'a Budget) -> Self {
                 let reader = BlockReader::new(&source.stream.bytes[..source.bytes.end], source.bytes.start);
                 let mut importer = Self { reader, ..Self::with_tables(Tables::new(), source, budget) };
+                // Built later, it would merge nodes whose operands are still stand-ins.
+                importer.module.ensure_interner();
                 importer.left_out.extend(source.has_symbol_table.then_some(LeftOut::SymbolTable));
                 importer
             }

@@ -30,10 +30,8 @@ pub(crate) struct LazyModule {
     budget: Budget,
     /// Gone only while an importer has them.
     tables: Option<Tables>,
-    is_whole: bool,
     /// By the index of the global.
-    defined: Vec<bool>,
-    unread: HashMap<GlobalId, Bookmark>,
+    bodies: Vec<Option<Bookmark>>,
     attachments: HashMap<u32, Vec<Attachment>>,
     scans: u32,
 }
@@ -61,34 +59,29 @@ impl Importer<'_> {
 }
 
 impl LazyModule {
-    pub(crate) fn open(found: &BitcodeModule<'_>, limits: &Limits) -> Result<Self> {
-        let mut budget = Budget::new(*limits, found.size());
+    /// With `None`, the module can only be imported whole.
+    pub(crate) fn open(found: &BitcodeModule<'_>, limits: &Limits) -> Result<Option<Self>> {
+        let budget = Budget::new(*limits, found.size());
         let mut importer = Importer::new(found, &budget);
         let bodies = importer.locating(Importer::read_lazily).map_err(|error| found.stream.name(error))?;
-        let (mut tables, is_whole) = (importer.into_tables(), bodies.is_none());
-        if is_whole {
-            budget = Budget::new(*limits, found.size());
-            tables.module = read_module(found, &budget, false, None).map_err(|error| found.stream.name(error))?.module;
-            (tables.metadata, tables.kinds) = Default::default();
-        }
-        let unread: HashMap<GlobalId, Bookmark> = bodies.into_iter().flatten().collect();
-        let globals = (0..tables.module.table(Tag::Global).len()).map(GlobalId::at);
-        let defined = globals.map(|id| unread.contains_key(&id) || tables.module.body_data(id).is_some()).collect();
+        let (Some(bodies), tables) = (bodies, importer.into_tables()) else { return Ok(None) };
+        let mut bodies_by_global = vec![None; tables.module.table(Tag::Global).len()];
+        bodies.into_iter().for_each(|(function, bookmark)| bodies_by_global[function.index()] = Some(bookmark));
         let string_table = found.string_table.filter(|table| !table.is_empty()).map(|table| {
             let start = table.as_ptr().addr() - found.stream.bytes.as_ptr().addr();
             start..start + table.len()
         });
         let (source, tables, attachments) = (found.over(&[], None), Some(tables), HashMap::default());
-        let mut lazy = Self { source, string_table, budget, tables, is_whole, defined, unread, attachments, scans: 0 };
+        let mut lazy = Self { source, string_table, budget, tables, bodies: bodies_by_global, attachments, scans: 0 };
         lazy.sort_in_attachments();
-        Ok(lazy)
+        Ok(Some(lazy))
     }
 
     fn tables(&mut self) -> &mut Tables {
         self.tables.as_mut().expect("an importer gives the tables back")
     }
 
-    /// What has been read. The records of globals lack their attachments, unless the module was read whole.
+    /// What has been read. The records of globals lack their attachments.
     pub(crate) fn module_mut(&mut self) -> &mut Module {
         &mut self.tables().module
     }
@@ -130,29 +123,25 @@ impl LazyModule {
 
     /// The release and the header, by all that has been read so far.
     pub(crate) fn identity(&mut self, stream: &[u8]) -> (Release, Header) {
-        if !self.is_whole {
-            // It reads nothing, and so cannot fail.
-            _ = self.reading(stream, |importer| {
-                let release = importer.evident_release().clamp(Release::OLDEST, Release::NEWEST);
-                importer.set_release(release);
-                Ok(())
-            });
-        }
+        // It reads nothing, and so cannot fail.
+        _ = self.reading(stream, |importer| {
+            let release = importer.evident_release().clamp(Release::OLDEST, Release::NEWEST);
+            importer.set_release(release);
+            Ok(())
+        });
         (self.module_mut().release, Header::clone(&self.module_mut().header))
     }
 
     pub(crate) fn summary(&mut self, stream: &[u8]) -> Result<Option<Arc<Summary>>> {
-        if !self.is_whole {
-            let read = |importer: &mut Importer<'_>| {
-                let parts = importer.lto.clone();
-                let riders = importer.read_lto(true);
-                importer.lto = parts;
-                Ok(riders)
-            };
-            let riders = self.reading(stream, read)??;
-            if !riders.is_summary_stale {
-                return Ok(riders.summary);
-            }
+        let read = |importer: &mut Importer<'_>| {
+            let parts = importer.lto.clone();
+            let riders = importer.read_lto(true);
+            importer.lto = parts;
+            Ok(riders)
+        };
+        let riders = self.reading(stream, read)??;
+        if !riders.is_summary_stale {
+            return Ok(riders.summary);
         }
         // It may have to be computed.
         let source = self.source(stream);
@@ -178,14 +167,14 @@ impl LazyModule {
     pub(crate) fn record(&mut self, stream: &[u8], word: Word, is_whole: bool) -> Result<OwnedRecord> {
         let absent = || error!(NotFound, "the file has no {} {}", word.tag().name(), word.index());
         if word.index() >= self.module_mut().table(word.tag()).len() {
-            let is_node = word.is(Tag::Node) && !self.is_whole;
+            let is_node = word.is(Tag::Node);
             return is_node
                 .then(|| self.reading(stream, |importer| importer.indexed_node(word)))
                 .transpose()?
                 .flatten()
                 .ok_or_else(absent);
         }
-        let has_attachments = word.is(Tag::Global) && (is_whole || !self.defined[word.index()]);
+        let has_attachments = word.is(Tag::Global) && (is_whole || self.bodies[word.index()].is_none());
         let attachments = self.attachments.get(&(word.index() as u32)).filter(|_| has_attachments).cloned();
         let Tables { module, kinds, .. } = self.tables();
         let record = module.record(word);
@@ -194,21 +183,20 @@ impl LazyModule {
         Ok((record.kind, record.storage, record.words.iter().copied().chain(attachments).collect()))
     }
 
-    pub(crate) fn has_body(&self, global: GlobalId) -> Result<bool> {
-        self.defined
-            .get(global.index())
-            .copied()
-            .ok_or_else(|| error!(NotFound, "the file has no global {}", global.index()))
+    fn place_of_body(&self, global: GlobalId) -> Result<Option<Bookmark>> {
+        let index = global.index();
+        self.bodies.get(index).copied().ok_or_else(|| error!(NotFound, "the file has no global {index}"))
     }
 
-    /// The body of a defined function, which is given out once.
+    pub(crate) fn has_body(&self, global: GlobalId) -> Result<bool> {
+        Ok(self.place_of_body(global)?.is_some())
+    }
+
+    /// Reads the body of a defined function. The caller keeps it, and asks for none twice.
     pub(crate) fn take_body(&mut self, stream: &[u8], global: GlobalId) -> Result<Option<Box<BodyData>>> {
-        self.has_body(global)?;
-        if let Some(&bookmark) = self.unread.get(&global) {
-            self.reading(stream, |importer| importer.read_bodies(&[(global, bookmark)]))?;
-            self.unread.remove(&global);
-            self.sort_in_attachments();
-        }
-        Ok(self.module_mut().bodies.get_mut(global.index()).and_then(Option::take))
+        let Some(bookmark) = self.place_of_body(global)? else { return Ok(None) };
+        self.reading(stream, |importer| importer.read_bodies(&[(global, bookmark)]))?;
+        self.sort_in_attachments();
+        Ok(self.module_mut().bodies[global.index()].take())
     }
 }

@@ -111,6 +111,12 @@ impl Lowerer<'_> {
         let fields = older.schema().fields.iter().map(|field| own(field.name).map_or(Word::NULL, |at| words[at]));
         let fields = fields.collect();
         let old = std::mem::replace(words, fields);
+        // LLVM checks fewer fields of some newer kinds.
+        for (position, word) in words.iter_mut().enumerate() {
+            if !crate::verify::suits_field(self.module, (older, position), *word) {
+                self.drop_field(word, "a field that the older kind cannot hold");
+            }
+        }
         match older {
             Kind::BasicType => words[at::BasicType::tag] = Word(Tag::BASE_TYPE.0),
             Kind::CompositeType => self.describe_characters(&old, words),
