@@ -93,7 +93,6 @@ pub mod summary;
 pub mod text;
 mod text_position;
 mod verify;
-mod wide_cpu;
 
 pub use diff::diff;
 pub use error::{Error, ErrorKind, Result};

@@ -1,7 +1,6 @@
 //! Abbreviations as a reader holds them: checked once, then applied to each record.
 
 use super::BitCursor;
-use super::window::{Field, MOST_FIELDS};
 use crate::error::{Error, Result, bail, ensure, error};
 
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
@@ -35,8 +34,6 @@ pub(super) struct Abbreviation {
     pub(super) code: Scalar,
     pub(super) scalars: Box<[Scalar]>,
     pub(super) tail: Tail,
-    /// The code and the scalars again, if a `Window` can read them and the tail.
-    pub(super) short: Option<(u64, Box<[Field]>)>,
 }
 
 #[cold]
@@ -109,14 +106,8 @@ impl Abbreviation {
             _ => Tail::Unusable,
         };
         Ok(match scalars.split_first() {
-            Some((&code, scalars)) => {
-                let is_short = matches!(tail, Tail::None | Tail::Array(Scalar::Vbr6)) && scalars.len() <= MOST_FIELDS;
-                let literal = if let Scalar::Literal(code) = code { Some(code).filter(|_| is_short) } else { None };
-                let short = literal
-                    .and_then(|code| Some((code, scalars.iter().map(|&it| Field::of(it)).collect::<Option<_>>()?)));
-                Self { code, scalars: scalars.into(), tail, short }
-            }
-            None => Self { code: Scalar::Literal(0), scalars: Box::default(), tail: Tail::Unusable, short: None },
+            Some((&code, scalars)) => Self { code, scalars: scalars.into(), tail },
+            None => Self { code: Scalar::Literal(0), scalars: Box::default(), tail: Tail::Unusable },
         })
     }
 

@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use super::BitCursor;
 use super::abbreviation::{Abbreviation, Scalar, Tail, too_wide};
-use super::window::Window;
 use crate::error::{Error, Result, bail, ensure, error};
-use crate::wide_cpu::on_best_cpu;
 
 const END_BLOCK: u64 = 0;
 const ENTER_BLOCK: u64 = 1;
@@ -197,47 +195,6 @@ impl<'a> BlockReader<'a> {
 
     /// As [`next`](Self::next), but the blob of a record with the code `keep` is left for [`take_blob`](Self::take_blob).
     pub(crate) fn next_keeping_blob(&mut self, operands: &mut Vec<u64>, keep: u64) -> Result<Entry> {
-        match on_best_cpu!(self.short_record(operands)) {
-            Some(code) => Ok(Entry::Record(code)),
-            None => self.any_entry(operands, keep),
-        }
-    }
-
-    /// Reads a record of a few short operands, which most are. It changes nothing but `operands` if anything else is next.
-    #[inline(always)]
-    fn short_record(&mut self, operands: &mut Vec<u64>) -> Option<u32> {
-        let (start, mut scalars_left) = (self.cursor.position(), self.scalars_left);
-        let mut window = Window::at(&self.cursor)?;
-        let id = window.fixed(self.frame.id_width);
-        operands.clear();
-        let (code, has_array) = if id == UNABBREVIATED {
-            (window.vbr6(), true)
-        } else {
-            let (index, (first, count)) = (id.checked_sub(UNABBREVIATED + 1)? as usize, self.frame.shared);
-            let abbreviation = match index.checked_sub(count) {
-                None => self.shared.get(first + index),
-                Some(index) => self.own.get(self.frame.own.saturating_add(index)),
-            }?;
-            let (code, fields) = abbreviation.short.as_ref()?;
-            scalars_left = scalars_left.checked_sub(fields.len() as u64)?;
-            operands.extend(fields.iter().map(
-                #[inline(always)]
-                |field| window.field(field),
-            ));
-            (*code, matches!(abbreviation.tail, Tail::Array(_)))
-        };
-        if has_array {
-            window.vbr6_array(operands)?;
-        }
-        let end = window.end(start).filter(|&end| end <= self.frame.end)?;
-        let code = u32::try_from(code).ok()?;
-        (self.entry_start, self.scalars_left) = (start, scalars_left);
-        self.cursor.seek(end);
-        Some(code)
-    }
-
-    #[inline(never)]
-    fn any_entry(&mut self, operands: &mut Vec<u64>, keep: u64) -> Result<Entry> {
         loop {
             let mut cursor = self.cursor;
             self.entry_start = cursor.position();

@@ -1,5 +1,6 @@
 //! Writing LLVM's blocks and records. Each record takes the first abbreviation that it fits.
 
+use super::packing::Packing;
 use super::writer::{BitWriter, Burst};
 use super::{Fields, Item};
 
@@ -50,6 +51,8 @@ struct Abbreviation {
     /// For each field, the bits that it cannot choose and their values.
     forced: Vec<(u64, u64)>,
     rest: Rest,
+    /// For the fields, if there is no rest and all are short enough.
+    packings: Option<Vec<Packing>>,
 }
 
 impl Abbreviation {
@@ -99,7 +102,20 @@ impl BlockFormat {
             Operand::Fixed(width) => (u64::MAX << width, 0),
             Operand::Vbr6 | Operand::Vbr8 => (0, 0),
         });
-        self.abbreviations.push(Abbreviation { code, fields: fields.to_vec(), forced: forced.collect(), rest });
+        let packing = |field: &Operand| match *field {
+            Operand::Literal(value) => Some(Packing::literal(value.into())),
+            Operand::Fixed(width) => Packing::fixed(width),
+            Operand::Vbr6 => Packing::vbr(6),
+            Operand::Vbr8 => Packing::vbr(8),
+        };
+        let packings = matches!(rest, Rest::None).then(|| fields.iter().map(packing).collect()).flatten();
+        self.abbreviations.push(Abbreviation {
+            code,
+            fields: fields.to_vec(),
+            forced: forced.collect(),
+            rest,
+            packings,
+        });
         self
     }
 
@@ -221,6 +237,13 @@ impl<'a> BlockWriter<'a> {
     fn write_record(&mut self, code: u32, operands: &[u64]) {
         let (format, id_width) = (self.format, self.id_width);
         let mut candidates = format.by_code.get(code as usize).cloned().unwrap_or_default();
+        if let Some(first) = candidates.clone().next()
+            && let Some(packings) =
+                format.abbreviations[first].packings.as_ref().filter(|it| it.len() == operands.len())
+            && self.bits.try_write_packed(((FIRST_ABBREVIATION + first) as u32, id_width), packings, operands)
+        {
+            return;
+        }
         let Some(position) = candidates.find(|&position| format.abbreviations[position].fits(operands)) else {
             return self.bits.write_unabbreviated(id_width, code, operands);
         };

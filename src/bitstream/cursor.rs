@@ -34,12 +34,6 @@ impl<'a> BitCursor<'a> {
         self.bytes.len() as u64 * 8
     }
 
-    /// The bytes from the one that the cursor is in, if there are so many.
-    #[inline(always)]
-    pub(super) fn ahead<const N: usize>(&self) -> Option<&'a [u8; N]> {
-        self.bytes.get(usize::try_from(self.position / 8).ok()?..)?.first_chunk()
-    }
-
     /// Whether anything was read from past the end.
     #[inline]
     pub(crate) fn overran(&self) -> bool {

@@ -11,7 +11,6 @@ mod item;
 mod packing;
 mod prefix_code;
 mod verbatim;
-mod window;
 mod writer;
 
 pub(crate) use adaptive::{Adaptive, Decoder, Encoder};

@@ -41,7 +41,7 @@ const fn most_chunks(width: usize) -> usize {
 }
 
 /// How a literal, a fixed field or a variable-width one takes a value that is short enough.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Packing {
     literal: u64,
     /// The bits in which a value may not differ from `literal`.

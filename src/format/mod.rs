@@ -17,6 +17,7 @@ mod strings;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod wide_cpu;
 
 pub(crate) use container::Source;
 #[cfg(any(test, feature = "unstable-fuzzing"))]

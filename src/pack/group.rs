@@ -87,21 +87,18 @@ pub(super) fn encode(
         let is_predicted = first.original().and_then(|it| plain_parts(it.0)).is_some();
         is_predicted.then(|| all_modules(first).map(|module| pool.add(module)).collect::<Vec<usize>>())
     };
-    let numbers: Vec<_> = imported.iter().map(|(_, first)| first.as_ref().and_then(&mut pooled)).collect();
-    let (pool, tasks) = (pool.module, files.iter().zip(imported).zip(numbers).collect());
-    let records = workers.each(
-        tasks,
-        |((file, (form, first)), numbers): ((&Cow<'_, [u8]>, (Form, Option<Module>)), Option<Vec<usize>>)| {
-            let record =
-                first.as_ref().zip(numbers).and_then(|(first, numbers)| record_of_modules(first, &pool, &numbers));
-            let modules = || first.iter().flat_map(all_modules);
-            let mut symbols: Vec<u32> = modules().flat_map(symbols::defined_by).map(symbols::hash).collect();
-            symbols.sort_unstable();
-            symbols.dedup();
-            let (form, size) = (if record.is_some() { Form::Modules } else { form }, file.len() as u64);
-            (record, Stored { form, size, module_count: modules().count(), symbols })
-        },
-    );
+    let numbers: Vec<Option<Vec<usize>>> =
+        imported.iter().map(|(_, first)| first.as_ref().and_then(&mut pooled)).collect();
+    let (pool, tasks) = (pool.module, Vec::from_iter(files.iter().zip(imported).zip(numbers)));
+    let records = workers.each(tasks, |((file, (form, first)), numbers)| {
+        let record = first.as_ref().zip(numbers).and_then(|(first, numbers)| record_of_modules(first, &pool, &numbers));
+        let modules = || first.iter().flat_map(all_modules);
+        let mut symbols: Vec<u32> = modules().flat_map(symbols::defined_by).map(symbols::hash).collect();
+        symbols.sort_unstable();
+        symbols.dedup();
+        let (form, size) = (if record.is_some() { Form::Modules } else { form }, file.len() as u64);
+        (record, Stored { form, size, module_count: modules().count(), symbols })
+    });
     let of_records = || {
         let mut all = Vec::new();
         for (file, (record, _)) in files.iter().zip(&records) {

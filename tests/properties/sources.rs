@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 /// The folders of `src`, from the lowest row up. One may name those of lower rows only.
 const ROWS: &[&[&str]] = &[
-    &["error", "limits", "magics", "parallel", "wide_cpu"],
+    &["error", "limits", "magics", "parallel"],
     &["bitstream"],
     &["ir"],
     &["analysis"],

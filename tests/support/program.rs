@@ -41,7 +41,7 @@ pub fn program(functions: std::ops::Range<usize>) -> String {
         (2..4).for_each(|at| {
             writeln!(nodes, "!{} = !DILocation(line: {n}, column: {at}, scope: !{id})", id + at).unwrap()
         });
-        writeln!(nodes, "!{} = !{{!\"note {}\", ptr @f{next}, i64 {}}}", id + 4, n / 3, 1u64 << 40 | n as u64 / 3)
+        writeln!(nodes, "!{} = !{{!\"note {}\", ptr @f{next}, i64 {}}}", id + 4, n / 3, (1u64 << 40) + n as u64 / 3)
             .unwrap();
     }
     text + "declare void @shared()\nattributes #0 = { nounwind \"key\"=\"value\" }\n!llvm.dbg.cu = !{!0}\n\

@@ -1,7 +1,7 @@
 //! Binary decisions, each coded with a chance to which several contexts add what they have learnt.
 
 use crate::bitstream::{Arithmetic, Channel};
-use crate::wide_cpu::on_best_cpu;
+use crate::format::wide_cpu::on_best_cpu;
 
 const ONE: i32 = 4096;
 /// A weight is the log of odds, in 512ths of a bit, above three bits that count its uses.

@@ -21,9 +21,9 @@ use super::prediction::{BASE_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, STEP_ORDER, 
 use super::strings::DICTIONARY;
 use crate::bitstream::{Arithmetic, BitWriter, Channel};
 use crate::error::{Result, ensure, error};
+use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::word::Word;
 use crate::limits::Budget;
-use crate::wide_cpu::on_best_cpu;
 
 /// This bounds what a page decodes to, and the time that takes. A writer pads the page to keep it.
 pub(super) const MAX_VALUES_PER_BYTE: usize = 64;

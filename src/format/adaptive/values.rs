@@ -3,8 +3,8 @@
 use super::mixer::{Mixer, each, index_of, mix, table_bits};
 use crate::bitstream::Channel;
 use crate::format::prediction::{self, Registers, base, class_and_index, register};
+use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::word::{Tag, Word};
-use crate::wide_cpu::on_best_cpu;
 
 const GUESSES: usize = 4;
 /// Whether each context of a guess remembers the value itself, and not its token.

@@ -13,10 +13,10 @@ use crate::format::prediction::{
     self, BUCKET_RANGES, CLASS_BITS, ESCAPE_ORDER, INDEX_ORDER, MAX_CODE_LENGTH, MAX_SYMBOLS, first_of, head,
 };
 use crate::format::slot::{Place, Slot, Slots};
+use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::field::Sort;
 use crate::ir::instructions;
 use crate::ir::word::{Tag, TypeId, Word};
-use crate::wide_cpu::on_best_cpu;
 
 /// Where a prefix code is in a codebook's tables. The default escapes every value.
 #[derive(Clone, Copy, Debug, Default)]

@@ -9,10 +9,10 @@ use super::page::PageState;
 use crate::error::{Result, bail, ensure};
 use crate::format::family::{Companions, location, mode, usage};
 use crate::format::prediction::unzigzag;
+use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::DebugLoc;
 use crate::ir::body::InstData;
 use crate::ir::word::{NodeId, Word};
-use crate::wide_cpu::on_best_cpu;
 
 /// Instructions are taken this many at a time, so that their values fit in arrays.
 const CHUNK: usize = 64;

@@ -5,8 +5,8 @@ use super::page::{PageState, Step};
 use crate::error::{Result, ensure};
 use crate::format::family::{Layout, MAX_SHAPE_WORDS, lane};
 use crate::format::slot::{Place, RUN, RUN_WORDS, Run};
+use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::word::{Tag, TypeId, Word};
-use crate::wide_cpu::on_best_cpu;
 
 type RunWords = [Word; RUN_WORDS + 32];
 

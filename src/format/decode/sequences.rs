@@ -8,7 +8,7 @@ use crate::format::family::string;
 use crate::format::strings::{
     DIGIT_BITS, DIGITS, EACH_BYTE, LONG_MATCH, LONG_RUN, MAX_MATCH, MIN_MATCH, distance_context,
 };
-use crate::wide_cpu::on_best_cpu;
+use crate::format::wide_cpu::on_best_cpu;
 
 /// Short runs and matches are copied in pieces of this size, whatever their length.
 const PIECE: usize = 32;

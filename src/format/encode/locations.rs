@@ -6,10 +6,10 @@ use super::page::PageCoder;
 use super::steps::Number;
 use crate::format::family::{Companions, location, mode, usage};
 use crate::format::prediction::zigzag;
+use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::DebugLoc;
 use crate::ir::body::InstData;
 use crate::ir::word::{Tag, Word};
-use crate::wide_cpu::on_best_cpu;
 
 /// Instructions are taken this many at a time, so that what they announce fits in arrays.
 const CHUNK: usize = 128;

@@ -12,8 +12,8 @@ use crate::format::adaptive::Values;
 use crate::format::family::{Family, Layout, lane, usage};
 use crate::format::prediction::Registers;
 use crate::format::slot::Place;
+use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::word::Word;
-use crate::wide_cpu::on_best_cpu;
 
 /// What becomes of a page's records.
 pub(super) enum Purpose<'a> {

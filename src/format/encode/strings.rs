@@ -12,7 +12,7 @@ use crate::format::family::{Family, string};
 use crate::format::strings::{
     DICTIONARY, DIGIT_BITS, DIGITS, EACH_BYTE, LONG_MATCH, LONG_RUN, MIN_MATCH, distance_context,
 };
-use crate::wide_cpu::on_best_cpu;
+use crate::format::wide_cpu::on_best_cpu;
 
 /// This many bytes take about as long to code as a record.
 const BYTES_PER_RECORD: usize = 16;

@@ -10,7 +10,7 @@ use crate::format::container::write_varint;
 use crate::format::prediction::{
     BASE_ORDER, BUCKETS, ESCAPE_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, STEP_ORDER, zigzag,
 };
-use crate::wide_cpu::on_best_cpu;
+use crate::format::wide_cpu::on_best_cpu;
 
 /// A token has a key's id above this many of the lowest bits of a distance.
 const DISTANCE_BITS: u32 = 13;
@@ -39,7 +39,7 @@ impl Stream {
         let (first, mut all_fit) = (self.tokens.len(), true);
         self.tokens.extend(ids.iter().zip(distances).map(|(&id, &distance)| {
             all_fit &= fits(id, distance);
-            (id << DISTANCE_BITS | distance % (1 << DISTANCE_BITS)) * u32::from(fits(id, distance))
+            ((id << DISTANCE_BITS) | (distance % (1 << DISTANCE_BITS))) * u32::from(fits(id, distance))
         }));
         if !all_fit {
             let large = self.tokens[first..].iter().enumerate().filter(|(_, token)| **token == 0);

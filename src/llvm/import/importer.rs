@@ -58,95 +58,9 @@ pub(super) struct Importer<'a> {
     pub(super) trace: Option<&'a mut Trace>,
 
     // Buffers, kept for their capacity.
-    operands: Vec<u64>,
+    pub(super) operands: Vec<u64>,
     pub(super) bytes: Vec<u8>,
     pub(super) words: Vec<Word>,
-}
-
-/// Defines the part of an importer that reading a body needs. It borrows nothing, so it can be kept or copied.
-macro_rules! tables {
-    ($($field:ident: $ty:ty,)*) => {
-        #[derive(Clone)]
-        pub(super) struct Tables {
-            reader: BlockReader<'static>,
-            $(pub(super) $field: $ty,)*
-        }
-
-        impl<'a> Importer<'a> {
-            pub(super) fn into_tables(self) -> Tables {
-                Tables { reader: self.reader.over(&[]), $($field: self.$field),* }
-            }
-
-            pub(super) fn copy_tables(&self) -> Tables {
-                Tables { reader: self.reader.clone().over(&[]), $($field: self.$field.clone()),* }
-            }
-
-            pub(super) fn with_tables(tables: Tables, source: &'a BitcodeModule<'a>, budget: &'a Budget) -> Self {
-                Self {
-                    reader: tables.reader.over(&source.stream.bytes[..source.bytes.end]),
-                    source,
-                    budget,
-                    $($field: tables.$field,)*
-                    globals: Globals::default(),
-                    constants: PendingConstants::default(),
-                    function: FunctionState::default(),
-                    trace: None,
-                    operands: Vec::new(),
-                    bytes: Vec::new(),
-                    words: Vec::new(),
-                }
-            }
-
-            pub(super) fn new(source: &'a BitcodeModule<'a>, budget: &'a Budget) -> Self {
-                let reader = BlockReader::new(&source.stream.bytes[..source.bytes.end], source.bytes.start);
-                let mut importer = Self { reader, ..Self::with_tables(Tables::new(), source, budget) };
-                // Built later, it would merge nodes whose operands are still stand-ins.
-                importer.module.ensure_interner();
-                importer.left_out.extend(source.has_symbol_table.then_some(LeftOut::SymbolTable));
-                importer
-            }
-        }
-    };
-}
-
-tables! {
-    owed: u64,
-    module: Module,
-    evidence: Evidence,
-    left_out: Vec<LeftOut>,
-    spaces: DefaultSpaces,
-    types: Types,
-    attributes: Attributes,
-    values: Vec<Slot>,
-    metadata: MetadataState,
-    kinds: Kinds,
-    bundle_tags: Vec<Word>,
-    sync_scopes: Vec<Word>,
-    lto: LtoParts,
-}
-
-impl Tables {
-    fn new() -> Self {
-        let (left_out, spaces, types, attributes, values, metadata, kinds, bundle_tags, sync_scopes, lto) =
-            Default::default();
-        let (reader, module, evidence) = (BlockReader::new(&[], 0), Module::new(Release::NEWEST), Evidence::new());
-        Self {
-            reader,
-            owed: 0,
-            module,
-            evidence,
-            left_out,
-            spaces,
-            types,
-            attributes,
-            values,
-            metadata,
-            kinds,
-            bundle_tags,
-            sync_scopes,
-            lto,
-        }
-    }
 }
 
 pub(super) fn read_module(

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::attachments::Attachment;
-use super::importer::{Importer, Tables, read_module};
+use super::importer::{Importer, read_module};
 use super::index::{MetadataIndex, OwnedRecord};
 use super::record::Operands;
+use super::tables::Tables;
 use super::{BitcodeModule, Imported};
 use crate::bitstream::Bookmark;
 use crate::error::{Result, ensure, error};

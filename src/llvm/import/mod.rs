@@ -24,6 +24,7 @@ mod record;
 mod report;
 mod summary;
 mod support;
+mod tables;
 mod trace;
 mod types;
 mod values;

@@ -5,9 +5,10 @@
 //! fault or an early form is read again by the first.
 
 use super::attachments::Attachment;
-use super::importer::{Importer, Tables};
+use super::importer::Importer;
 use super::index::INDEXED;
 use super::module::Rest;
+use super::tables::Tables;
 use crate::bitstream::Bookmark;
 use crate::error::Result;
 use crate::ir::body::BodyData;

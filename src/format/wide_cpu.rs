@@ -2,7 +2,7 @@
 
 /// Runs `work`, which must be `#[inline(always)]` to be compiled twice. Both copies compute the same.
 #[inline(always)]
-pub(crate) fn run_on_best_cpu<R>(work: impl FnOnce() -> R) -> R {
+pub(super) fn run_on_best_cpu<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(all(target_arch = "x86_64", not(target_feature = "avx2")))]
     {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt")]
@@ -22,11 +22,11 @@ pub(crate) fn run_on_best_cpu<R>(work: impl FnOnce() -> R) -> R {
 /// Evaluates an expression through [`run_on_best_cpu`].
 macro_rules! on_best_cpu {
     ($work:expr) => {
-        $crate::wide_cpu::run_on_best_cpu(
+        $crate::format::wide_cpu::run_on_best_cpu(
             #[inline(always)]
             || $work,
         )
     };
 }
 
-pub(crate) use on_best_cpu;
+pub(super) use on_best_cpu;
