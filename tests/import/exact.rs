@@ -170,7 +170,11 @@ fn the_limits_of_loading_bound_the_original() {
 /// A failure here means that a change to export or to loading has made stored files useless. Undo that change.
 #[test]
 fn each_frozen_file_gives_its_original() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/exact");
+    ["exact", "large"].into_iter().for_each(assert_frozen_files_give_their_originals);
+}
+
+fn assert_frozen_files_give_their_originals(folder: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").join(folder);
     let listing = std::fs::read_to_string(folder.join("originals.txt")).unwrap();
     for line in listing.lines() {
         let (name, expected) = line.split_once(' ').unwrap();
