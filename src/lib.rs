@@ -1,5 +1,5 @@
-//! LLVM IR in pure Rust: a model of the IR, a reader and writer for the bitcode of LLVM 7 to 23, and `.irp`, a small
-//! checksummed format that gives up one function without reading the rest.
+//! LLVM IR in pure Rust: a model of the IR, readers and writers for the bitcode and text of LLVM 7 to 23, and `.irp`,
+//! a small checksummed format that gives up one function without reading the rest.
 //!
 //! ```
 //! use irpack::ir::TypeId;
@@ -34,7 +34,8 @@
 //! | Read or write LLVM bitcode | [`Module::from_bitcode`], [`import`], [`Module::to_bitcode`] |
 //! | Replace the bitcode in an archive or an object file | [`Rewriter`] |
 //! | Read or write `.irp` | [`Module::from_bytes`], [`Module::to_bytes`] |
-//! | Read a part of a large `.irp` file | [`Reader`] |
+//! | Read a part of a large `.irp` or bitcode file | [`Reader`] |
+//! | Keep a whole build in one file | [`pack`] |
 //! | Read LLVM's text | [`Module::from_text`] |
 //! | Write for another release of LLVM | [`Retarget`] |
 //! | Check, print or compare | [`Module::verify`], [`text`], [`diff()`] |
@@ -54,11 +55,12 @@
 //! | `json` | yes | `Module::to_json` and `Module::from_json` |
 //! | `link` | yes | `Linker` and the rest of `link`: linking, internalising and removing unreachable globals |
 //! | `mmap` | yes | `Reader::map` |
+//! | `pack` | yes | `Pack` and `PackWriter`: the files of a whole build in one |
 //! | `parse` | yes | `Module::from_text`, which reads LLVM's text |
 //! | `retarget` | yes | `Retarget`, which takes a module to another release of LLVM |
 //! | `serde` | yes | `Serialize` and `Deserialize` for `Module` |
 //! | `target-intrinsics` | yes | The intrinsics of the targets, such as `llvm.x86.*` |
-//! | `threads` | yes | Loading and saving on several threads |
+//! | `threads` | yes | Work on large modules is shared among threads |
 //! | `generator` | no | Random modules for property tests and fuzzers |
 
 #![deny(missing_docs)]

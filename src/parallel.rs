@@ -25,9 +25,10 @@ impl Workers {
         1
     }
 
-    /// How many parts to cut work into, where each part has a cost of its own.
-    pub(crate) fn parts(self) -> usize {
-        if self.threads() > 1 { 2 * self.threads() } else { 1 }
+    /// Cuts items into few parts, for work where each part has a cost of its own.
+    pub(crate) fn cut<T>(self, items: &[T]) -> Vec<&[T]> {
+        let parts = if self.threads() > 1 { 2 * self.threads() } else { 1 };
+        items.chunks(items.len().div_ceil(parts).max(1)).collect()
     }
 
     /// Maps in order. Each thread's run of items shares a state from `init`.

@@ -1,6 +1,9 @@
 //! Abbreviations as a reader holds them: checked once, then applied to each record.
 
+use std::sync::OnceLock;
+
 use super::BitCursor;
+use super::window::ShortLayout;
 use crate::error::{Error, Result, bail, ensure, error};
 
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
@@ -32,8 +35,10 @@ pub(super) enum Tail {
 #[derive(Clone, Debug)]
 pub(super) struct Abbreviation {
     pub(super) code: Scalar,
-    pub(super) scalars: Box<[Scalar]>,
+    pub(super) scalars: Vec<Scalar>,
     pub(super) tail: Tail,
+    /// Made at the first use, since a small module uses few of its abbreviations.
+    short: OnceLock<Option<ShortLayout>>,
 }
 
 #[cold]
@@ -91,26 +96,46 @@ impl Scalar {
 }
 
 impl Abbreviation {
+    #[inline(always)]
+    pub(super) fn short(&self) -> Option<&ShortLayout> {
+        self.short.get_or_init(|| ShortLayout::of(self.code, &self.scalars, self.tail)).as_ref()
+    }
+
     /// Reads a definition that must end by the bit `end`.
     pub(super) fn define(cursor: &mut BitCursor<'_>, end: u64) -> Result<Self> {
         let count = cursor.read_vbr(5).ok_or_else(too_wide)?;
         let room = end.saturating_sub(cursor.position()) / 4;
         ensure!(count <= room, Malformed, "an abbreviation has {count} operands, more than its block has room for");
         ensure!(count > 0, Malformed, "an abbreviation has no operands");
-        let operands = (0..count).map(|_| Self::operand(cursor)).collect::<Result<Vec<_>>>()?;
-        let scalars: Vec<Scalar> = operands.iter().map_while(Operand::scalar).collect();
-        let tail = match operands[scalars.len()..] {
-            [] => Tail::None,
-            [Operand::Blob] => Tail::Blob,
-            [Operand::Array, Operand::Scalar(element)] if element.min_width() > 0 => Tail::Array(element),
-            _ => Tail::Unusable,
+        let Operand::Scalar(code) = Self::operand(cursor)? else {
+            (1..count).try_for_each(|_| Self::operand(cursor).map(drop))?;
+            return Ok(Self {
+                code: Scalar::Literal(0),
+                scalars: Vec::new(),
+                tail: Tail::Unusable,
+                short: OnceLock::new(),
+            });
         };
-        Ok(match scalars.split_first() {
-            Some((&code, scalars)) => Self { code, scalars: scalars.into(), tail },
-            None => Self { code: Scalar::Literal(0), scalars: Box::default(), tail: Tail::Unusable },
-        })
+        let (mut scalars, mut tail) = (Vec::with_capacity(count.min(64) as usize), Tail::None);
+        let mut left = (1..count).rev();
+        while let Some(to_come) = left.next() {
+            tail = match (Self::operand(cursor)?, tail, to_come) {
+                (Operand::Scalar(scalar), Tail::None, _) => {
+                    scalars.push(scalar);
+                    Tail::None
+                }
+                (Operand::Blob, Tail::None, 1) => Tail::Blob,
+                (Operand::Array, Tail::None, 2) => match left.next().map(|_| Self::operand(cursor)).transpose()? {
+                    Some(Operand::Scalar(element)) if element.min_width() > 0 => Tail::Array(element),
+                    _ => Tail::Unusable,
+                },
+                _ => Tail::Unusable,
+            };
+        }
+        Ok(Self { code, scalars, tail, short: OnceLock::new() })
     }
 
+    #[inline(always)]
     fn operand(cursor: &mut BitCursor<'_>) -> Result<Operand> {
         if cursor.read_short(1) == 1 {
             return Ok(Operand::Scalar(Scalar::Literal(cursor.read_vbr(8).ok_or_else(too_wide)?)));
@@ -135,10 +160,4 @@ enum Operand {
     Scalar(Scalar),
     Array,
     Blob,
-}
-
-impl Operand {
-    fn scalar(&self) -> Option<Scalar> {
-        if let Self::Scalar(scalar) = self { Some(*scalar) } else { None }
-    }
 }

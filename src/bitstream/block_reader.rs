@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::BitCursor;
 use super::abbreviation::{Abbreviation, Scalar, Tail, too_wide};
+use super::record_buffer::{RecordBuffer, ShortRecord};
 use crate::error::{Error, Result, bail, ensure, error};
 
 const END_BLOCK: u64 = 0;
@@ -141,7 +142,12 @@ impl<'a> BlockReader<'a> {
     }
 
     /// Reads the record that fills these bits of a block, and stays where it was. `code_at` must have found it.
-    pub(crate) fn record_at(&mut self, inside: &mut Inside, bits: Range<u64>, operands: &mut Vec<u64>) -> Result<u32> {
+    pub(crate) fn record_at(
+        &mut self,
+        inside: &mut Inside,
+        bits: Range<u64>,
+        operands: &mut RecordBuffer,
+    ) -> Result<u32> {
         let before = (self.cursor, self.frame);
         self.frame = inside.frame;
         self.cursor.seek(bits.start);
@@ -188,13 +194,48 @@ impl<'a> BlockReader<'a> {
     }
 
     /// Reads the next entry. A record's operands replace `operands`, the bytes of a blob among them.
-    #[inline]
-    pub(crate) fn next(&mut self, operands: &mut Vec<u64>) -> Result<Entry> {
+    #[inline(always)]
+    pub(crate) fn next(&mut self, operands: &mut RecordBuffer) -> Result<Entry> {
         self.next_keeping_blob(operands, u64::MAX)
     }
 
     /// As [`next`](Self::next), but the blob of a record with the code `keep` is left for [`take_blob`](Self::take_blob).
-    pub(crate) fn next_keeping_blob(&mut self, operands: &mut Vec<u64>, keep: u64) -> Result<Entry> {
+    #[inline(always)]
+    pub(crate) fn next_keeping_blob(&mut self, operands: &mut RecordBuffer, keep: u64) -> Result<Entry> {
+        match self.short_record(operands) {
+            Some(code) => Ok(Entry::Record(code)),
+            None => self.any_entry(operands, keep),
+        }
+    }
+
+    /// The abbreviation with an id of the open block.
+    #[inline(always)]
+    fn abbreviation(&self, id: u64) -> Option<&Abbreviation> {
+        let (index, (first, count)) = (id.checked_sub(UNABBREVIATED + 1)? as usize, self.frame.shared);
+        match index.checked_sub(count) {
+            None => self.shared.get(first + index),
+            Some(index) => self.own.get(self.frame.own.saturating_add(index)),
+        }
+    }
+
+    /// Reads the next entry if it is a record of the usual sort, and otherwise stays where it was.
+    #[inline(never)]
+    fn short_record(&mut self, operands: &mut RecordBuffer) -> Option<u32> {
+        let ShortRecord { code, scalars, end } = operands.read_short(
+            &self.cursor,
+            self.frame.id_width,
+            #[inline(always)]
+            |id| self.abbreviation(id.into())?.short(),
+        )?;
+        self.scalars_left = self.scalars_left.checked_sub(scalars as u64).filter(|_| end <= self.frame.end)?;
+        self.entry_start = self.cursor.position();
+        self.cursor.seek(end);
+        Some(code)
+    }
+
+    #[inline(never)]
+    fn any_entry(&mut self, operands: &mut RecordBuffer, keep: u64) -> Result<Entry> {
+        let operands = operands.long();
         loop {
             let mut cursor = self.cursor;
             self.entry_start = cursor.position();
@@ -210,22 +251,19 @@ impl<'a> BlockReader<'a> {
             let (code, tail) = if id == UNABBREVIATED {
                 (cursor.read_vbr6(), Tail::Array(Scalar::Vbr6))
             } else {
-                let index = (id - UNABBREVIATED - 1) as usize;
-                let (first, count) = self.frame.shared;
-                let found = match index.checked_sub(count) {
-                    None => self.shared.get(first + index),
-                    Some(index) => self.own.get(self.frame.own.saturating_add(index)),
+                let Some(abbreviation) = self.abbreviation(id) else {
+                    bail!(Malformed, "abbreviation {id} is not defined")
                 };
-                let Some(abbreviation) = found else { bail!(Malformed, "abbreviation {id} is not defined") };
                 let Some(left) = self.scalars_left.checked_sub(abbreviation.scalars.len() as u64) else {
                     bail!(Malformed, "abbreviations expand to more than {SCALARS_PER_BIT} operands for each bit");
                 };
-                self.scalars_left = left;
                 let code = abbreviation.code.read(&mut cursor);
                 for scalar in &abbreviation.scalars {
                     operands.push(scalar.read(&mut cursor).ok_or_else(too_wide)?);
                 }
-                (code, abbreviation.tail)
+                let tail = abbreviation.tail;
+                self.scalars_left = left;
+                (code, tail)
             };
             let code = code.ok_or_else(too_wide)?;
             let end = self.frame.end.min(cursor.bit_len());
@@ -338,7 +376,7 @@ impl<'a> BlockReader<'a> {
     pub(crate) fn read_block_info(&mut self) -> Result<()> {
         debug_assert_eq!(self.pending.id, BLOCKINFO);
         self.enter();
-        let (mut target, mut defined, mut operands) = (None, Vec::new(), Vec::new());
+        let (mut target, mut defined, mut operands) = (None, Vec::new(), RecordBuffer::new());
         loop {
             // Definitions here belong to other blocks, so they are taken before `next` can see them.
             let mut ahead = self.cursor;

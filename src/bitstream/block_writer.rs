@@ -1,5 +1,8 @@
 //! Writing LLVM's blocks and records. Each record takes the first abbreviation that it fits.
 
+use std::ops::RangeInclusive;
+use std::sync::OnceLock;
+
 use super::packing::Packing;
 use super::writer::{BitWriter, Burst};
 use super::{Fields, Item};
@@ -48,26 +51,25 @@ pub(crate) enum Rest {
 struct Abbreviation {
     code: u32,
     fields: Vec<Operand>,
-    /// For each field, the bits that it cannot choose and their values.
-    forced: Vec<(u64, u64)>,
+    /// Without the literal zeros at the end, which are quicker to check than to pack.
+    packings: Vec<Packing>,
     rest: Rest,
-    /// For the fields, if there is no rest and all are short enough.
-    packings: Option<Vec<Packing>>,
+    /// How many operands it may have, and the bits that those after `packings` may not.
+    lengths: RangeInclusive<usize>,
+    forbidden: u64,
 }
 
 impl Abbreviation {
-    #[inline]
-    fn fits(&self, operands: &[u64]) -> bool {
-        let Some((fields, rest)) = operands.split_at_checked(self.forced.len()) else { return false };
-        let misfit =
-            fields.iter().zip(&self.forced).fold(0, |misfit, (value, (mask, bits))| misfit | value & mask ^ bits);
-        misfit == 0
-            && match self.rest {
-                Rest::None | Rest::Blob => rest.is_empty(),
-                Rest::Vbr6 => true,
-                Rest::Fixed(width) => rest.iter().fold(0, |all, value| all | value) >> width == 0,
-                Rest::Char6 => rest.iter().all(|&value| value < 256 && CHAR6_CODES[value as usize] != NOT_CHAR6),
-            }
+    /// The operands for `packings` and the others, if those fit.
+    #[inline(always)]
+    fn split<'o>(&self, operands: &'o [u64]) -> Option<(&'o [u64], &'o [u64])> {
+        let is_as_long = *self.lengths.start() <= operands.len() && operands.len() <= *self.lengths.end();
+        let (fields, others) = operands.split_at_checked(self.packings.len()).filter(|_| is_as_long)?;
+        let is_char6 = |&value: &u64| CHAR6_CODES[usize::from(value as u8)] != NOT_CHAR6;
+        let fits = self.forbidden == 0
+            || others.iter().all(|value| value & self.forbidden == 0)
+                && (!matches!(self.rest, Rest::Char6) || others.iter().all(is_char6));
+        fits.then_some((fields, others))
     }
 }
 
@@ -80,16 +82,18 @@ pub(crate) struct BlockFormat {
     by_code: Vec<std::ops::Range<usize>>,
     /// Whether the block info defines the abbreviations, rather than each block.
     is_shared: bool,
+    /// The bits that define them, once they have been written.
+    definitions: OnceLock<BitWriter>,
 }
 
 impl BlockFormat {
     pub(crate) const fn new(id: u32) -> Self {
-        Self { id, abbreviations: Vec::new(), by_code: Vec::new(), is_shared: false }
+        Self { id, abbreviations: Vec::new(), by_code: Vec::new(), is_shared: false, definitions: OnceLock::new() }
     }
 
     /// A format that must be passed to [`BlockWriter::block_info`] before its first block.
     pub(crate) const fn shared(id: u32) -> Self {
-        Self { id, abbreviations: Vec::new(), by_code: Vec::new(), is_shared: true }
+        Self { id, abbreviations: Vec::new(), by_code: Vec::new(), is_shared: true, definitions: OnceLock::new() }
     }
 
     /// Adds an abbreviation. Those of one code must follow each other, the shortest first.
@@ -97,26 +101,60 @@ impl BlockFormat {
         self.by_code.resize(self.by_code.len().max(code as usize + 1), 0..0);
         let (positions, position) = (&mut self.by_code[code as usize], self.abbreviations.len());
         *positions = if positions.end == position { positions.start } else { position }..position + 1;
-        let forced = fields.iter().map(|field| match *field {
-            Operand::Literal(value) => (u64::MAX, value.into()),
-            Operand::Fixed(width) => (u64::MAX << width, 0),
-            Operand::Vbr6 | Operand::Vbr8 => (0, 0),
-        });
         let packing = |field: &Operand| match *field {
-            Operand::Literal(value) => Some(Packing::literal(value.into())),
+            Operand::Literal(value) => Packing::literal(value.into()),
             Operand::Fixed(width) => Packing::fixed(width),
             Operand::Vbr6 => Packing::vbr(6),
             Operand::Vbr8 => Packing::vbr(8),
         };
-        let packings = matches!(rest, Rest::None).then(|| fields.iter().map(packing).collect()).flatten();
-        self.abbreviations.push(Abbreviation {
-            code,
-            fields: fields.to_vec(),
-            forced: forced.collect(),
-            rest,
-            packings,
-        });
+        let zeros = fields.iter().rev().take_while(|field| matches!((field, rest), (Operand::Literal(0), Rest::None)));
+        let packings = fields[..fields.len() - zeros.count()].iter().map(packing).collect();
+        let (most, forbidden) = match rest {
+            Rest::None | Rest::Blob => (fields.len(), u64::MAX),
+            Rest::Fixed(width) => (usize::MAX, u64::MAX << width),
+            Rest::Char6 => (usize::MAX, u64::MAX << 8),
+            Rest::Vbr6 => (usize::MAX, 0),
+        };
+        let (lengths, fields) = (fields.len()..=most, fields.to_vec());
+        self.abbreviations.push(Abbreviation { code, fields, packings, rest, lengths, forbidden });
         self
+    }
+
+    fn define(&self, id_width: u32) -> BitWriter {
+        // An encoding's number stands above a clear bit, which says that it is no literal.
+        const FIXED: u64 = 1 << 1;
+        const VBR: u64 = 2 << 1;
+        const ARRAY: u64 = 3 << 1;
+        const CHAR6: u64 = 4 << 1;
+        const BLOB: u64 = 5 << 1;
+        let mut bits = BitWriter::new();
+        for abbreviation in &self.abbreviations {
+            let (encodings, element): (&[u64], _) = match abbreviation.rest {
+                Rest::None => (&[], None),
+                Rest::Fixed(width) => (&[ARRAY], Some(Operand::Fixed(width))),
+                Rest::Vbr6 => (&[ARRAY], Some(Operand::Vbr6)),
+                Rest::Char6 => (&[ARRAY, CHAR6], None),
+                Rest::Blob => (&[BLOB], None),
+            };
+            let define_operand = |bits: &mut BitWriter, operand: &Operand| {
+                let (head, head_width, value, value_width) = match *operand {
+                    Operand::Literal(value) => (1, 1, value, 8),
+                    Operand::Fixed(width) => (FIXED, 4, width, 5),
+                    Operand::Vbr6 => (VBR, 4, 6, 5),
+                    Operand::Vbr8 => (VBR, 4, 8, 5),
+                };
+                bits.write(head, head_width);
+                bits.write_vbr(value.into(), value_width);
+            };
+            let count = 1 + abbreviation.fields.len() + encodings.len() + element.iter().len();
+            bits.write(DEFINE_ABBREVIATION, id_width);
+            bits.write_vbr(count as u64, 5);
+            define_operand(&mut bits, &Operand::Literal(abbreviation.code));
+            abbreviation.fields.iter().for_each(|field| define_operand(&mut bits, field));
+            encodings.iter().for_each(|&encoding| bits.write(encoding, 4));
+            element.iter().for_each(|element| define_operand(&mut bits, element));
+        }
+        bits
     }
 
     fn id_width(&self) -> u32 {
@@ -191,39 +229,14 @@ impl<'a> BlockWriter<'a> {
         self.exit();
     }
 
+    /// A format is only ever defined in one kind of block, so with ids of one width.
     fn define(&mut self, format: &BlockFormat) {
-        // An encoding's number stands above a clear bit, which says that it is no literal.
-        const FIXED: u64 = 1 << 1;
-        const VBR: u64 = 2 << 1;
-        const ARRAY: u64 = 3 << 1;
-        const CHAR6: u64 = 4 << 1;
-        const BLOB: u64 = 5 << 1;
-        for abbreviation in &format.abbreviations {
-            let (encodings, element): (&[u64], _) = match abbreviation.rest {
-                Rest::None => (&[], None),
-                Rest::Fixed(width) => (&[ARRAY], Some(Operand::Fixed(width))),
-                Rest::Vbr6 => (&[ARRAY], Some(Operand::Vbr6)),
-                Rest::Char6 => (&[ARRAY, CHAR6], None),
-                Rest::Blob => (&[BLOB], None),
-            };
-            let define_operand = |bits: &mut BitWriter, operand: &Operand| {
-                let (head, head_width, value, value_width) = match *operand {
-                    Operand::Literal(value) => (1, 1, value, 8),
-                    Operand::Fixed(width) => (FIXED, 4, width, 5),
-                    Operand::Vbr6 => (VBR, 4, 6, 5),
-                    Operand::Vbr8 => (VBR, 4, 8, 5),
-                };
-                bits.write(head, head_width);
-                bits.write_vbr(value.into(), value_width);
-            };
-            let count = 1 + abbreviation.fields.len() + encodings.len() + element.iter().len();
-            self.bits.write(DEFINE_ABBREVIATION, self.id_width);
-            self.bits.write_vbr(count as u64, 5);
-            define_operand(&mut self.bits, &Operand::Literal(abbreviation.code));
-            abbreviation.fields.iter().for_each(|field| define_operand(&mut self.bits, field));
-            encodings.iter().for_each(|&encoding| self.bits.write(encoding, 4));
-            element.iter().for_each(|element| define_operand(&mut self.bits, element));
-        }
+        self.bits.append(format.definitions.get_or_init(|| format.define(self.id_width)));
+    }
+
+    /// Writes records that a writer `inside` the open block's format has made. False if it must be given their items.
+    pub(crate) fn try_append(&mut self, records: &BitWriter) -> bool {
+        self.listener.is_none().then(|| self.bits.append(records)).is_some()
     }
 
     #[inline]
@@ -234,37 +247,30 @@ impl<'a> BlockWriter<'a> {
         }
     }
 
+    #[inline(never)]
     fn write_record(&mut self, code: u32, operands: &[u64]) {
         let (format, id_width) = (self.format, self.id_width);
-        let mut candidates = format.by_code.get(code as usize).cloned().unwrap_or_default();
-        if let Some(first) = candidates.clone().next()
-            && let Some(packings) =
-                format.abbreviations[first].packings.as_ref().filter(|it| it.len() == operands.len())
-            && self.bits.try_write_packed(((FIRST_ABBREVIATION + first) as u32, id_width), packings, operands)
-        {
-            return;
-        }
-        let Some(position) = candidates.find(|&position| format.abbreviations[position].fits(operands)) else {
-            return self.bits.write_unabbreviated(id_width, code, operands);
-        };
-        let abbreviation = &format.abbreviations[position];
-        let (fields, rest) = operands.split_at(abbreviation.fields.len());
-        self.bits.burst(1 + fields.len(), |bits| {
-            bits.write((FIRST_ABBREVIATION + position) as u64, id_width);
-            for (field, &value) in abbreviation.fields.iter().zip(fields) {
-                match *field {
-                    Operand::Literal(_) => {}
-                    Operand::Fixed(width) => bits.write(value, width),
-                    Operand::Vbr6 => bits.write_vbr(value, 6),
-                    Operand::Vbr8 => bits.write_vbr(value, 8),
+        for position in format.by_code.get(code as usize).cloned().unwrap_or_default() {
+            let (abbreviation, id) = (&format.abbreviations[position], (FIRST_ABBREVIATION + position) as u32);
+            if let Some((fields, values)) = abbreviation.split(operands)
+                && self.bits.try_write_packed((id, id_width), &abbreviation.packings, fields)
+            {
+                if !matches!(abbreviation.rest, Rest::None) {
+                    self.write_rest(abbreviation.rest, values);
                 }
+                return;
             }
-        });
-        match abbreviation.rest {
+        }
+        self.bits.write_unabbreviated(id_width, code, operands);
+    }
+
+    #[inline(never)]
+    fn write_rest(&mut self, rest: Rest, values: &[u64]) {
+        match rest {
             Rest::None | Rest::Blob => {}
-            Rest::Fixed(width) => self.array(rest, |bits, value| bits.write(value, width)),
-            Rest::Char6 => self.array(rest, |bits, value| bits.write(CHAR6_CODES[value as usize].into(), 6)),
-            Rest::Vbr6 => self.bits.write_vbr6_array((0, 0), rest),
+            Rest::Fixed(width) => self.array(values, |bits, value| bits.write(value, width)),
+            Rest::Char6 => self.array(values, |bits, value| bits.write(CHAR6_CODES[value as usize].into(), 6)),
+            Rest::Vbr6 => self.bits.write_vbr6_array((0, 0), values),
         }
     }
 

@@ -117,6 +117,13 @@ impl<'a> BitCursor<'a> {
         self.position = self.position.next_multiple_of(32);
     }
 
+    /// The bytes from the cursor's on, if there are as many.
+    #[inline(always)]
+    pub(super) fn next_bytes<const N: usize>(&self) -> Option<&'a [u8; N]> {
+        let at = usize::try_from(self.position / 8).ok()?;
+        self.bytes.get(at..at.checked_add(N)?)?.first_chunk()
+    }
+
     /// Takes whole bytes. The cursor must be at the start of one.
     pub(crate) fn read_bytes(&mut self, len: u64) -> Option<&'a [u8]> {
         debug_assert!(self.position.is_multiple_of(8));

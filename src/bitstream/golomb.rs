@@ -1,7 +1,8 @@
 //! Exponential Golomb codes: for `value + 2^order` of `n + order + 1` bits, `n` zeros, a one, then the bits below
 //! its top one.
 
-use super::{BitCursor, BitWriter};
+use super::writer::{Burst, MAX_STORE};
+use super::{BitCursor, BitWriter, on_best_cpu};
 
 #[inline]
 pub(crate) fn golomb_len(value: u32, order: u32) -> u32 {
@@ -16,14 +17,48 @@ pub(crate) fn golomb_halves(value: u32, order: u32) -> [(u64, u32); 2] {
     [(1 << (width - order), width - order + 1), (shifted ^ 1 << width, width)]
 }
 
+impl Burst<'_> {
+    #[inline(always)]
+    fn write_golomb(&mut self, value: u32, order: u32) {
+        let [zeros, rest] = golomb_halves(value, order);
+        if zeros.1 + rest.1 <= MAX_STORE {
+            self.write(zeros.0 | rest.0 << zeros.1, zeros.1 + rest.1);
+        } else {
+            self.write(zeros.0, zeros.1);
+            self.write(rest.0, rest.1);
+        }
+    }
+}
+
 impl BitWriter {
     #[inline]
     pub(crate) fn write_golomb(&mut self, value: u32, order: u32) {
-        let [zeros, rest] = golomb_halves(value, order);
-        self.burst(1, |burst| {
-            burst.write(zeros.0, zeros.1);
-            burst.write(rest.0, rest.1);
+        self.burst(1, |burst| burst.write_golomb(value, order));
+    }
+
+    /// Writes the values that `codes` gives for each item, each in its order.
+    #[inline(always)]
+    pub(crate) fn write_golombs<T: Copy, const N: usize>(&mut self, items: &[T], codes: impl Fn(T) -> [(u32, u32); N]) {
+        on_best_cpu!(for items in items.chunks(1024) {
+            self.burst(
+                N * items.len(),
+                #[inline(always)]
+                |burst| {
+                    for &item in items {
+                        for (value, order) in codes(item) {
+                            burst.write_golomb(value, order);
+                        }
+                    }
+                },
+            );
         });
+    }
+
+    /// Writes how many bits another writer has, and then moves them here.
+    pub(crate) fn append_with_length(&mut self, other: &mut Self, order: u32) {
+        self.write_golomb(other.bit_len() as u32, order);
+        self.append(other);
+        other.take_bytes();
     }
 }
 
@@ -46,15 +81,21 @@ impl BitCursor<'_> {
         }
         let width = zeros + order;
         self.skip(zeros + 1 + width);
-        ((bits >> (zeros + 1) & ((1 << width) - 1)) + (1 << width) - (1 << order)) as u32
+        ((bits >> (zeros + 1)) as u32 & !(u32::MAX << (width % 32)) | 1 << (width % 32)) - (1 << order)
     }
 
     /// A field of at most 8 bits and a code, with one load for both.
     #[inline(always)]
     pub(crate) fn read_short_and_golomb(&mut self, width: u32, order: u32) -> (u32, u32) {
         let bits = self.peek();
+        (bits as u32 & ((1 << width) - 1), self.read_golomb_after(bits, width, order))
+    }
+
+    /// Passes over a field of at most 8 bits, and reads a code. `bits` are those that `peek` gives.
+    #[inline(always)]
+    pub(crate) fn read_golomb_after(&mut self, bits: u64, width: u32, order: u32) -> u32 {
         self.skip(width);
-        (bits as u32 & ((1 << width) - 1), self.golomb_from(bits >> width, order, 20))
+        self.golomb_from(bits >> width, order, 20)
     }
 
     /// The number of bits after the cursor.

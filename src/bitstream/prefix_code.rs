@@ -42,22 +42,18 @@ pub(crate) fn code_lengths(counts: &[u32], limit: u32) -> Vec<u8> {
 /// Hands out the codes of symbols that come in order of length.
 #[derive(Debug, Default)]
 pub(crate) struct CodeSpace {
-    /// The share of the space in use, out of `2^16`.
-    used: u32,
+    /// With its first bit lowest, and zeros after its last.
+    next: u32,
 }
 
 impl CodeSpace {
-    /// The next code of 1 to 16 bits, with its first bit lowest. `None` once the space is full.
-    #[inline]
-    pub(crate) fn take(&mut self, length: u32) -> Option<u16> {
-        let code = u16::try_from(self.used).ok()?.reverse_bits();
-        self.used += 1 << (16 - length);
-        Some(code)
-    }
-
-    #[inline]
-    pub(crate) fn is_full(&self) -> bool {
-        self.used == 1 << 16
+    /// The next code of 1 to 16 bits, with its first bit lowest. The space must not be full.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, length: u32) -> u16 {
+        // Counting up sets the last clear bit, and clears those after it.
+        let last_clear = 1 << (!self.next & ((1 << length) - 1) | 1).ilog2();
+        let next = self.next & (last_clear - 1) | last_clear;
+        std::mem::replace(&mut self.next, next) as u16
     }
 }
 
@@ -78,11 +74,12 @@ mod tests {
                 counts.iter().map(|(count, shift)| count >> (shift % 32)).chain([1, 1]).collect();
             counts.sort_unstable();
             let limit = counts.len().next_power_of_two().ilog2() + u32::from(slack % 4);
-            let mut space = CodeSpace::default();
+            let (mut space, mut uses) = (CodeSpace::default(), vec![0; 1 << limit]);
             for &length in code_lengths(&counts, limit).iter().rev() {
-                assert!(u32::from(length) <= limit && space.take(length.into()).is_some());
+                assert!(u32::from(length) <= limit);
+                uses[space.take(length.into()).into()..].iter_mut().step_by(1 << length).for_each(|uses| *uses += 1);
             }
-            assert!(space.is_full());
+            assert!(uses.iter().all(|&uses| uses == 1));
         });
     }
 }

@@ -1,7 +1,7 @@
 //! Writing bits, least significant first.
 
 /// The widest field that one store can place, whatever the position within a byte.
-const MAX_STORE: u32 = 56;
+pub(super) const MAX_STORE: u32 = 56;
 
 /// For each chunk width and number of significant bits, the chunks that a variable-width integer takes.
 const CHUNKS: [[u8; 32]; 9] = {
@@ -37,8 +37,9 @@ fn short_vbr(value: u64, width: u32) -> Option<(u64, u32)> {
 
 /// A [`BitWriter`] that has room for a known number of writes.
 pub(crate) struct Burst<'a> {
+    /// From the first byte that is not complete.
     buffer: &'a mut [u8],
-    len: usize,
+    len: u32,
     pending: u64,
     pending_bits: u32,
 }
@@ -48,24 +49,30 @@ impl Burst<'_> {
     #[inline(always)]
     pub(crate) fn write(&mut self, value: u64, width: u32) {
         let (word, bits) = (self.pending | value << self.pending_bits, self.pending_bits + width);
-        self.buffer[self.len..self.len + 8].copy_from_slice(&word.to_le_bytes());
-        self.len += (bits / 8) as usize;
+        self.buffer[self.len as usize..self.len as usize + 8].copy_from_slice(&word.to_le_bytes());
+        self.len += bits / 8;
         self.pending = word >> (bits & 56);
         self.pending_bits = bits % 8;
     }
 
     /// As [`BitWriter::write_vbr`].
     #[inline(always)]
-    pub(crate) fn write_vbr(&mut self, mut value: u64, width: u32) {
-        loop {
-            let more = 1 << (width - 1);
-            match short_vbr(value, width) {
-                Some((chunks, bits)) => return self.write(chunks, bits),
-                None if value < more => return self.write(value, width),
-                None => self.write(value & (more - 1) | more, width),
-            }
+    pub(crate) fn write_vbr(&mut self, value: u64, width: u32) {
+        match short_vbr(value, width) {
+            Some((chunks, bits)) => self.write(chunks, bits),
+            None => self.write_long_vbr(value, width),
+        }
+    }
+
+    /// As `write_vbr`, a chunk at a time.
+    #[inline(always)]
+    pub(super) fn write_long_vbr(&mut self, mut value: u64, width: u32) {
+        let more = 1 << (width - 1);
+        while value >= more {
+            self.write(value & (more - 1) | more, width);
             value >>= width - 1;
         }
+        self.write(value, width);
     }
 }
 
@@ -82,8 +89,8 @@ pub(crate) struct BitWriter {
 }
 
 impl BitWriter {
-    pub(crate) fn new() -> Self {
-        Self::default()
+    pub(crate) const fn new() -> Self {
+        Self { buffer: Vec::new(), len: 0, pending: 0, pending_bits: 0 }
     }
 
     pub(crate) fn with_capacity(bytes: usize) -> Self {
@@ -141,20 +148,36 @@ impl BitWriter {
 
     #[inline(never)]
     fn write_long_vbr(&mut self, value: u64, width: u32) {
-        self.burst(2, |burst| burst.write_vbr(value, width));
+        self.burst(2, |burst| burst.write_long_vbr(value, width));
     }
 
     /// Makes room for `fields` writes of up to 80 bits at once, so that the position stays in registers during them.
     #[inline(always)]
     pub(crate) fn burst(&mut self, fields: usize, write: impl FnOnce(&mut Burst<'_>)) {
+        self.try_burst(
+            fields,
+            #[inline(always)]
+            |burst| {
+                write(burst);
+                true
+            },
+        );
+    }
+
+    /// As `burst`, but what was written is taken back if `write` returns false.
+    #[inline(always)]
+    pub(super) fn try_burst(&mut self, fields: usize, write: impl FnOnce(&mut Burst<'_>) -> bool) -> bool {
         let room = 10 * fields + 16;
         if self.buffer.len() < self.len + room {
             self.grow(room);
         }
         let Self { len, pending, pending_bits, .. } = *self;
-        let mut burst = Burst { buffer: &mut self.buffer, len, pending, pending_bits };
-        write(&mut burst);
-        (self.len, self.pending, self.pending_bits) = (burst.len, burst.pending, burst.pending_bits);
+        let mut burst = Burst { buffer: &mut self.buffer[len..], len: 0, pending, pending_bits };
+        let is_kept = write(&mut burst);
+        if is_kept {
+            (self.len, self.pending, self.pending_bits) = (len + burst.len as usize, burst.pending, burst.pending_bits);
+        }
+        is_kept
     }
 
     /// Pads with zeros to a multiple of `bits`, which is a power of two up to 64.
@@ -175,13 +198,32 @@ impl BitWriter {
         self.len += bytes.len();
     }
 
+    /// As `write_bytes` for each part, with room for `more` bytes after them. The first part's buffer becomes the
+    /// writer's, since moving its bytes up costs less than touching as much new memory.
+    pub(crate) fn write_parts(&mut self, mut parts: Vec<Vec<u8>>, more: usize) {
+        let len: usize = parts.iter().map(Vec::len).sum();
+        let Some((first, later)) = parts.split_first_mut() else { return };
+        let head = self.take_bytes();
+        first.reserve_exact(head.len() + len + more - first.len());
+        first.extend_from_slice(head);
+        let moved = ..first.len() - head.len();
+        first.copy_within(moved, head.len());
+        first[..head.len()].copy_from_slice(head);
+        later.iter_mut().for_each(|part| first.append(&mut std::mem::take(part)));
+        (self.len, self.buffer) = (first.len(), std::mem::take(first));
+    }
+
     /// Writes all that another writer has written.
     pub(crate) fn append(&mut self, other: &Self) {
         if self.pending_bits == 0 {
             self.write_bytes(&other.buffer[..other.len]);
         } else {
             let (fours, rest) = other.buffer[..other.len].as_chunks();
-            fours.iter().for_each(|&four| self.write(u32::from_le_bytes(four).into(), 32));
+            for run in fours.chunks(1024) {
+                self.burst(run.len(), |bits| {
+                    run.iter().for_each(|&four| bits.write(u32::from_le_bytes(four).into(), 32))
+                });
+            }
             rest.iter().for_each(|&byte| self.write(byte.into(), 8));
         }
         self.write(other.pending, other.pending_bits);

@@ -10,14 +10,14 @@ mod family;
 mod name_index;
 mod options;
 mod outline;
+mod place;
 mod prediction;
-mod slot;
 pub(crate) mod store;
 mod strings;
 mod summary;
+mod symbols;
 #[cfg(test)]
 mod tests;
-mod wide_cpu;
 
 pub(crate) use container::Source;
 #[cfg(any(test, feature = "unstable-fuzzing"))]
@@ -42,7 +42,7 @@ pub fn is_irp(bytes: &[u8]) -> bool {
 
 /// The module's file with built-in codes, with fitted ones, and in the adaptive encoding.
 #[cfg(any(test, feature = "unstable-fuzzing"))]
-pub(crate) fn in_every_encoding(module: &Module) -> Result<[Vec<u8>; 3]> {
+pub(crate) fn in_every_encoding(module: &Module) -> Result<[Vec<u8>; encode::Effort::EACH.len()]> {
     let packed = module.packed()?;
     Ok(encode::Effort::EACH.each_ref().map(|effort| encode::encode(&packed, effort)))
 }

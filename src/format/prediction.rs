@@ -1,7 +1,7 @@
 //! What the coder of a page remembers, and the symbols that give a word as a step from one of those memories.
 
 use super::family::MAX_CONTEXTS;
-use super::slot::Place;
+use super::place::Place;
 use crate::ir::word::{Tag, Word};
 
 /// The registers. Those by tag are indexed by a word's top five bits.
@@ -24,9 +24,12 @@ const _: () = assert!(register::PREVIOUS + MAX_CONTEXTS <= register::COUNT);
 pub(super) struct Registers([u32; register::COUNT]);
 
 impl Registers {
+    /// Of no use before a `reset`.
+    pub(super) const ZERO: Self = Self([0; _]);
+
     /// As at the start of a page.
     pub(super) fn new() -> Self {
-        let mut registers = Self([0; register::COUNT]);
+        let mut registers = Self::ZERO;
         registers.reset(0);
         registers
     }
@@ -169,6 +172,11 @@ pub(super) mod head {
 /// The bits of a class in a shape, and the Golomb order of what follows a class or a head.
 pub(super) const CLASS_BITS: u32 = 4;
 pub(super) const INDEX_ORDER: u32 = 3;
+
+/// The Golomb orders of a shape's kind, and of the bits that an indexed codebook says a shape and a code take.
+pub(super) const KIND_ORDER: u32 = 3;
+pub(super) const SHAPE_BITS_ORDER: u32 = 5;
+pub(super) const CODE_BITS_ORDER: u32 = 7;
 
 /// The word of a class with index zero.
 #[inline(always)]

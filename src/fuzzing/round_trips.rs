@@ -36,7 +36,8 @@ pub fn irp_round_trip(input: &[u8]) {
 /// The module in the encoding that a number chooses.
 pub(super) fn in_some_encoding(module: &Module, choice: usize) -> Vec<u8> {
     let mut all = crate::format::in_every_encoding(module).expect("any module can be saved");
-    std::mem::take(&mut all[choice % 3])
+    let chosen = choice % all.len();
+    std::mem::take(&mut all[chosen])
 }
 
 /// The input chooses a module, which goes to JSON, to an equal module, and to the same JSON and `.irp` again.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::codes::{MAGIC, block};
 use super::container::{Stream, find_bitcode};
-use crate::bitstream::{BlockReader, Entry};
+use crate::bitstream::{BlockReader, Entry, RecordBuffer};
 use crate::error::{Error, Result, ensure};
 
 /// LLVM nests three deep.
@@ -139,7 +139,7 @@ impl BitcodeBlocks {
     }
 
     fn walk(&mut self, stream: &Stream<'_>, reader: &mut BlockReader<'_>) -> Result<()> {
-        let (mut open, mut operands) = (Vec::<usize>::new(), Vec::new());
+        let (mut open, mut operands) = (Vec::<usize>::new(), RecordBuffer::new());
         while !open.is_empty() || reader.bits_left() > 0 {
             match reader.next(&mut operands)? {
                 Entry::Record(_) => {

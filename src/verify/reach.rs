@@ -4,7 +4,6 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use bitvec::vec::BitVec;
 use foldhash::HashSet;
 
 use super::Verifier;
@@ -53,14 +52,12 @@ impl Marks {
         }
     }
 
-    fn of(&self, tag: Tag, len: usize) -> BitVec {
-        let bits =
-            |marks: &[AtomicBool]| marks.iter().rev().fold(0, |bits, mark| bits << 1 | usize::from(mark.load(Relaxed)));
-        let mut marked = BitVec::from_vec(
-            self.marks[self.starts[tag as usize]..][..len].chunks(usize::BITS as usize).map(bits).collect(),
-        );
-        marked.truncate(len);
-        marked
+    fn has(&self, tag: Tag, index: usize) -> bool {
+        self.marks[self.starts[tag as usize] + index].load(Relaxed)
+    }
+
+    fn of(&self, tag: Tag, len: usize) -> impl Iterator<Item = usize> {
+        (0..len).filter(move |&index| self.has(tag, index))
     }
 }
 
@@ -200,10 +197,10 @@ impl<'a> Verifier<'a> {
         let (module, reached) = (self.module, self.reached.borrow());
         let nodes = self.marks.of(Tag::Node, module.table(Tag::Node).len());
         if reached.has_removed_expression {
-            self.check_removed_expressions(nodes.iter_ones().map(NodeId::at));
+            self.check_removed_expressions(nodes.map(NodeId::at));
         }
         for (index, entry) in module.table(Tag::Node).entries.iter().enumerate() {
-            if entry.storage == Storage::Temporary && !nodes[index] {
+            if entry.storage == Storage::Temporary && !self.marks.has(Tag::Node, index) {
                 self.place.set(Place { node: Some(NodeId::at(index)), ..Place::default() });
                 self.check_node(module.node(NodeId::at(index)));
             }
@@ -214,8 +211,8 @@ impl<'a> Verifier<'a> {
     fn check_duplicates(&self, workers: Workers) {
         let (module, marks) = (self.module, &*self.marks);
         let (strings, records) = workers.join(
-            || repeats(&marks.of(Tag::String, module.strings.len()), |index| Some(module.strings.get(index))),
-            || Tag::TABLES.map(|tag| module.repeated_records(tag, &marks.of(tag, module.table(tag).len()))),
+            || repeats(marks.of(Tag::String, module.strings.len()), |index| module.strings.get(index)),
+            || Tag::TABLES.map(|tag| module.repeated_records(tag, marks.of(tag, module.table(tag).len()))),
         );
         for index in strings {
             self.check(Err(format!("the string \"{}\" is stored twice", Abridged(module.strings.get(index)))));

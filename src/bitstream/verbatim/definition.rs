@@ -65,9 +65,9 @@ impl Definition {
         ensure!(cursor.position() == len, Malformed, "an abbreviation is not as long as it says");
         let packing = |scalar: &Scalar| match *scalar {
             Scalar::Literal(value) => Some(Packing::literal(value)),
-            Scalar::Fixed(width) => Packing::fixed(width),
-            Scalar::Vbr6 => Packing::vbr(6),
-            Scalar::Vbr(width) => Packing::vbr(width),
+            Scalar::Fixed(width) => Some(Packing::fixed(width)),
+            Scalar::Vbr6 => Some(Packing::vbr(6)),
+            Scalar::Vbr(width) => Some(Packing::vbr(width)),
             Scalar::Char6 => None,
         };
         let mut packings = Vec::with_capacity(layout.scalars.len());
@@ -102,7 +102,7 @@ impl Definition {
             }
     }
 
-    /// Does as `write` for operands that it has room for, if they fit and are short. Their code must be its own.
+    /// Does as `write` for operands that it has room for, if they fit. Their code must be its own.
     #[inline(always)]
     pub(super) fn try_write(&self, bits: &mut BitWriter, id: (u32, u32), operands: &[u64]) -> bool {
         let Some(packings) = &self.packings else { return false };

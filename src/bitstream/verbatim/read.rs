@@ -6,6 +6,7 @@ use super::definition::{Definition, MOST_BITS};
 use super::{Form, MOST_DEFINITIONS, MOST_IN_SCOPE, context};
 use crate::bitstream::abbreviation::{Abbreviation, Scalar, Tail, too_wide};
 use crate::bitstream::block_writer::{DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, UNABBREVIATED};
+use crate::bitstream::record_buffer::{RecordBuffer, ShortRecord};
 use crate::bitstream::{BitCursor, Encoder, Fields, Item};
 use crate::error::{Result, bail, ensure, error};
 
@@ -39,9 +40,11 @@ impl Dissector {
     pub(crate) fn read<'a, 'b: 'a>(
         &mut self,
         cursor: &mut BitCursor<'b>,
-        operands: &'a mut Vec<u64>,
+        operands: &'a mut RecordBuffer,
     ) -> Result<Item<'a>> {
-        let (mut defined, mut before) = (Vec::new(), None);
+        let (mut defined, mut before, form) = (Vec::new(), None, &self.form);
+        let layout_of = |id: u32| form.definitions[form.frame.scope.definition(id)?].layout.short();
+        let short = operands.read_short(cursor, form.frame.width, layout_of);
         let id = loop {
             match cursor.read_short(self.form.frame.width) {
                 DEFINE_ABBREVIATION => {
@@ -57,7 +60,13 @@ impl Dissector {
         let (item, choice) = match id {
             END_BLOCK => (Item::Exit, 0),
             ENTER_BLOCK => (Item::Enter(narrow(cursor.read_vbr(8))?), narrow(cursor.read_vbr(4))?),
-            _ => (Item::Record(self.read_record(cursor, id, operands)?), id as u32),
+            _ => match short {
+                Some(ShortRecord { code, end, .. }) => {
+                    cursor.seek(end);
+                    (Item::Record(Fields { code, operands, blob: None }), id as u32)
+                }
+                None => (Item::Record(self.read_record(cursor, id, operands.long())?), id as u32),
+            },
         };
         // A habit is judged by the abbreviations that there were before.
         let after = before.map(|before| std::mem::replace(&mut self.form.frame.scope, before));

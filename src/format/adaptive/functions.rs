@@ -6,8 +6,8 @@ use super::walk::Walk;
 use crate::bitstream::Channel;
 use crate::error::{Result, ensure};
 use crate::format::family::{function_kind, has, header, lane, location, mode};
+use crate::format::place::Place;
 use crate::format::prediction::{unzigzag, zigzag};
-use crate::format::slot::Place;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::ir::{groups, instructions};
 

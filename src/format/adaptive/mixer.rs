@@ -1,15 +1,16 @@
 //! Binary decisions, each coded with a chance to which several contexts add what they have learnt.
 
-use crate::bitstream::{Arithmetic, Channel};
-use crate::format::wide_cpu::on_best_cpu;
+use crate::bitstream::on_best_cpu;
+use crate::bitstream::{Arithmetic, Channel, rarely};
 
 const ONE: i32 = 4096;
 /// A weight is the log of odds, in 512ths of a bit, above three bits that count its uses.
 const COUNT_BITS: u32 = 3;
+const USES: i32 = (1 << COUNT_BITS) - 1;
 const MOST_WEIGHT: i32 = 4095;
 const MOST_ODDS: i32 = 3071;
-/// How fast a weight learns, by its uses.
-const RATES: [i32; 8] = [2000, 1840, 1692, 1556, 1431, 1316, 1210, 900];
+/// By a weight's uses: how fast it learns, and what its uses grow by.
+const STEPS: [(i32, i32); 8] = [(2000, 1), (1840, 1), (1692, 1), (1556, 1), (1431, 1), (1316, 1), (1210, 1), (900, 0)];
 
 /// In 256ths.
 const fn log2(value: i32) -> i32 {
@@ -70,36 +71,43 @@ impl<C: Channel> Mixer<C> {
     }
 
     #[inline(always)]
-    fn decide<const N: usize>(&mut self, slots: [usize; N], wanted: bool) -> bool {
-        let (weights, mask) = (&mut self.weights[..], (1 << self.bits) - 1);
-        let weights = &mut weights[..=mask];
-        let stored = each(slots, |slot| i32::from(weights[slot & mask]));
+    fn decide<const N: usize>(coder: &mut Arithmetic<C>, weights: &mut [i16], slots: [usize; N], wanted: bool) -> bool {
+        let stored = each(slots, |slot| i32::from(weights[slot]));
         let odds = stored.iter().fold(0, |sum, weight| sum + (weight >> COUNT_BITS)) >> 1;
         let chance = CHANCES[(odds.clamp(-MOST_ODDS, MOST_ODDS) + MOST_ODDS) as usize];
-        let outcome = self.coder.decide(chance, wanted);
+        let outcome = coder.decide(chance, wanted);
         let error = (ONE * i32::from(outcome) - i32::from(chance)) / N as i32;
         for at in 0..N {
-            let (slot, stored) = (slots[at], stored[at]);
-            let uses = stored & ((1 << COUNT_BITS) - 1);
-            let weight = (stored >> COUNT_BITS) + ((error * RATES[uses as usize] + ONE / 2) >> 12);
-            weights[slot & mask] = (weight.clamp(-MOST_WEIGHT, MOST_WEIGHT) << COUNT_BITS | (uses + 1).min(7)) as i16;
+            // The uses ride along in the low bits of the sum.
+            let (rate, more_uses) = STEPS[stored[at] as usize % STEPS.len()];
+            let step = (error * rate + ONE / 2) >> (12 - COUNT_BITS) & !USES;
+            let mut changed = stored[at] + step + more_uses;
+            if !(-MOST_WEIGHT << COUNT_BITS..=MOST_WEIGHT << COUNT_BITS | USES).contains(&changed) {
+                rarely();
+                changed = (changed >> COUNT_BITS).clamp(-MOST_WEIGHT, MOST_WEIGHT) << COUNT_BITS | changed & USES;
+            }
+            weights[slots[at]] = changed as i16;
         }
         outcome
     }
 
     #[inline(always)]
     pub(super) fn flag<const N: usize>(&mut self, hashes: [u32; N], wanted: bool) -> bool {
-        self.decide(each(hashes, |hash| index_of(hash, self.bits)), wanted)
+        Self::decide(&mut self.coder, &mut self.weights, each(hashes, |hash| index_of(hash, self.bits)), wanted)
     }
 
     /// Codes up to four bits, the highest first. The weights of a context lie together.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn bits<const N: usize>(&mut self, hashes: [u32; N], width: u32, wanted: u32) -> u32 {
-        let (rows, mut node) = (each(hashes, |hash| index_of(hash, self.bits)), 1);
-        on_best_cpu!(for bit in (0..width).rev() {
-            node = node << 1 | usize::from(self.decide(each(rows, |row| row ^ node), wanted >> bit & 1 == 1));
-        });
-        node as u32 - (1 << width)
+        on_best_cpu!({
+            let (rows, weights, mut node) = (each(hashes, |hash| index_of(hash, self.bits)), &mut self.weights[..], 1);
+            for bit in (0..width).rev() {
+                let outcome =
+                    Self::decide(&mut self.coder, weights, each(rows, |row| row ^ node), wanted >> bit & 1 == 1);
+                node = node << 1 | usize::from(outcome);
+            }
+            node as u32 - (1 << width)
+        })
     }
 
     /// Codes a decision that is nearly always true, with a chance of its own in 2^16 that it is not.

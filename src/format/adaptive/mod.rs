@@ -19,9 +19,9 @@ use super::decode::strings::{ORDER_BITS, STORED};
 use super::family::Family;
 use super::prediction::{BASE_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, STEP_ORDER, base, class_and_index, zigzag};
 use super::strings::DICTIONARY;
+use crate::bitstream::on_best_cpu;
 use crate::bitstream::{Arithmetic, BitWriter, Channel};
 use crate::error::{Result, ensure, error};
-use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::word::Word;
 use crate::limits::Budget;
 
@@ -29,6 +29,8 @@ use crate::limits::Budget;
 pub(super) const MAX_VALUES_PER_BYTE: usize = 64;
 /// What is charged for a value, while it is held as a number and as bits.
 const VALUE_BYTES: usize = 2;
+/// Trusting shorter matches would cost more in size than it saves in time.
+const TRUSTED_MATCH: u32 = 8;
 
 /// The values of a page of records that has no codebook.
 #[derive(Default)]
@@ -43,11 +45,11 @@ impl Values {
     pub(super) fn to_page(&self) -> Vec<u8> {
         let (mut numbers, mut words, mut page) = (BitWriter::new(), BitWriter::new(), Vec::new());
         numbers.write_golomb(self.count, PAGE_COUNT_ORDER);
-        self.numbers.iter().for_each(|&number| numbers.write_golomb(number, NUMBER_ORDER));
-        for (class, index) in self.words.iter().map(|word| class_and_index(word.0)) {
-            words.write_golomb(base::FIRST + 3 * class, BASE_ORDER);
-            words.write_golomb(zigzag(index), STEP_ORDER);
-        }
+        numbers.write_golombs(&self.numbers, |number| [(number, NUMBER_ORDER)]);
+        words.write_golombs(&self.words, |word| {
+            let (class, index) = class_and_index(word.0);
+            [(base::FIRST + 3 * class, BASE_ORDER), (zigzag(index), STEP_ORDER)]
+        });
         write_varint(&mut page, numbers.bit_len().div_ceil(8));
         [&page[..], numbers.take_bytes(), words.take_bytes()].concat()
     }
@@ -61,8 +63,8 @@ fn page(values: usize, count: u32, coded: &[u8]) -> Vec<u8> {
     page
 }
 
-fn text_model<C: Channel>(coder: Arithmetic<C>, values: usize, first: usize) -> TextModel<C> {
-    TextModel::new(Mixer::new(coder, values), values, if first == 0 { DICTIONARY } else { &[] })
+fn text_model<C: Channel>(coder: Arithmetic<C>, values: usize, first: usize, trusted: u32) -> TextModel<C> {
+    TextModel::new(Mixer::new(coder, values), values, if first == 0 { DICTIONARY } else { &[] }, trusted)
 }
 
 /// Codes all the values of a page of these items, and returns the coder.
@@ -86,12 +88,12 @@ fn walk<C: Channel>(
 /// The page for the strings from the `first` of a block on.
 pub(super) fn encode_strings(first: usize, strings: &[&[u8]]) -> Vec<u8> {
     let values = strings.iter().map(|string| string.len() + 1).sum();
-    let mut model = text_model(Arithmetic::writer(), values, first);
+    let mut model = text_model(Arithmetic::writer(), values, first, TRUSTED_MATCH);
     let symbols = strings.iter().flat_map(|string| string.iter().copied().map(Some).chain([None]));
     on_best_cpu!(for symbol in symbols {
         model.code(symbol);
     });
-    page(values, 0, &model.mixer.coder.finish())
+    page(values, TRUSTED_MATCH, &model.mixer.coder.finish())
 }
 
 pub(super) fn encode_records(family: &'static Family, items: (usize, usize), values: &mut Values) -> Vec<u8> {
@@ -111,7 +113,7 @@ pub(super) fn expand(page: &[u8], family: &'static Family, items: (usize, usize)
     budget.charge(total, VALUE_BYTES)?;
     let (coder, total) = (Arithmetic::reader(coded), total as usize);
     let (coder, plain) = if family.block == BlockKind::Strings {
-        decode_strings(text_model(coder, total, items.0), total, items.1)?
+        decode_strings(text_model(coder, total, items.0, count as u32), total, items.1)?
     } else {
         let mut values = Values { count: count as u32, ..Values::default() };
         (walk(coder, family, items, total, &mut values)?, values.to_page())

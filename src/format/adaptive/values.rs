@@ -2,8 +2,8 @@
 
 use super::mixer::{Mixer, each, index_of, mix, table_bits};
 use crate::bitstream::Channel;
+use crate::bitstream::on_best_cpu;
 use crate::format::prediction::{self, Registers, base, class_and_index, register};
-use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::word::{Tag, Word};
 
 const GUESSES: usize = 4;

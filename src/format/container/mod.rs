@@ -49,11 +49,13 @@ pub(crate) enum Encoding {
     BuiltIn,
     /// Each page stands for one of the original encoding that has no codebook.
     Adaptive,
+    /// As `Fitted`, with a codebook that says how long each shape and code is, so that a reader can pass over it.
+    Indexed,
 }
 
 impl Encoding {
     /// By number.
-    pub(crate) const ALL: [Self; 4] = [Self::Original, Self::Fitted, Self::BuiltIn, Self::Adaptive];
+    pub(crate) const ALL: [Self; 5] = [Self::Original, Self::Fitted, Self::BuiltIn, Self::Adaptive, Self::Indexed];
 }
 
 impl BlockKind {

@@ -8,9 +8,9 @@ use super::runs::RecordReader;
 use super::{Codebook, Counts, WideUses};
 use crate::error::{Result, ensure, error};
 use crate::format::family::{function_kind, has, header};
-use crate::format::slot::Place;
+use crate::format::place::Place;
 use crate::ir::body::{BlockData, BodyData, InstData};
-use crate::ir::table::{Entry, Storage, Table};
+use crate::ir::table::{Entry, Table};
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::ir::{groups, instructions};
 use crate::limits::Budget;
@@ -52,7 +52,7 @@ pub(crate) fn decode_functions(
         bodies.push((global, reader.body().map_err(|error| error.within(format_args!("global {global}")))?));
         Ok(())
     });
-    super::check_end(&[reader.state.numbers, reader.state.words], read)?;
+    reader.state.check_end(read)?;
     Ok((bodies, reader.state.finish(counts)?))
 }
 
@@ -130,8 +130,8 @@ impl FunctionReader<'_> {
             let (kind, start) =
                 (self.state.number(header::GROUP_KIND) as usize, self.scratch.records.words().len() as u32);
             ensure!(kind < groups::Kind::ALL.len(), Unsupported, "groups of kind {kind} are unknown; upgrade irpack");
-            let form = self.scratch.records.read_open(&mut self.state, function_kind::GROUPS + kind)?;
-            entries.push(Entry { start, len: form.record_len, kind: kind as u8, storage: Storage::Uniqued });
+            let form = self.scratch.records.read_open(&mut self.state, 0, function_kind::GROUPS + kind)?;
+            entries.push(Entry { start, kind: kind as u8, ..form.entry });
         }
         let words = self.scratch.records.words();
         self.budget.charge(words.len() as u64, size_of::<Word>())?;
@@ -151,25 +151,15 @@ impl FunctionReader<'_> {
                 InstData { start: 0, len: 0, ty: TypeId::VOID, location: 0, attachments: 0, is_named: false, kind };
                 count
             ];
-        let end = records.read::<true, _>(&mut self.state, insts, |form, number, start| {
-            let (attachments, is_named) = ((form.extra >> 1) as u16, form.extra & 1 == 1);
-            InstData {
-                start,
-                len: form.record_len,
-                ty: form.ty,
-                location: number * u32::from(has_locations),
-                attachments,
-                is_named,
-                kind: form.instruction,
-            }
-        })?;
+        let end = records.read::<true, _>(&mut self.state, insts, |form, start| InstData { start, ..form.inst })?;
         let start = Place::FUNCTION_START;
         let (values, block_count) = ((end.here - start.here) as usize, (end.block - start.block) as usize);
         // One spare each, so that every instruction may write without a branch.
         blocks.resize(block_count + 1, BlockData::default());
         numbering.resize(values + 1, Word::NULL);
         let (ends, numbers, mut value, mut block) = (&mut blocks[..], &mut numbering[..], 0, 0);
-        for (position, inst) in insts.iter().enumerate() {
+        for (position, inst) in insts.iter_mut().enumerate() {
+            inst.location *= u32::from(has_locations);
             (numbers[value], ends[block].end) = (Word::new(Tag::Instruction, position), position as u32 + 1);
             value += usize::from(inst.ty != TypeId::VOID);
             block += usize::from(inst.kind.is_terminator());

@@ -100,7 +100,7 @@ fn take<'a, T>(rest: &mut &'a mut [T], len: usize) -> &'a mut [T] {
 
 impl<'a> Loader<'a> {
     fn new(bytes: &'a [u8], limits: &Limits) -> Result<Self> {
-        let file = File::open(Source::Memory(bytes[..].into()), limits)?;
+        let file = File { is_whole: true, ..File::open(Source::Memory(bytes[..].into()), limits)? };
         Ok(Self { file, workers: Workers::new(bytes.len() >= MIN_PARALLEL_LEN) })
     }
 

@@ -1,110 +1,32 @@
-//! Reading the debug location of each instruction.
-//!
-//! The modes say which values follow. Those are listed, read and applied in three loops, so that no branch depends on
-//! a mode.
+//! Reading the debug location of each instruction: first all the modes, and then the values that they announce.
 
 use std::hint::select_unpredictable;
 
 use super::page::PageState;
+use crate::bitstream::on_best_cpu;
 use crate::error::{Result, bail, ensure};
-use crate::format::family::{Companions, location, mode, usage};
+use crate::format::family::{location, mode, usage};
 use crate::format::prediction::unzigzag;
-use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::DebugLoc;
 use crate::ir::body::InstData;
 use crate::ir::word::{NodeId, Word};
 
-/// Instructions are taken this many at a time, so that their values fit in arrays.
-const CHUNK: usize = 64;
-/// Room for the fields of one location, by `usage`.
-const FIELDS: usize = usage::WORDS;
-/// While locations are read, an instruction's has its mode above the number that started the instruction.
-const MODE_SHIFT: u32 = 16;
-
-/// The fields that a mode announces, in order.
-#[derive(Clone, Copy)]
-struct Announced {
-    numbers: [u16; 8],
-    words: [u16; 2],
-    number_count: u8,
-    word_count: u8,
-    has_distance: bool,
-    is_known: bool,
+/// An instruction whose mode announces values.
+#[derive(Clone, Copy, Default)]
+struct Move {
+    mode: u32,
+    /// The number that started the instruction and, once the values are read, the location that they give.
+    number: u32,
 }
 
-impl Announced {
-    const fn number(&mut self, is_given: bool, context: usize) {
-        self.numbers[self.number_count as usize] = usage::of_location(context) as u16;
-        self.number_count += is_given as u8;
-    }
-
-    const fn word(&mut self, is_given: bool, context: usize) {
-        self.words[self.word_count as usize] = usage::of_location(context) as u16;
-        self.word_count += is_given as u8;
-    }
-
-    const fn by(given: u32) -> Self {
-        let (is_new, flags) = (given >= mode::NEW, given.saturating_sub(mode::NEW));
-        let [has_line, has_scope] = [flags & mode::LINE != 0, flags & mode::SCOPE != 0];
-        let [has_atom, is_long] = [flags & mode::ATOM != 0, flags & mode::LONG_ATOM_STEP != 0];
-        let (numbers, words, is_known) = ([0; 8], [0; 2], has_atom || !is_long);
-        let mut this = Self { numbers, words, number_count: 0, word_count: 0, has_distance: false, is_known };
-        this.number(given == mode::REPEAT, location::REPEAT_DISTANCE);
-        this.number(flags & mode::EARLIER_BASE != 0, location::BASE_DISTANCE);
-        this.has_distance = this.number_count > 0;
-        this.word(has_scope, location::SCOPE);
-        this.word(flags & mode::INLINED_AT != 0, location::INLINED_AT);
-        this.number(has_line, if has_scope { location::LINE_JUMP } else { location::LINE_STEP });
-        this.number(is_new, if has_line { location::COLUMN } else { location::COLUMN_STEP });
-        this.number(has_atom, location::ATOM_RANK);
-        this.number(has_atom, location::ATOM_STEP);
-        this.number(is_long, location::ATOM_STEP_HIGH);
-        this
-    }
-}
-
-static ANNOUNCED: [Announced; (mode::NEW + mode::ALL + 1) as usize] = {
-    let (mut all, mut given) = ([Announced::by(0); _], 0);
-    while given < all.len() {
-        all[given] = Announced::by(given as u32);
-        given += 1;
-    }
-    all
-};
-
-/// The values of some instructions.
-struct Chunk {
-    /// By instruction and field. One that is not given is zero.
-    values: [u32; CHUNK * FIELDS],
-    /// Positions in `values`, in the order of the file.
-    numbers: [u16; CHUNK * 8 + 8],
-    words: [u16; CHUNK * 2 + 2],
-    has_distance: [bool; CHUNK],
-    contexts: [Companions; CHUNK],
-}
-
+#[derive(Default)]
 pub(super) struct LocationReader {
-    /// The function's locations, after one that holds only `line`, and then room for more.
+    /// The function's locations, after one that holds only `line`.
     list: Vec<DebugLoc>,
     /// The line that the page's previous function left off at.
     line: u32,
-    chunk: Box<Chunk>,
-}
-
-impl Default for LocationReader {
-    fn default() -> Self {
-        let chunk =
-            Chunk { values: [0; _], numbers: [0; _], words: [0; _], has_distance: [false; _], contexts: [[0; _]; _] };
-        Self { list: Vec::new(), line: 0, chunk: Box::new(chunk) }
-    }
-}
-
-/// Positions in the list, and the function's last atom group.
-#[derive(Clone, Copy, Default)]
-struct Progress {
-    current: usize,
-    last: usize,
-    atom_group: u64,
+    /// The first stands for no location.
+    moves: Vec<Move>,
 }
 
 impl LocationReader {
@@ -112,102 +34,104 @@ impl LocationReader {
         self.line = 0;
     }
 
-    /// Gives each instruction its location, and returns the function's list of them.
+    /// Gives each instruction its location in the place of the number that started it, and returns the function's
+    /// list of them.
     #[inline(never)]
     pub(super) fn read(&mut self, state: &mut PageState<'_>, insts: &mut [InstData]) -> Result<&[DebugLoc]> {
-        on_best_cpu!({
-            let (book, mut input) = (state.book, state.number_input());
-            for inst in &mut *insts {
-                let code = book.code(book.companions[inst.location as usize][usage::LOCATION_MODE].into());
-                inst.location |= input.number(code).min(u16::MAX.into()) << MODE_SHIFT;
-            }
-            state.numbers.seek(input.position());
-        });
-        let (start, mut progress) = (DebugLoc::new(self.line, 0, NodeId(Word::NULL)), Progress::default());
-        for insts in insts.chunks_mut(CHUNK) {
-            self.list.resize(self.list.len().max(progress.last + 1 + insts.len()), start);
-            self.list[0] = start;
-            on_best_cpu!(self.chunk.read(state, insts))?;
-            progress = on_best_cpu!(self.chunk.apply(insts, &mut self.list, progress))?;
-        }
-        let Some(list) = self.list.get(1..=progress.last).filter(|list| !list.is_empty()) else { return Ok(&[]) };
+        self.moves.resize(self.moves.len().max(insts.len() + 2), Move::default());
+        let last = on_best_cpu!(read_modes(state, insts, &mut self.moves));
+        self.list.clear();
+        self.list.reserve(last + 1);
+        self.list.push(DebugLoc::new(self.line, 0, NodeId(Word::NULL)));
+        let moves = &mut self.moves[..=last];
+        on_best_cpu!(read_values(state, &mut moves[1..], &mut self.list))?;
+        insts.iter_mut().for_each(|inst| inst.location = moves[inst.location as usize].number);
         // The others have their scope from the file or from an earlier one.
-        ensure!(!list[0].scope.is_null(), Malformed, "a location has no scope");
-        self.line = list[progress.current - 1].line;
-        Ok(list)
+        ensure!(self.list.get(1).is_none_or(|first| !first.scope.is_null()), Malformed, "a location has no scope");
+        self.line = self.list[moves[last].number as usize].line;
+        Ok(&self.list[1..])
     }
 }
 
-impl Chunk {
-    #[inline(always)]
-    fn read(&mut self, state: &mut PageState<'_>, insts: &[InstData]) -> Result<()> {
-        let (mut numbers, mut words) = (0, 0);
-        for (at, inst) in insts.iter().enumerate().take(CHUNK) {
-            let given = inst.location >> MODE_SHIFT;
-            self.contexts[at] = state.book.companions[usize::from(inst.location as u16)];
-            let Some(announced) = ANNOUNCED.get(given as usize).filter(|announced| announced.is_known) else {
-                bail!(Unsupported, "a location has the unknown mode {given}; upgrade irpack")
-            };
-            let first = (at * FIELDS) as u16;
-            self.values[at * FIELDS..][..FIELDS].fill(0);
-            self.numbers[numbers % (CHUNK * 8)..][..8].copy_from_slice(&announced.numbers.map(|field| first | field));
-            self.words[words % (CHUNK * 2)..][..2].copy_from_slice(&announced.words.map(|field| first | field));
-            self.has_distance[at] = announced.has_distance;
-            numbers += usize::from(announced.number_count);
-            words += usize::from(announced.word_count);
-        }
-        let (rules, mut input) = (&state.book.contexts[..], state.number_input());
-        let context = |at: usize| usize::from(self.contexts.as_flattened()[at % (CHUNK * FIELDS)]);
-        for at in self.numbers[..numbers].iter().map(|&at| usize::from(at)) {
-            self.values[at % (CHUNK * FIELDS)] = input.number(&rules[context(at)].code);
-        }
-        state.numbers.seek(input.position());
-        let mut input = state.word_input();
-        for at in self.words[..words].iter().map(|&at| usize::from(at)) {
-            self.values[at % (CHUNK * FIELDS)] = state.word(&mut input, context(at)).0;
-        }
-        state.words.seek(input.position());
-        Ok(())
+/// Lists the moves, gives each instruction the position of the one that holds for it, and returns that of the last.
+#[inline(always)]
+fn read_modes(state: &mut PageState<'_>, insts: &mut [InstData], moves: &mut [Move]) -> usize {
+    let (codes, companions, mut input, mut last) =
+        (state.book.codes(), &state.book.companions[..], state.number_input(), 0);
+    for inst in insts {
+        let number = inst.location;
+        let mode = input.number(codes.for_numbers(companions[number as usize][usage::LOCATION_MODE]));
+        moves[last + 1] = Move { mode, number };
+        last += usize::from(mode >= mode::REPEAT);
+        inst.location = select_unpredictable(mode == mode::NONE, 0, last as u32);
     }
-
-    /// Makes a new location for every instruction, and keeps it if the mode says so.
-    #[inline(always)]
-    fn apply(&self, insts: &mut [InstData], list: &mut [DebugLoc], progress: Progress) -> Result<Progress> {
-        let (Progress { mut current, mut last, mut atom_group }, mut excess) = (progress, 0);
-        for ((inst, values), &has_distance) in
-            insts.iter_mut().zip(self.values.as_chunks::<FIELDS>().0).zip(&self.has_distance)
-        {
-            let (given, value) = (inst.location >> MODE_SHIFT, |context: usize| values[usage::of_location(context)]);
-            let has = |flag: u32| given.wrapping_sub(mode::NEW) & flag != 0;
-            let distance = (value(location::REPEAT_DISTANCE) | value(location::BASE_DISTANCE)) as usize;
-            let is_possible = distance + usize::from(has_distance) <= last;
-            ensure!(is_possible, Malformed, "a location refers to one before its function's first");
-            current = select_unpredictable(has_distance, last - distance, current);
-
-            let base = &list[current];
-            let from_column = u32::from(base.column).wrapping_add(unzigzag(value(location::COLUMN_STEP)));
-            let column = select_unpredictable(has(mode::LINE), value(location::COLUMN), from_column);
-            let atom_step = u64::from(value(location::ATOM_STEP_HIGH)) << 32 | u64::from(value(location::ATOM_STEP));
-            atom_group = atom_group.wrapping_add_signed(crate::ir::field::unzigzag(atom_step));
-            excess |= column >> 8 | value(location::ATOM_RANK);
-            list[last + 1] = DebugLoc {
-                scope: select_unpredictable(has(mode::SCOPE), Word(value(location::SCOPE)), base.scope),
-                inlined_at: select_unpredictable(
-                    has(mode::INLINED_AT),
-                    Word(value(location::INLINED_AT)),
-                    base.inlined_at,
-                ),
-                line: base.line.wrapping_add(unzigzag(value(location::LINE_STEP) | value(location::LINE_JUMP))),
-                column: column as u16,
-                atom_group: select_unpredictable(has(mode::ATOM), atom_group, 0),
-                atom_rank: value(location::ATOM_RANK) as u8,
-                is_implicit: has(mode::IMPLICIT),
-            };
-            last += usize::from(given >= mode::NEW);
-            current = select_unpredictable(given >= mode::NEW, last, current);
-            inst.location = select_unpredictable(given == mode::NONE, 0, current as u32);
-        }
-        ensure!(excess >> 8 == 0, Malformed, "a location has too large a column or rank");
-        Ok(Progress { current, last, atom_group })
-    }
+    state.numbers.seek(input.position());
+    last
 }
+
+#[inline(always)]
+fn read_values(state: &mut PageState<'_>, moves: &mut [Move], list: &mut Vec<DebugLoc>) -> Result<()> {
+    let (codes, companions, mut input) = (state.book.codes(), &state.book.companions[..], state.number_input());
+    let (mut current, mut atom_group, mut excess) = (0, 0u64, 0);
+    for Move { mode, number: found } in moves {
+        let (companions, flags) = (&companions[*found as usize], mode.wrapping_sub(mode::NEW));
+        let code = |context: usize| companions[usage::of_location(context) % usage::WORDS];
+        macro_rules! number {
+            ($context:expr) => {
+                input.number(codes.for_numbers(code($context)))
+            };
+        }
+        let (is_repeat, has) = (*mode == mode::REPEAT, |flag: u32| flags & flag != 0);
+        if (*mode > mode::NEW + mode::ALL) | (flags & (mode::ATOM | mode::LONG_ATOM_STEP) == mode::LONG_ATOM_STEP) {
+            state.numbers.seek(input.position());
+            bail!(Unsupported, "a location has the unknown mode {}; upgrade irpack", { *mode });
+        }
+        if has(mode::EARLIER_BASE) {
+            let distance = number!(select_unpredictable(is_repeat, location::REPEAT_DISTANCE, location::BASE_DISTANCE));
+            current = (list.len() - 1).saturating_sub(distance as usize);
+            if current == 0 {
+                state.numbers.seek(input.position());
+                bail!(Malformed, "a location refers to one before its function's first");
+            }
+            if is_repeat {
+                *found = current as u32;
+                continue;
+            }
+        }
+        let mut new = DebugLoc { atom_group: 0, atom_rank: 0, is_implicit: has(mode::IMPLICIT), ..list[current] };
+        if has(mode::SCOPE | mode::INLINED_AT) {
+            let mut words = state.word_input();
+            if has(mode::SCOPE) {
+                new.scope = state.word_in(&mut words, code(location::SCOPE), location::SCOPE);
+            }
+            if has(mode::INLINED_AT) {
+                new.inlined_at = state.word_in(&mut words, code(location::INLINED_AT), location::INLINED_AT);
+            }
+            state.words.seek(words.position());
+        }
+        let column = if has(mode::LINE) {
+            let step = number!(select_unpredictable(has(mode::SCOPE), location::LINE_JUMP, location::LINE_STEP));
+            new.line = new.line.wrapping_add(unzigzag(step));
+            number!(location::COLUMN)
+        } else {
+            u32::from(new.column).wrapping_add(unzigzag(number!(location::COLUMN_STEP)))
+        };
+        (new.column, excess) = (column as u16, excess | column >> 8);
+        if has(mode::ATOM) {
+            let (rank, low) = (number!(location::ATOM_RANK), number!(location::ATOM_STEP));
+            let high = if has(mode::LONG_ATOM_STEP) { number!(location::ATOM_STEP_HIGH) } else { 0 };
+            let step = crate::ir::field::unzigzag(u64::from(high) << 32 | u64::from(low));
+            atom_group = atom_group.wrapping_add_signed(step);
+            (new.atom_group, new.atom_rank, excess) = (atom_group, rank as u8, excess | rank);
+        }
+        current = list.len();
+        *found = current as u32;
+        list.push(new);
+    }
+    state.numbers.seek(input.position());
+    ensure!(excess >> 8 == 0, Malformed, "a location has too large a column or rank");
+    Ok(())
+}
+
+// So that the mode `REPEAT` has every flag.
+const _: () = assert!(mode::REPEAT + 1 == mode::NEW);

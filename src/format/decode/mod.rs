@@ -1,22 +1,27 @@
 //! Decoding pages. A full load and the lazy reader both go through here.
 
+mod code;
 mod codebook;
 mod functions;
 mod load;
 mod locations;
 mod page;
 mod records;
+mod rules;
 mod runs;
 mod sequences;
+mod shape;
+mod slots;
 pub(super) mod strings;
 
 use std::borrow::Cow;
 
-pub(super) use codebook::{Codebook, read_code_places};
+pub(super) use codebook::Codebook;
 pub(super) use functions::{Bodies, FunctionScratch, decode_functions};
 pub(super) use load::load;
 pub(super) use records::{BLANK, RecordPage, implicit_records};
 use runs::RecordReader;
+pub(super) use shape::Shape;
 use strings::StringPage;
 
 use super::adaptive;
@@ -85,6 +90,8 @@ pub(super) struct File<'a> {
     pub(super) directory: Directory,
     pub(super) counts: Counts,
     pub(super) budget: Budget,
+    /// Whether all of it is checked, and not only what is asked for.
+    is_whole: bool,
 }
 
 impl<'a> File<'a> {
@@ -109,7 +116,7 @@ impl<'a> File<'a> {
                 None => true,
             };
             let may_have_codebook = match (block.kind(), block.encoding()) {
-                (None, _) | (_, Some(Encoding::Fitted)) => true,
+                (None, _) | (_, Some(Encoding::Fitted | Encoding::Indexed)) => true,
                 (Some(kind), Some(Encoding::Original)) => {
                     kind.has_family() && Family::of(kind).block != BlockKind::Strings
                 }
@@ -120,7 +127,7 @@ impl<'a> File<'a> {
                 return Err(error.at_offset(range.start).in_block(block.name()));
             }
         }
-        Ok(Self { budget: Budget::new(*limits, source.len()), source, directory, counts })
+        Ok(Self { budget: Budget::new(*limits, source.len()), source, directory, counts, is_whole: false })
     }
 
     /// The pages of a block that hold items.
@@ -164,9 +171,12 @@ impl<'a> File<'a> {
     pub(super) fn codebook(&self, block: BlockKind) -> Result<Book> {
         let (family, encoding) = (Family::of(block), self.encoding(block));
         match self.directory.block(block).and_then(|entry| entry.codebook) {
-            Some(page) => self
-                .with_page(block, &page, |bytes| Codebook::read(family, encoding, bytes, &self.counts))
-                .map(Cow::Owned),
+            Some(page) => {
+                let bytes = self.content(block, &page)?.into_owned();
+                let book = Codebook::open(family, encoding, bytes.into(), &self.counts);
+                let book = book.and_then(|book| if self.is_whole { book.check_all().map(|()| book) } else { Ok(book) });
+                book.map(Cow::Owned).map_err(at(block, &page))
+            }
             None if encoding == Encoding::BuiltIn => Ok(Cow::Borrowed(Codebook::built_in(family))),
             None => Ok(Cow::Borrowed(Codebook::empty(family))),
         }
@@ -174,7 +184,9 @@ impl<'a> File<'a> {
 
     /// The codebook of a block of strings, if its pages are made of sequences.
     pub(super) fn string_codebook(&self, block: BlockKind) -> Result<Option<Book>> {
-        matches!(self.encoding(block), Encoding::Fitted | Encoding::BuiltIn).then(|| self.codebook(block)).transpose()
+        matches!(self.encoding(block), Encoding::Fitted | Encoding::BuiltIn | Encoding::Indexed)
+            .then(|| self.codebook(block))
+            .transpose()
     }
 
     /// One page of strings, by itself.

@@ -1,92 +1,14 @@
 //! Reading the numbers and words of one page.
 
 use super::Counts;
-use super::codebook::{Code, Codebook, Context, Tables};
+use super::code::Symbols;
+use super::codebook::Codebook;
 use crate::bitstream::BitCursor;
 use crate::error::{Result, bail, ensure, error};
 use crate::format::container::read_varint;
-use crate::format::prediction::{
-    self, BASE_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, Registers, STEP_ORDER, base, register,
-};
+use crate::format::prediction::{PAGE_COUNT_ORDER, Registers};
 use crate::ir::field::Sort;
 use crate::ir::word::{Tag, Word};
-
-/// A cursor that has the next code in hand before it has loaded the bits after it, which halves the wait from one
-/// symbol to the next. Hot loops keep one in machine registers.
-#[derive(Clone, Copy)]
-pub(super) struct Symbols<'a> {
-    cursor: BitCursor<'a>,
-    /// At least `MAX_CODE_LENGTH` bits from the cursor on.
-    ahead: u64,
-    tables: Tables<'a>,
-}
-
-impl<'a> Symbols<'a> {
-    #[inline(always)]
-    pub(super) fn new(cursor: BitCursor<'a>, book: &'a Codebook) -> Self {
-        Self { cursor, ahead: cursor.peek(), tables: Tables::of(book) }
-    }
-
-    #[inline(always)]
-    pub(super) fn position(&self) -> u64 {
-        self.cursor.position()
-    }
-
-    /// The step that the next symbol gives, unless it is the escape.
-    #[inline(always)]
-    fn next(&mut self, code: &Code) -> Option<Step> {
-        let ((symbol, consumed), bits) = (self.tables.look_up(code, self.ahead), self.cursor.peek());
-        self.ahead = bits >> consumed;
-        self.cursor.skip(consumed);
-        let symbol = symbol?;
-        let extra = ((bits & !(u64::MAX << consumed)) >> (symbol.length % 64)) as u32;
-        Some(Step { register: symbol.register.into(), distance: symbol.offset.wrapping_add(extra) })
-    }
-
-    #[inline(always)]
-    pub(super) fn step(&mut self, context: &Context) -> Step {
-        if let Some(step) = self.next(&context.code) {
-            return step;
-        }
-        let order = STEP_ORDER + self.tables.escape_order(&context.code);
-        let (base, distance) = (self.cursor.read_golomb(BASE_ORDER), self.cursor.read_golomb(order));
-        self.ahead = self.cursor.peek();
-        let (register, offset) = prediction::source(base, context.home as usize);
-        if base < base::COUNT {
-            Step { register: register.into(), distance: offset.wrapping_add(prediction::unzigzag(distance)) }
-        } else {
-            // A word that fits no field.
-            Step { register: register::ZERO as u32, distance: u32::MAX }
-        }
-    }
-
-    /// A number's symbols read no register.
-    #[inline(always)]
-    pub(super) fn number(&mut self, code: &Code) -> u32 {
-        if let Some(step) = self.next(code) {
-            return step.distance;
-        }
-        let number = self.cursor.read_golomb(NUMBER_ORDER + self.tables.escape_order(code));
-        self.ahead = self.cursor.peek();
-        number
-    }
-}
-
-/// A word as a register, and what to add to it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Step {
-    register: u32,
-    distance: u32,
-}
-
-impl Step {
-    #[inline(always)]
-    pub(super) fn take(self, registers: &mut Registers, context: &Context) -> Word {
-        let word = Word(registers.get(self.register as usize).wrapping_add(self.distance));
-        registers.remember(context.home as usize, word);
-        word
-    }
-}
 
 /// The two streams of a page, after the count that it starts with.
 #[derive(Clone, Copy)]
@@ -123,19 +45,19 @@ impl<'b> PageState<'b> {
     /// A copy of the cursor for a hot loop, which must `seek` the page's own afterwards.
     #[inline(always)]
     pub(super) fn number_input(&self) -> Symbols<'b> {
-        Symbols::new(self.numbers, self.book)
+        Symbols::new(self.numbers)
     }
 
     /// As `number_input`.
     #[inline(always)]
     pub(super) fn word_input(&self) -> Symbols<'b> {
-        Symbols::new(self.words, self.book)
+        Symbols::new(self.words)
     }
 
     #[inline(never)]
     pub(super) fn number(&mut self, context: usize) -> u32 {
         let mut input = self.number_input();
-        let number = input.number(self.book.code(context));
+        let number = input.number(self.book.codes().of(context));
         self.numbers.seek(input.position());
         number
     }
@@ -143,9 +65,14 @@ impl<'b> PageState<'b> {
     /// The word is not to be trusted until `unusual` and the registers' reach are checked.
     #[inline(always)]
     pub(super) fn word(&mut self, input: &mut Symbols<'_>, context: usize) -> Word {
-        let rules = &self.book.contexts[context];
-        let word = input.step(rules).take(&mut self.registers, rules);
-        if !rules.is_plain(word) {
+        self.word_in(input, self.book.code_number(context), context)
+    }
+
+    /// As `word`, with a code that may be a shape's own.
+    #[inline(always)]
+    pub(super) fn word_in(&mut self, input: &mut Symbols<'_>, code: u16, context: usize) -> Word {
+        let word = input.word(self.book.codes().for_words(code, context), context, &mut self.registers);
+        if !self.book.rules[context].is_plain(word) {
             self.set_aside(word, context);
         }
         word
@@ -154,7 +81,13 @@ impl<'b> PageState<'b> {
     #[cold]
     #[inline(never)]
     pub(super) fn set_aside(&mut self, word: Word, context: usize) {
-        self.unusual.push((word, self.book.family.sorts[self.book.contexts[context].home as usize]));
+        self.unusual.push((word, self.book.family.sorts[context]));
+    }
+
+    /// Checks that the page was read to its end, and with codes that are well formed.
+    pub(super) fn check_end(&self, read: Result<()>) -> Result<()> {
+        self.book.check_used()?;
+        super::check_end(&[self.numbers, self.words], read)
     }
 
     /// Checks that no word so far is past the end of a table.

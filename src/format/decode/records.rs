@@ -52,11 +52,11 @@ impl<'a> RecordPage<'a> {
     ) -> Result<Findings> {
         let (mut state, tag) = (PageState::new(self.streams, book), book.family.tag);
         reader.clear();
-        let read = reader.read::<false, _>(&mut state, entries, |form, _, offset| {
-            let storage = if form.extra == 0 { Storage::Uniqued } else { Storage::Distinct };
-            Entry { start: start.wrapping_add(offset), len: form.record_len, kind: form.kind, storage }
+        let read = reader.read::<false, _>(&mut state, entries, |form, offset| Entry {
+            start: start.wrapping_add(offset),
+            ..form.entry
         });
-        super::check_end(&[state.numbers, state.words], read.map(drop))?;
+        state.check_end(read.map(drop))?;
         let len = reader.words().len();
         ensure!(len == words.len(), Malformed, "a page has {len} words, not {}", words.len());
         words.copy_from_slice(reader.words());

@@ -1,23 +1,40 @@
 //! Reading a sequence of records, a run at a time.
 
-use super::codebook::{Code, Form, Shape};
-use super::page::{PageState, Step};
-use crate::error::{Result, ensure};
-use crate::format::family::{Layout, MAX_SHAPE_WORDS, lane};
-use crate::format::slot::{Place, RUN, RUN_WORDS, Run};
-use crate::format::wide_cpu::on_best_cpu;
+use std::sync::OnceLock;
+
+use super::page::PageState;
+use super::shape::Form;
+use super::slots::{RUN, RUN_WORDS, Run};
+use crate::bitstream::on_best_cpu;
+use crate::error::{Error, Result, ensure, error};
+use crate::format::family::{Layout, MAX_SHAPE_WORDS, lane, usage};
+use crate::format::place::Place;
 use crate::ir::word::{Tag, TypeId, Word};
 
 type RunWords = [Word; RUN_WORDS + 32];
 
 /// The state of one run, at fixed offsets.
 struct RunState {
-    shapes: [u16; RUN],
-    /// Where each record is in its function.
-    places: [Place; RUN],
+    /// Where each record is in its function. A byte indexes it with no check.
+    places: [Place; 256],
     slots: Run,
-    /// For each slot.
-    steps: [Step; RUN_WORDS],
+}
+
+/// What is known of the next record.
+#[derive(Clone, Copy)]
+struct Next {
+    /// The code of the number that starts it.
+    code: u16,
+    place: Place,
+}
+
+/// How much a run holds.
+struct Extent {
+    records: usize,
+    words: usize,
+    slots: usize,
+    /// The number that ended it early, if one did, and the bit after that.
+    end: Option<(usize, u64)>,
 }
 
 /// The words of the records read so far.
@@ -33,71 +50,52 @@ pub(crate) struct RecordReader {
 
 impl Default for RecordReader {
     fn default() -> Self {
-        let places = [Place::default(); RUN];
-        let run = RunState { shapes: [0; RUN], places, slots: Run::new(), steps: [Step::default(); RUN_WORDS] };
+        let run = RunState { places: [Place::default(); _], slots: Run::new() };
         Self { words: Vec::new(), len: 0, instruction_uses: Vec::new(), use_count: 0, run: Box::new(run) }
     }
 }
 
 impl RunState {
-    /// Reads up to `most` shapes. Returns how many, and the number that ended the run early, if one did.
-    #[inline(always)]
-    fn read_shapes(&mut self, state: &mut PageState<'_>, first: &Code, most: usize) -> (usize, Option<usize>) {
-        let (next_codes, mut input, mut code, mut end) =
-            (&state.book.next_codes[..], state.number_input(), first, (most, None));
-        for (record, shape) in self.shapes[..most.min(RUN)].iter_mut().enumerate() {
-            let number = input.number(code) as usize;
-            let Some(next) = next_codes.get(number) else {
-                end = (record, Some(number));
-                break;
-            };
-            (*shape, code) = (number as u16, next);
-        }
-        state.numbers.seek(input.position());
-        end
-    }
-
-    /// Copies the templates, lists the slots and describes the records. Returns the number of words and of slots.
+    /// Reads shapes until one is not ready. Copies their templates, lists their slots and describes the records.
     #[inline(always)]
     fn lay_out<const CODE: bool, T>(
         &mut self,
-        shapes: &[Shape],
-        words: &mut RunWords,
-        place: &mut Place,
-        out: &mut [T],
-        describe: impl Fn(&Form, u32, u32) -> T,
-    ) -> (usize, usize) {
-        let (mut len, mut slots, mut next, records) = (0, 0, *place, out.len().min(RUN));
+        state: &mut PageState<'_>,
+        next: &mut Next,
+        (words, out): (&mut RunWords, &mut [T]),
+        describe: impl Fn(&Form, u32) -> T,
+    ) -> Extent {
+        let (codes, shapes, mut input) = (state.book.codes(), &state.book.shapes[..], state.number_input());
+        let next_codes = &state.book.next_codes[..shapes.len()];
+        let (Next { mut code, mut place }, mut position) = (*next, input.position());
+        let (mut records, mut len, mut slots, mut end) = (out.len().min(RUN), 0, 0, None);
         for (record, out) in out[..records].iter_mut().enumerate() {
-            let shape: &Shape = &shapes[usize::from(self.shapes[record])];
+            let number = input.number(codes.for_numbers(code)) as usize;
+            let Some(shape) = shapes.get(number).and_then(OnceLock::get) else {
+                (records, end) = (record, Some((number, input.position())));
+                break;
+            };
+            (code, position) = (next_codes[number], input.position());
             let to = &mut words[len % RUN_WORDS..][..MAX_SHAPE_WORDS];
             to[..16].copy_from_slice(&shape.template[..16]);
-            if shape.form.whole_len > 16 {
+            if !CODE || shape.form.whole_len > 16 {
                 to[16..].copy_from_slice(&shape.template[16..]);
             }
             slots = self.slots.add::<CODE>(slots, (record, len), &shape.slots);
-            *out = describe(&shape.form, self.shapes[record].into(), len as u32);
+            *out = describe(&shape.form, len as u32);
             len += shape.form.whole_len as usize;
             if CODE {
-                self.places[record] = next;
-                next = next.after(shape.form.advance);
+                self.places[record % 256] = place;
+                place = place.after(shape.form.advance);
             }
         }
-        *place = next;
-        (len, slots)
+        state.numbers.seek(position);
+        *next = Next { code, place };
+        Extent { records, words: len, slots, end }
     }
 
-    /// Reads the steps to the words that the shapes left open. Reading waits for no register in a loop of its own.
-    #[inline(always)]
-    fn read_steps(&mut self, state: &mut PageState<'_>, slots: usize) {
-        let (contexts, mut input) = (&state.book.contexts[..], state.word_input());
-        for (step, slot) in self.steps.iter_mut().zip(self.slots.first(slots)) {
-            *step = input.step(&contexts[slot.context()]);
-        }
-        state.words.seek(input.position());
-    }
-
-    /// Takes the steps. Returns how many words name an instruction, and whether none needs a closer look.
+    /// Reads the words that the shapes left open. Returns how many name an instruction, or `None` if a record ends in
+    /// a null field.
     #[inline(always)]
     fn fill<const CODE: bool>(
         &self,
@@ -105,34 +103,29 @@ impl RunState {
         slots: usize,
         (words, start): (&mut RunWords, u32),
         uses: &mut [u32; RUN_WORDS],
-    ) -> (usize, bool) {
-        let (contexts, mut use_count, mut are_plain) = (&state.book.contexts[..], 0, true);
-        for (&step, &slot) in self.steps.iter().zip(self.slots.first(slots)) {
+    ) -> Option<usize> {
+        let (codes, rules, mut input, mut use_count) = (state.book.codes(), state.book.rules, state.word_input(), 0);
+        for slot in self.slots.first(slots) {
             if CODE {
-                state.registers.move_to(self.places[slot.record()]);
+                state.registers.move_to(self.places[usize::from(slot.record())]);
             }
-            let context = &contexts[slot.context()];
-            let word = step.take(&mut state.registers, context);
-            are_plain &= context.is_plain(word) & (word.0 >= slot.is_required().into());
+            let context = slot.context();
+            let word = input.word(codes.for_words(slot.code(), context), context, &mut state.registers);
+            if !rules[context].is_plain(word) {
+                state.set_aside(word, context);
+            }
+            if word.0 < slot.least() {
+                state.words.seek(input.position());
+                return None;
+            }
             words[slot.position()] = word;
             if CODE {
                 uses[use_count % RUN_WORDS] = start.wrapping_add(slot.position() as u32);
                 use_count += usize::from(word.is(Tag::Instruction));
             }
         }
-        (use_count, are_plain)
-    }
-
-    #[inline(never)]
-    fn look_closer(&self, state: &mut PageState<'_>, slots: usize, words: &RunWords) -> Result<()> {
-        for slot in self.slots.first(slots) {
-            let word = words[slot.position()];
-            ensure!(word.0 >= slot.is_required().into(), Malformed, "a record ends in a null field");
-            if !state.book.contexts[slot.context()].is_plain(word) {
-                state.set_aside(word, slot.context());
-            }
-        }
-        Ok(())
+        state.words.seek(input.position());
+        Some(use_count)
     }
 }
 
@@ -169,82 +162,79 @@ impl RecordReader {
         &mut uses[count..]
     }
 
-    /// Fills `out` with what `describe` makes of each record's form, of the number that starts it and of where its words start. The records are
+    /// Fills `out` with what `describe` makes of each record's form and of where its words start. The records are
     /// instructions if `CODE` is set. Returns the place after the last.
     #[inline(always)]
     pub(super) fn read<const CODE: bool, T>(
         &mut self,
         state: &mut PageState<'_>,
         mut out: &mut [T],
-        describe: impl Fn(&Form, u32, u32) -> T,
+        describe: impl Fn(&Form, u32) -> T,
     ) -> Result<Place> {
         let book = state.book;
-        let (mut code, mut place) = (book.code(lane::NEXT_SHAPE), Place::FUNCTION_START);
+        let mut next = Next { code: book.code_number(lane::NEXT_SHAPE), place: Place::FUNCTION_START };
         while !out.is_empty() {
-            let (records, open) = on_best_cpu!(self.run.read_shapes(state, code, RUN.min(out.len())));
-            let shaped;
-            (shaped, out) = out.split_at_mut(records);
-            if records > 0 {
-                self.read_run::<CODE, T>(state, &mut place, shaped, &describe)?;
-                code = &book.next_codes[usize::from(self.run.shapes[records - 1])];
-            }
+            let run = self.read_run::<CODE, T>(state, &mut next, out, &describe)?;
+            out = &mut out[run.records..];
             if CODE {
-                state.registers.move_to(place);
+                state.registers.move_to(next.place);
             }
-            if let Some(number) = open {
-                let (kind, start) =
-                    (book.family.first_kind().saturating_add(number - book.shapes.len()), self.len as u32);
-                let form = self.read_open(state, kind)?;
-                (out[0], place) = (describe(&form, number as u32, start), place.after(form.advance));
-                (out, code) = (&mut out[1..], book.code(book.family.context(kind, lane::NEXT_SHAPE)));
-            }
+            let Some((number, after)) = run.end else { continue };
+            let Some(kind) = number.checked_sub(book.shapes.len()) else {
+                // The next run finds it ready.
+                book.shape(number)?;
+                continue;
+            };
+            state.numbers.seek(after);
+            let (kind, start) = (book.family.first_kind().saturating_add(kind), self.len as u32);
+            let form = self.read_open(state, number, kind)?;
+            out[0] = describe(&form, start);
+            out = &mut out[1..];
+            next = Next { code: book.companions[number][usage::NEXT_SHAPE], place: next.place.after(form.advance) };
         }
         if CODE {
-            state.registers.move_to(place);
+            state.registers.move_to(next.place);
         }
-        Ok(place)
+        Ok(next.place)
     }
 
-    /// Reads the words of the records whose shapes were just read.
     #[inline(always)]
     fn read_run<const CODE: bool, T>(
         &mut self,
         state: &mut PageState<'_>,
-        place: &mut Place,
+        next: &mut Next,
         out: &mut [T],
-        describe: impl Fn(&Form, u32, u32) -> T,
-    ) -> Result<()> {
+        describe: impl Fn(&Form, u32) -> T,
+    ) -> Result<Extent> {
         self.make_room(size_of::<RunWords>() / size_of::<Word>());
         let (run, words) = (&mut *self.run, self.words[self.len..].first_chunk_mut().expect("there is room"));
-        let (shapes, start) = (&state.book.shapes[..], self.len as u32);
-        let describe = move |form: &Form, number: u32, offset: u32| describe(form, number, start.wrapping_add(offset));
-        let (len, slots) = on_best_cpu!(run.lay_out::<CODE, T>(shapes, words, place, out, describe));
-        on_best_cpu!(run.read_steps(state, slots));
-        let uses = Self::room_for_uses(&mut self.instruction_uses, self.use_count, RUN_WORDS);
-        let uses = uses.first_chunk_mut().expect("there is room");
-        let (uses, are_plain) = on_best_cpu!(run.fill::<CODE>(state, slots, (words, start), uses));
-        if !are_plain {
-            run.look_closer(state, slots, words)?;
+        let start = self.len as u32;
+        let describe = move |form: &Form, offset: u32| describe(form, start.wrapping_add(offset));
+        let extent = on_best_cpu!(run.lay_out::<CODE, T>(state, next, (words, out), describe));
+        if extent.slots > 0 {
+            let uses = Self::room_for_uses(&mut self.instruction_uses, self.use_count, RUN_WORDS);
+            let uses = uses.first_chunk_mut().expect("there is room");
+            let uses = on_best_cpu!(run.fill::<CODE>(state, extent.slots, (words, start), uses));
+            self.use_count += uses.ok_or_else(ends_in_null)?;
         }
-        self.use_count += uses;
-        self.len += len;
-        Ok(())
+        self.len += extent.words;
+        Ok(extent)
     }
 
     /// Reads a record that has no shape.
     #[inline(never)]
-    pub(super) fn read_open(&mut self, state: &mut PageState<'_>, kind: usize) -> Result<Form> {
-        on_best_cpu!(self.read_layout_and_words(state, kind))
+    pub(super) fn read_open(&mut self, state: &mut PageState<'_>, number: usize, kind: usize) -> Result<Form> {
+        on_best_cpu!(self.read_layout_and_words(state, number, kind))
     }
 
     #[inline(always)]
-    fn read_layout_and_words(&mut self, state: &mut PageState<'_>, kind: usize) -> Result<Form> {
+    fn read_layout_and_words(&mut self, state: &mut PageState<'_>, number: usize, kind: usize) -> Result<Form> {
         let (family, mut input) = (state.book.family, state.number_input());
         let schema = family.schema(kind)?;
         let mut counts = [0; 3];
         for (count, lane) in counts.iter_mut().zip(family.layout_lanes(kind)) {
             if let Some(lane) = lane {
-                *count = input.number(state.book.code(family.context(kind, lane)));
+                *count = input.number(state.book.codes().of(family.context(kind, lane)));
             }
         }
         state.numbers.seek(input.position());
@@ -265,8 +255,9 @@ impl RecordReader {
             |position, context| words[position] = state.word(&mut input, context),
         );
         state.words.seek(input.position());
-        let ends_in_null = layout.required_position(family).is_some_and(|last| words[last].is_null());
-        ensure!(!ends_in_null, Malformed, "a record ends in a null field");
+        if layout.required_position(family).is_some_and(|last| words[last].is_null()) {
+            return Err(ends_in_null());
+        }
         if family.tag.is_none() {
             let (uses, mut count) = (Self::room_for_uses(&mut self.instruction_uses, self.use_count, len), 0);
             for (position, word) in (self.len..).zip(&words[..len]) {
@@ -276,6 +267,11 @@ impl RecordReader {
             self.use_count += count;
         }
         self.len += len;
-        Ok(Form::of(layout, TypeId(words[len]), family))
+        Ok(Form::of(layout, number, TypeId(words[len]), family))
     }
+}
+
+#[cold]
+fn ends_in_null() -> Error {
+    error!(Malformed, "a record ends in a null field")
 }

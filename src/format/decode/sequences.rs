@@ -1,14 +1,15 @@
 //! Reading a page of strings that is made of runs of bytes, matches and hexadecimal digits.
 
 use super::Codebook;
-use super::page::{Streams, Symbols};
+use super::code::{Code, Symbols};
+use super::page::Streams;
 use crate::bitstream::BitCursor;
+use crate::bitstream::on_best_cpu;
 use crate::error::{Result, ensure, error};
 use crate::format::family::string;
 use crate::format::strings::{
     DIGIT_BITS, DIGITS, EACH_BYTE, LONG_MATCH, LONG_RUN, MAX_MATCH, MIN_MATCH, distance_context,
 };
-use crate::format::wide_cpu::on_best_cpu;
 
 /// Short runs and matches are copied in pieces of this size, whatever their length.
 const PIECE: usize = 32;
@@ -38,13 +39,14 @@ pub(super) fn decode<'a>(
     ends: &mut [u32],
     out: &mut [u8],
 ) -> Result<()> {
-    let mut numbers = Symbols::new(streams.numbers, book);
-    let mut total = 0u64;
+    let mut numbers = Symbols::new(streams.numbers);
+    let (codes, mut total) = (book.codes(), 0u64);
+    let length = codes.of(string::LENGTH);
     for end in ends {
-        total += u64::from(numbers.number(book.code(string::LENGTH)));
+        total += u64::from(numbers.number(length));
         *end = start.wrapping_add(total as u32);
     }
-    let [digits, bytes] = [string::DIGITS, string::BYTES].map(|context| numbers.number(book.code(context)));
+    let [digits, bytes] = [string::DIGITS, string::BYTES].map(|context| numbers.number(codes.of(context)));
     let mut sequences = Sequences { book, dictionary, numbers, digits: streams.words };
     let digits_end = u64::from(digits) * u64::from(DIGIT_BITS);
     streams.words.seek(digits_end);
@@ -57,6 +59,7 @@ pub(super) fn decode<'a>(
         Ok(())
     })();
     streams.numbers.seek(sequences.numbers.position());
+    book.check_used()?;
     super::check_end(&[streams.numbers, streams.words], read)
 }
 
@@ -64,16 +67,22 @@ impl<'a> Sequences<'a> {
     /// The bytes of all runs, and a piece more. Their halves are in two streams, so that neither waits for the other.
     #[inline(always)]
     fn read_bytes(&mut self, words: &mut BitCursor<'a>, count: usize) -> Result<Vec<u8>> {
-        let (mut bytes, code, mut excess) = (vec![0u8; count + PIECE], self.book.code(string::BYTE), 0);
-        let (mut numbers, mut others) = (self.numbers, Symbols::new(*words, self.book));
+        let (mut bytes, code, mut excess) = (vec![0u8; count + PIECE], self.book.codes().of(string::BYTE), 0);
+        let (mut numbers, mut others) = (self.numbers, Symbols::new(*words));
         let (first, second) = bytes[..count].split_at_mut(count / 2);
-        for (first, second) in first.iter_mut().zip(&mut *second) {
-            let pair = (numbers.number(code), others.number(code));
-            (*first, *second, excess) = (pair.0 as u8, pair.1 as u8, excess | pair.0 | pair.1);
+        let ((first_fours, first), (second_fours, _)) = (first.as_chunks_mut::<4>(), second.as_chunks_mut::<4>());
+        let done = 4 * first_fours.len();
+        for (first, second) in first_fours.iter_mut().zip(second_fours) {
+            for (bytes, input) in [(first, &mut numbers), (second, &mut others)] {
+                let [a, b, c, d] = input.four_numbers(code);
+                (*bytes, excess) = ([a as u8, b as u8, c as u8, d as u8], excess | a | b | c | d);
+            }
         }
-        if let Some(odd) = second.get_mut(count / 2) {
-            let last = others.number(code);
-            (*odd, excess) = (last as u8, excess | last);
+        for (bytes, input) in [(first, &mut numbers), (&mut second[done..], &mut others)] {
+            for byte in bytes {
+                let number = input.number(code);
+                (*byte, excess) = (number as u8, excess | number);
+            }
         }
         self.numbers = numbers;
         words.seek(others.position());
@@ -83,18 +92,21 @@ impl<'a> Sequences<'a> {
 
     #[inline(always)]
     fn fill(&mut self, mut bytes: &[u8], out: &mut [u8]) -> Result<()> {
-        let (book, mut numbers, mut at) = (self.book, self.numbers, 0);
+        let (codes, mut numbers, mut at) = (self.book.codes(), self.numbers, 0);
+        let [tokens, long_runs, long_matches] =
+            [string::TOKEN, string::LONG_RUN, string::LONG_MATCH].map(|context| codes.of(context));
+        let distances: [&Code; LONG_MATCH + 1] = std::array::from_fn(|len| codes.of(distance_context(len)));
         while out.len() - at > bytes.len() - PIECE {
-            let token = numbers.number(book.code(string::TOKEN)) as usize;
+            let token = numbers.number(tokens) as usize;
             let (mut run, mut len) = (token / (LONG_MATCH + 1), token % (LONG_MATCH + 1));
-            let context = distance_context(len);
+            let distance_code = distances[len];
             if run == LONG_RUN {
-                run = run.saturating_add(numbers.number(book.code(string::LONG_RUN)) as usize);
+                run = run.saturating_add(numbers.number(long_runs) as usize);
             }
             if len == LONG_MATCH {
-                len += numbers.number(book.code(string::LONG_MATCH)).min(MAX_MATCH as u32) as usize;
+                len += numbers.number(long_matches).min(MAX_MATCH as u32) as usize;
             }
-            let (len, distance) = (len + MIN_MATCH, numbers.number(book.code(context)) as usize);
+            let (len, distance) = (len + MIN_MATCH, numbers.number(distance_code) as usize);
             let (left, room) = (bytes.len() - PIECE, out.len() - at);
             if run > left || len > MAX_MATCH.min(room - left) || token / (LONG_MATCH + 1) > LONG_RUN {
                 self.numbers = numbers;

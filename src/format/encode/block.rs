@@ -1,4 +1,4 @@
-//! Encoding a block: shapes and literals from a sample of its pages, tokens of all, and codes fitted to those.
+//! Encoding a block: shapes and literals from a sample of its pages, and codes fitted to the tokens of many more.
 
 use std::ops::Range;
 
@@ -22,6 +22,8 @@ const MAX_SAMPLE: usize = 24 << 10;
 const SAMPLE_SHARE: usize = 12;
 /// The records that a sample takes from the start of a page, unless there are few pages.
 const SAMPLE_OF_PAGE: usize = 192;
+/// A counted value stands for at most this many, so that a codebook stops growing with its block.
+const MAX_WEIGHT: usize = 2;
 
 /// A page that is yet to be encoded.
 pub(super) struct Plan {
@@ -57,7 +59,7 @@ pub(super) trait Content: Sync + Sized {
         let smallest =
             built_in.into_iter().chain(adaptive).min_by_key(|(_, pages)| pages.iter().map(Vec::len).sum::<usize>());
         let (encoding, pages) =
-            smallest.unwrap_or_else(|| (Encoding::Fitted, block.with_fitted_codes(tools, &mut codebook)));
+            smallest.unwrap_or_else(|| (Encoding::Indexed, block.with_fitted_codes(tools, &mut codebook)));
         let pages = pages.into_iter().zip(&plans).map(|(bytes, plan)| Page { bytes, items: plan.items.len() });
         Block { kind, encoding, codebook: codebook.into_bytes(), pages: pages.collect() }
     }
@@ -107,7 +109,7 @@ impl<C: Content> BlockCoder<'_, C> {
 
     fn with_built_in_codes(&self, Tools { buffers, output }: &mut Tools) -> Vec<Vec<u8>> {
         let BuiltIn { alphabet, codes } = BuiltIn::of(self.family);
-        let writer = TokenWriter::new(codes, &codes.tally, C::HAS_RECORDS);
+        let writer = TokenWriter::new(alphabet, codes, &codes.tally, C::HAS_RECORDS);
         let purpose = Purpose::Known(alphabet, &codes.tally);
         self.code((self.plans.iter(), usize::MAX), purpose, buffers, |tokens| writer.write(tokens, output))
     }
@@ -133,27 +135,35 @@ impl<C: Content> BlockCoder<'_, C> {
 
     fn with_fitted_codes(&self, tools: &mut Tools, codebook: &mut BitWriter) -> Vec<Vec<u8>> {
         let (alphabet, workers) = (self.alphabet(&mut tools.buffers, codebook), self.encoder.workers);
-        // Counts add up to the same however the pages are shared out.
-        let parts = self.plans.chunks(self.plans.len().div_ceil(workers.parts())).collect();
-        let mut parts: Vec<(Tally, Vec<PageTokens>)> = workers.map(parts, Buffers::new, |buffers, plans: &[Plan]| {
-            let mut tally = Tally::new(alphabet.shapes.contexts());
-            let pages = self.code(
-                (plans.iter(), usize::MAX),
-                Purpose::Tally(&alphabet, &mut tally),
-                buffers,
-                PageTokens::clone,
-            );
-            (tally, pages)
+        let stride = self.records.div_ceil(self.encoder.effort.counted_records);
+        let is_counted = |page: usize| page.is_multiple_of(stride);
+        let [counted, others]: [Vec<&Plan>; 2] = [true, false].map(|wanted| {
+            (0..).zip(self.plans).filter(|plan| is_counted(plan.0) == wanted).map(|plan| plan.1).collect()
         });
-        let ((all, _), others) = parts.split_first_mut().expect("a block has pages");
-        others.iter().for_each(|(tally, _)| all.absorb(tally));
-        let mut fitted = fit(all, &alphabet.shapes.homes, &alphabet.literals);
+        // Counts add up to the same however the pages are shared out.
+        let tally = |buffers: &mut Box<Buffers>, plans: &[&Plan]| {
+            let mut tally = Tally::new(alphabet.shapes.contexts());
+            let (plans, purpose) = ((plans.iter().copied(), usize::MAX), Purpose::Tally(&alphabet, &mut tally));
+            let pages = self.code(plans, purpose, buffers, PageTokens::clone);
+            (tally, pages)
+        };
+        let (mut tallies, tokens): (Vec<Tally>, Vec<Vec<PageTokens>>) =
+            workers.map(workers.cut(&counted), Buffers::new, tally).into_iter().unzip();
+        let (all, later) = tallies.split_first_mut().expect("a block has pages");
+        later.iter().for_each(|tally| all.absorb(tally));
+        let mut fitted = fit(all, stride.min(MAX_WEIGHT) as u32, &alphabet.shapes.homes, &alphabet.literals);
         alphabet.write_codes(self.family, &mut fitted, codebook);
         let codes = alphabet.codes(self.family, &fitted);
-        let pages = workers.map(parts, Output::default, |output, (tally, pages)| {
-            let writer = TokenWriter::new(&codes, &tally, C::HAS_RECORDS);
+        let writers: Vec<TokenWriter<'_>> =
+            tallies.iter().map(|tally| TokenWriter::new(&alphabet, &codes, tally, C::HAS_RECORDS)).collect();
+        let counted = workers.map(writers.iter().zip(tokens).collect(), Output::default, |output, (writer, pages)| {
             pages.into_iter().map(|tokens| writer.write(&tokens, output)).collect::<Vec<_>>()
         });
-        pages.into_iter().flatten().collect()
+        let others = workers.map(workers.cut(&others), Tools::default, |Tools { buffers, output }, plans| {
+            let (plans, purpose) = ((plans.iter().copied(), usize::MAX), Purpose::Known(&alphabet, &tallies[0]));
+            self.code(plans, purpose, buffers, |tokens| writers[0].write(tokens, output))
+        });
+        let [mut counted, mut others] = [counted, others].map(|parts| parts.into_iter().flatten());
+        (0..self.plans.len()).filter_map(|page| if is_counted(page) { counted.next() } else { others.next() }).collect()
     }
 }

@@ -8,12 +8,11 @@ use super::literals::{Literals, literal_hash};
 use super::shapes::Shapes;
 use super::tally::{Key, ROW, Tally};
 use super::tokens::Codes;
-use crate::bitstream::{BitCursor, BitWriter, CodeSpace};
-use crate::format::built_in;
+use crate::bitstream::{BitWriter, CodeSpace};
 use crate::format::container::BlockKind;
-use crate::format::decode::{Codebook, read_code_places};
+use crate::format::decode::Codebook;
 use crate::format::family::Family;
-use crate::format::prediction::{BUCKET_RANGES, BUCKETS, INDEX_ORDER, Symbol, base, class_and_index, first_of, head};
+use crate::format::prediction::{BUCKET_RANGES, BUCKETS, CODE_BITS_ORDER, Symbol, base};
 
 /// What the tokens of a block depend on.
 pub(super) struct Alphabet {
@@ -31,19 +30,15 @@ impl BuiltIn {
         static BOOKS: [OnceLock<BuiltIn>; BlockKind::ALL.len()] = [const { OnceLock::new() }; _];
         BOOKS[family.block.number()].get_or_init(|| {
             let (decoder, mut fitted) = (Codebook::built_in(family), Vec::new());
-            let (mut shapes, mut cursor) = (Shapes::of(decoder), BitCursor::new(built_in::codebook(family.block)));
-            cursor.seek(decoder.codes_start);
-            for is_own in [false, true] {
-                let read = read_code_places(&mut cursor, |cursor, (first, second)| {
-                    let context = if is_own { shapes.add_own(first, second) } else { family.context(first, second) };
-                    fitted.push(read_code(cursor, context));
-                    Ok(())
-                });
-                read.expect("the decoder has read the same bits");
-            }
+            let mut shapes = Shapes::of(decoder);
+            let read = decoder.for_each_code(|(first, second), is_own, listing| {
+                let context = if is_own { shapes.add_own(first, second) } else { family.context(first, second) };
+                fitted.push(Fitted { context, listing });
+            });
+            read.expect("a test reads every built-in codebook");
             let mut literals = Literals::none(shapes.contexts());
             for code in fitted.iter().filter(|code| !family.holds_numbers(shapes.homes[code.context].into())) {
-                let values = code.symbols.iter().filter_map(|&(_, symbol)| symbol.as_literal());
+                let values = code.listing.iter().filter_map(|(_, symbol)| symbol.as_literal());
                 literals.set(code.context, &values.collect::<Vec<u32>>());
             }
             let alphabet = Alphabet { shapes, literals };
@@ -57,11 +52,11 @@ impl Alphabet {
     fn for_each_entry(&self, family: &Family, code: &Fitted, mut visit: impl FnMut(Option<u32>, Entry)) {
         let (holds_numbers, mut space) =
             (family.holds_numbers(self.shapes.homes[code.context].into()), CodeSpace::default());
-        let mut entries: Vec<(Symbol, Entry)> = Vec::with_capacity(code.symbols.len());
-        for &(length, symbol) in &code.symbols {
+        let mut entries: Vec<(Symbol, Entry)> = Vec::with_capacity(code.listing.symbols.len());
+        for (length, symbol) in code.listing.iter() {
             let extra_bits =
                 if let Symbol::Step { bucket, .. } = symbol { BUCKET_RANGES[bucket as usize].1 } else { 0 };
-            let bits = space.take(length.into()).expect("the lengths are a prefix code's");
+            let bits = space.take(length.into());
             entries.push((symbol, Entry::new(bits, length, extra_bits)));
         }
         for &(symbol, entry) in &entries {
@@ -77,7 +72,7 @@ impl Alphabet {
             match symbol {
                 Symbol::Literal(number) if holds_numbers => visit(Some(Key::NUMBERS + number), entry),
                 Symbol::Literal(word) => {
-                    visit(Some(self.literals.symbol(code.context, word, literal_hash(word)).0), entry)
+                    visit(Some(self.literals.view().symbol(code.context, word, literal_hash(word)).0), entry)
                 }
                 Symbol::Escape => visit(None, entry),
                 Symbol::Step { .. } => {}
@@ -88,7 +83,7 @@ impl Alphabet {
     /// A context without a code has that of its home.
     pub(super) fn codes(&self, family: &Family, fitted: &[Fitted]) -> Codes {
         let (mut owners, mut tally) = (self.shapes.homes.clone(), Tally::new(self.shapes.contexts()));
-        let (mut entries, mut escapes) = (vec![Entry::ABSENT; ROW], vec![Entry(0); owners.len()]);
+        let (mut entries, mut escapes) = (vec![Entry::ABSENT; ROW], vec![Entry::EMPTY; owners.len()]);
         for code in fitted {
             owners[code.context] = code.context as u16;
             self.for_each_entry(family, code, |symbol, entry| match symbol {
@@ -115,47 +110,13 @@ impl Alphabet {
 /// `place` gives a context's kind and lane, or its shape and use.
 fn write_codes(codes: &[Fitted], place: impl Fn(usize) -> (usize, usize), out: &mut BitWriter) {
     out.write_golomb(codes.len() as u32, 0);
-    let (mut last, mut next) = (0, 0);
+    let (mut last, mut next, mut bits) = (0, 0, BitWriter::new());
     for code in codes {
         let (first, second) = place(code.context);
         out.write_golomb((first - last) as u32, 0);
         out.write_golomb((second - if first == last { next } else { 0 }) as u32, 1);
         (last, next) = (first, second + 1);
-        write_code(out, &code.symbols);
+        code.listing.write(&mut bits);
+        out.append_with_length(&mut bits, CODE_BITS_ORDER);
     }
-}
-
-fn write_code(out: &mut BitWriter, mut symbols: &[(u8, Symbol)]) {
-    for length in 1..=symbols[symbols.len() - 1].0 {
-        let of_length;
-        (of_length, symbols) = symbols.split_at(symbols.partition_point(|symbol| symbol.0 == length));
-        out.write_golomb(of_length.len() as u32, 0);
-        for &(_, symbol) in of_length {
-            let (head, index) = match symbol {
-                Symbol::Step { base, bucket } => (base, bucket),
-                Symbol::Literal(value) => {
-                    let (class, index) = class_and_index(value);
-                    (head::LITERAL + class, index)
-                }
-                Symbol::Escape => (head::ESCAPE, 0),
-            };
-            out.write(head.into(), head::BITS);
-            out.write_golomb(index, INDEX_ORDER);
-        }
-    }
-}
-
-/// Reads what `write_code` wrote, from bits that are known to be right.
-fn read_code(cursor: &mut BitCursor<'_>, context: usize) -> Fitted {
-    let (mut symbols, mut room, mut length): (Vec<(u8, Symbol)>, u32, u8) = (Vec::new(), 1, 0);
-    while room > 0 {
-        let count = cursor.read_golomb(0);
-        (room, length) = (2 * room - count, length + 1);
-        symbols.extend((0..count).map(|_| match (cursor.read(head::BITS) as u32, cursor.read_golomb(INDEX_ORDER)) {
-            (head::ESCAPE, _) => (length, Symbol::Escape),
-            (class @ head::LITERAL.., index) => (length, Symbol::Literal(first_of(class - head::LITERAL) + index)),
-            (base, bucket) => (length, Symbol::Step { base, bucket }),
-        }));
-    }
-    Fitted { context, symbols }
 }

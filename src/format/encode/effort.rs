@@ -8,8 +8,10 @@ pub(crate) struct Effort {
     pub(super) globals: usize,
     /// Only functions with fewer share a page.
     pub(super) instructions: usize,
-    /// Whether codes are fitted to all of a block, and strings are searched harder.
+    /// Whether shapes and literals are chosen from all of a block, and strings are searched harder.
     pub(super) is_thorough: bool,
+    /// Codes are fitted to about this many records at most, which bounds a codebook and the tokens that wait for it.
+    pub(super) counted_records: usize,
     /// The most records of a block for which the built-in codebook is tried.
     pub(super) built_in_records: usize,
     pub(super) is_adaptive: bool,
@@ -23,6 +25,7 @@ impl Effort {
         globals: 40,
         instructions: 256,
         is_thorough: false,
+        counted_records: 128 << 10,
         // Up to here, a codebook takes more room than it saves over the built-in one.
         built_in_records: 3072,
         is_adaptive: false,
@@ -34,6 +37,7 @@ impl Effort {
         globals: 4 << 10,
         instructions: 48 << 10,
         is_thorough: true,
+        counted_records: usize::MAX,
         is_adaptive: true,
         ..Self::DEFAULT
     };
@@ -42,11 +46,31 @@ impl Effort {
     #[cfg(feature = "pack")]
     pub(crate) fn solid(&self) -> Self {
         let (string_bytes, records, globals, instructions) = (2 << 20, 256 << 10, 32 << 10, 256 << 10);
-        Self { string_bytes, records, globals, instructions, is_thorough: true, has_name_index: false, ..*self }
+        Self {
+            string_bytes,
+            records,
+            globals,
+            instructions,
+            has_name_index: false,
+            is_adaptive: self.is_adaptive,
+            ..Self::BEST
+        }
     }
 
-    /// One for each encoding that irpack writes, which it then uses on the smallest module too.
+    /// One for each encoding that irpack writes, which it then uses on the smallest module too. The last treats that as
+    /// a vast one, of which only some pages are counted.
     #[cfg(any(test, feature = "unstable-fuzzing"))]
-    pub(crate) const EACH: [Self; 3] =
-        [Self::DEFAULT, Self { built_in_records: 0, ..Self::DEFAULT }, Self { built_in_records: 0, ..Self::BEST }];
+    pub(crate) const EACH: [Self; 4] = [
+        Self::DEFAULT,
+        Self { built_in_records: 0, ..Self::DEFAULT },
+        Self { built_in_records: 0, ..Self::BEST },
+        Self {
+            built_in_records: 0,
+            counted_records: 24,
+            records: 12,
+            instructions: 8,
+            string_bytes: 256,
+            ..Self::DEFAULT
+        },
+    ];
 }

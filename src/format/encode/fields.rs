@@ -1,10 +1,11 @@
 //! Packing symbols and their extra bits into a stream.
 
-use super::steps::{LANES, ROOM};
-use crate::bitstream::BitWriter;
+use crate::bitstream::{BitWriter, rarely};
 
 /// The most bits that one write of a `Burst` takes.
 const MAX_WIDTH: u32 = 56;
+/// The most values of one `Fields`.
+pub(super) const ROOM: usize = 256;
 
 /// Bits and their width.
 pub(super) type Field = (u64, u32);
@@ -14,11 +15,13 @@ pub(super) fn joined(first: Field, second: Field) -> Field {
     (first.0 | second.0 << (first.1 % 64), first.1 + second.1)
 }
 
-/// A symbol's width with its extra bits, its code, and the code's length. The lowest is the shortest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Entry(pub(super) u32);
+/// A symbol's width with its extra bits, its code, and the code's length.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Entry(u32);
 
 impl Entry {
+    /// Takes no bits.
+    pub(super) const EMPTY: Self = Self(0);
     /// Wider than any write.
     pub(super) const ABSENT: Self = Self(u32::MAX);
 
@@ -26,60 +29,81 @@ impl Entry {
         Self((u32::from(length) + extra_bits) << 24 | u32::from(code) << 8 | u32::from(length))
     }
 
-    /// The code, and then the extra bits, which are the low ones of the distance.
     #[inline(always)]
+    fn width(self) -> u32 {
+        self.0 >> 24
+    }
+
+    /// The code, and then the extra bits, which are the low ones of the distance.
     pub(super) fn field(self, distance: u32) -> Field {
-        let (width, code) = (self.0 >> 24, u64::from((self.0 >> 8) as u16));
-        ((code | u64::from(distance) << (self.0 % 64)) & !(u64::MAX << (width % 64)), width)
+        let bits = u64::from((self.0 >> 8) as u16) | u64::from(distance) << (self.0 % 64);
+        (bits & !(u64::MAX << (self.width() % 64)), self.width())
+    }
+
+    /// The bits of `field`, where they are fewer than 32. Vector units do eight of these at once.
+    #[inline(always)]
+    fn short_bits(self, distance: u32) -> u32 {
+        (u32::from((self.0 >> 8) as u16) | distance << (self.0 % 32)) & !(u32::MAX << (self.width() % 32))
     }
 }
 
-/// Some values whose symbols have been looked up.
+/// Some values on their way into a stream.
 pub(super) struct Fields {
-    pub(super) entries: [Entry; ROOM],
-    pub(super) distances: [u32; ROOM],
-    /// The fields of two values each, unless that is too wide to write.
-    pair_bits: [u64; ROOM / 2],
-    pair_widths: [u32; ROOM / 2],
+    entries: [Entry; ROOM],
+    bits: [u32; ROOM],
+    widths: [u32; ROOM],
+}
+
+impl Default for Fields {
+    fn default() -> Self {
+        Self { entries: [Entry::EMPTY; _], bits: [0; _], widths: [0; _] }
+    }
 }
 
 impl Fields {
-    pub(super) fn new() -> Self {
-        Self { entries: [Entry(0); _], distances: [0; _], pair_bits: [0; _], pair_widths: [0; _] }
-    }
-
+    /// Writes at most `ROOM` tokens, whose low bits are those of a distance. `absent` gives the fields of one that has
+    /// no entry.
     #[inline(always)]
-    fn field(&self, at: usize) -> Field {
-        self.entries[at].field(self.distances[at])
-    }
-
-    /// Writes the first `len` values. `absent` gives the fields of one that has no entry.
-    #[inline(always)]
-    pub(super) fn write(&mut self, len: usize, out: &mut BitWriter, mut absent: impl FnMut(usize) -> [Field; 2]) {
-        if len % 2 == 1 {
-            self.entries[len] = Entry(0);
+    pub(super) fn write(
+        &mut self,
+        tokens: &[u32],
+        entry_of: impl Fn(u32) -> Entry,
+        mut absent: impl FnMut(u32) -> [Field; 2],
+        out: &mut BitWriter,
+    ) {
+        let (tokens, Self { entries, bits, widths }) = (&tokens[..tokens.len().min(ROOM)], self);
+        let (fours, rest) = tokens.as_chunks::<4>();
+        for (entries, &[a, b, c, d]) in entries.as_chunks_mut::<4>().0.iter_mut().zip(fours) {
+            (entries[0], entries[1]) = (entry_of(a), entry_of(b));
+            (entries[2], entries[3]) = (entry_of(c), entry_of(d));
         }
-        let pairs = len.div_ceil(2).min(ROOM / 2);
-        for pair in 0..pairs.next_multiple_of(LANES).min(ROOM / 2) {
-            (self.pair_bits[pair], self.pair_widths[pair]) = joined(self.field(2 * pair), self.field(2 * pair + 1));
+        for at in tokens.len() - rest.len()..tokens.len().next_multiple_of(4) {
+            (entries[at], bits[at], widths[at]) = (tokens.get(at).map_or(Entry::EMPTY, |&token| entry_of(token)), 0, 0);
+        }
+        for (at, &token) in tokens.iter().enumerate() {
+            (bits[at], widths[at]) = (entries[at].short_bits(token), entries[at].width());
         }
         out.burst(
-            2 * len,
+            2 * tokens.len(),
             #[inline(always)]
             |burst| {
-                for pair in 0..pairs {
-                    if self.pair_widths[pair] <= MAX_WIDTH {
-                        burst.write(self.pair_bits[pair], self.pair_widths[pair]);
+                for first in (0..tokens.len().div_ceil(4).min(ROOM / 4)).map(|four| 4 * four) {
+                    let field = |at: usize| (u64::from(bits[at]), widths[at]);
+                    let four =
+                        joined(joined(joined(field(first), field(first + 1)), field(first + 2)), field(first + 3));
+                    if four.1 <= MAX_WIDTH {
+                        burst.write(four.0, four.1);
                         continue;
                     }
-                    for at in [2 * pair, 2 * pair + 1] {
-                        let (mut bits, mut width) = self.field(at);
-                        if self.entries[at] == Entry::ABSENT {
-                            let [first, second] = absent(at);
-                            burst.write(first.0, first.1);
-                            (bits, width) = second;
+                    rarely();
+                    for (at, &token) in (first..).zip(&tokens[first..]).take(4) {
+                        let mut last = field(at);
+                        if last.1 > MAX_WIDTH {
+                            let escape;
+                            [escape, last] = absent(token);
+                            burst.write(escape.0, escape.1);
                         }
-                        burst.write(bits, width);
+                        burst.write(last.0, last.1);
                     }
                 }
             },

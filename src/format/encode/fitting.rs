@@ -7,6 +7,7 @@ use super::tally::{Key, ROW, Tally};
 use crate::bitstream::{code_lengths, ones};
 use crate::format::family::MAX_OWN_CODES;
 use crate::format::prediction::{BUCKET_RANGES, BUCKETS, MAX_CODE_LENGTH, Symbol, base, bucket_of};
+use crate::format::symbols::Listing;
 
 /// Costs are in sixteenths of a bit.
 pub(super) const BIT: u64 = 16;
@@ -31,15 +32,15 @@ pub(super) fn log2(value: u32) -> u64 {
 /// The code of a context.
 pub(super) struct Fitted {
     pub(super) context: usize,
-    /// By length.
-    pub(super) symbols: Vec<(u8, Symbol)>,
+    pub(super) listing: Listing,
 }
 
 /// A symbol of a key, and how often it occurs.
 type Counted = (u32, u32);
 
 /// The codes of a block. `homes` has for each context that of a kind, which it is or may be merged into.
-pub(super) fn fit(tally: &Tally, homes: &[u16], literals: &Literals) -> Vec<Fitted> {
+/// Each counted value stands for `weight` of them.
+pub(super) fn fit(tally: &Tally, weight: u32, homes: &[u16], literals: &Literals) -> Vec<Fitted> {
     let mut rows: Vec<(Key, &[u32; ROW])> = tally.counted_rows().collect();
     rows.sort_unstable_by_key(|row| row.0);
     let (mut sorted, mut ranges, mut contexts) = (Vec::new(), vec![0..0; homes.len()], Vec::new());
@@ -47,7 +48,7 @@ pub(super) fn fit(tally: &Tally, homes: &[u16], literals: &Literals) -> Vec<Fitt
         let (context, start) = (rows[0].0.context(), sorted.len());
         for (first, counts) in rows {
             let used = counts.iter().enumerate().fold(0, |used, (at, &count)| used | u64::from(count > 0) << at);
-            sorted.extend(ones(used).map(|at| (first.symbol() + at as u32, counts[at])));
+            sorted.extend(ones(used).map(|at| (first.symbol() + at as u32, counts[at].saturating_mul(weight))));
         }
         ranges[context] = start..sorted.len();
         contexts.push(context);
@@ -60,10 +61,10 @@ pub(super) fn fit(tally: &Tally, homes: &[u16], literals: &Literals) -> Vec<Fitt
         let (home, all) = (usize::from(homes[group[0]]), || group.iter().flat_map(|&context| of(context)));
         all().for_each(|&(symbol, count)| pool[symbol as usize] = pool[symbol as usize].saturating_add(count));
         let total = sum(all().map(|counted| counted.1));
-        let own = group.iter().filter(|&&context| context != home && pays(of(context), &pool, total));
+        let own = group.iter().filter(|&&context| context != home && pays(of(context), weight, &pool, total));
         let own: Vec<Fitted> = own
-            .map(|&context| fit_code(context, of(context).to_vec(), literals))
-            .filter(|code| !code.symbols.is_empty())
+            .map(|&context| fit_code(context, of(context).to_vec(), weight, literals))
+            .filter(|code| !code.listing.symbols.is_empty())
             .take(MAX_OWN_CODES - own_codes)
             .collect();
         own_codes += own.len();
@@ -75,7 +76,7 @@ pub(super) fn fit(tally: &Tally, homes: &[u16], literals: &Literals) -> Vec<Fitt
         }
         let left = all().map(|&(symbol, _)| (symbol, std::mem::take(&mut pool[symbol as usize])));
         let left: Vec<Counted> = left.filter(|counted| counted.1 > 0).collect();
-        fitted.extend(Some(fit_code(home, left, literals)).filter(|code| !code.symbols.is_empty()));
+        fitted.extend(Some(fit_code(home, left, weight, literals)).filter(|code| !code.listing.symbols.is_empty()));
     }
     fitted
 }
@@ -85,12 +86,12 @@ fn sum(counts: impl Iterator<Item = u32>) -> u32 {
 }
 
 /// Whether the values of one shape differ enough from all those of their home to pay for a code of their own.
-fn pays(own: &[Counted], pool: &[u32], total: u32) -> bool {
+fn pays(own: &[Counted], weight: u32, pool: &[u32], total: u32) -> bool {
     let (own_total, mut saved, mut singles) = (sum(own.iter().map(|counted| counted.1)), 0i64, 0);
     let price = |count: u32, total: u32| (log2(total) - log2(count)).max(BIT) as i64;
     for &(symbol, count) in own {
-        if count == 1 {
-            singles += 1;
+        if count == weight {
+            singles += weight;
         } else {
             saved +=
                 i64::from(count) * (price(pool[symbol as usize], total) - price(count, own_total)) - SYMBOL_COST as i64;
@@ -99,7 +100,7 @@ fn pays(own: &[Counted], pool: &[u32], total: u32) -> bool {
     saved - i64::from(singles) * (price(singles.max(1), own_total) + ESCAPE_COST as i64) > CODE_COST as i64
 }
 
-fn fit_code(context: usize, mut counted: Vec<Counted>, literals: &Literals) -> Fitted {
+fn fit_code(context: usize, mut counted: Vec<Counted>, weight: u32, literals: &Literals) -> Fitted {
     counted.sort_unstable();
     let (steps, rest) = counted.split_at(counted.partition_point(|counted| counted.0 < Key::NUMBERS));
     let (numbers, words) = rest.split_at(rest.partition_point(|counted| counted.0 < Key::LITERALS));
@@ -121,11 +122,12 @@ fn fit_code(context: usize, mut counted: Vec<Counted>, literals: &Literals) -> F
         is_kept
     });
     symbols.extend(words.iter().map(|&(symbol, count)| (count, Symbol::Literal(literals.value(context, symbol)))));
-    if escapes > 0 || symbols.len() < 2 {
+    // Values that were not counted may need it.
+    if escapes > 0 || symbols.len() < 2 || weight > 1 {
         symbols.push((escapes, Symbol::Escape));
     }
     if symbols.len() < 2 {
-        return Fitted { context, symbols: Vec::new() };
+        return Fitted { context, listing: Listing::default() };
     }
     // Each count above its symbol's position, since integers sort fastest.
     let mut ranks: Vec<u64> = symbols.iter().zip(0..).map(|(symbol, at)| u64::from(symbol.0) << 32 | at).collect();
@@ -133,8 +135,8 @@ fn fit_code(context: usize, mut counted: Vec<Counted>, literals: &Literals) -> F
     let counts: Vec<u32> = ranks.iter().map(|rank| (rank >> 32) as u32).collect();
     let limit = (symbols.len().next_power_of_two().ilog2() + SPARE_BITS).clamp(SPARE_BITS + 4, MAX_CODE_LENGTH - 2);
     let lengths = code_lengths(&counts, limit);
-    let code = lengths.iter().zip(ranks).map(|(&length, rank)| (length, symbols[rank as u32 as usize].1));
-    Fitted { context, symbols: code.rev().collect() }
+    let code = lengths.iter().zip(ranks).map(|(&length, rank)| (length, symbols[rank as u32 as usize].1.into()));
+    Fitted { context, listing: Listing::new(code) }
 }
 
 /// Gives the small numbers of one bucket a symbol, and a literal to each that stands out among them.

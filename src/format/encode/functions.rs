@@ -27,9 +27,10 @@ pub(super) struct Scratch {
     words: Vec<Word>,
     /// One for each use, in the order of use, with a group's parts before it.
     groups: Table,
-    /// The body's pool, padded, and with each group that an instruction holds replaced by its copy.
+    /// If the body has groups: its pool, padded, and with each that an instruction holds replaced by its copy.
     pool: Vec<Word>,
-    locations: LocationCoder,
+    /// Made at the first location, since a small module may have none.
+    locations: Option<LocationCoder>,
 }
 
 impl FunctionContent<'_> {
@@ -52,14 +53,13 @@ impl FunctionContent<'_> {
     /// Numbers the instructions and groups, and returns the header's flags.
     fn prepare(body: &BodyData, scratch: &mut Scratch) -> u32 {
         const VOID: u32 = 1 << 31;
-        let (mut values, mut voids, mut terminators, mut locations) = (0, VOID, 0, 0);
+        let (mut values, mut voids, mut locations) = (0, VOID, 0);
         scratch.numbering.resize(body.insts.len(), 0);
         for (number, inst) in scratch.numbering.iter_mut().zip(&body.insts) {
             let is_value = inst.ty != TypeId::VOID;
             values += u32::from(is_value);
             voids += u32::from(!is_value);
             *number = std::hint::select_unpredictable(is_value, values, voids);
-            terminators += usize::from(inst.kind.is_terminator());
             locations |= inst.location;
         }
         scratch.numbering.iter_mut().for_each(|number| *number = *number % VOID + *number / VOID * values);
@@ -67,9 +67,9 @@ impl FunctionContent<'_> {
         scratch.groups.entries.clear();
         scratch.groups.words.clear();
         scratch.pool.clear();
-        scratch.pool.extend_from_slice(&body.words);
-        scratch.pool.extend([Word::NULL; MAX_SHAPE_WORDS]);
         if !body.groups.entries.is_empty() {
+            scratch.pool.extend_from_slice(&body.words);
+            scratch.pool.extend([Word::NULL; MAX_SHAPE_WORDS]);
             for inst in &body.insts {
                 // Nearly all have none, which one look at the padded pool shows.
                 let first: &[Word; 16] = scratch.pool[inst.start as usize..].first_chunk().expect("the pool is padded");
@@ -80,23 +80,25 @@ impl FunctionContent<'_> {
                 }
             }
         }
-        let is_terminated = |block: usize| {
-            body.packed_range(block).next_back().is_some_and(|last| body.insts[last].kind.is_terminator())
-        };
         let flags = [
             (has::LOCATIONS, locations != 0),
             (has::ARGUMENT_NAMES, body.argument_names.iter().any(|name| !name.is_null())),
             (has::BLOCK_NAMES, body.blocks.iter().any(|block| !block.name.is_null())),
             (has::GROUPS, !scratch.groups.entries.is_empty()),
-            (has::BLOCK_SIZES, terminators != body.blocks.len() || !(0..terminators).all(is_terminated)),
+            (has::BLOCK_SIZES, body.first_misshapen_block().is_some()),
         ];
         flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0).sum()
     }
 
     fn code_body(&self, body: &BodyData, most: usize, coder: &mut PageCoder<'_>, scratch: &mut Scratch) {
+        if coder.is_census() {
+            // No shape holds a local word, so they need no numbers.
+            let pool = Pool { words: &body.words, renumbering: &self.order.renumbering(&[]) };
+            return coder.records::<true, _>(&body.insts[..body.insts.len().min(most)], pool);
+        }
         let flags = Self::prepare(body, scratch);
         let renumbering = &self.order.renumbering(&scratch.numbering);
-        let pool = Pool { words: &scratch.pool, renumbering };
+        let pool = Pool { words: if scratch.pool.is_empty() { &body.words } else { &scratch.pool }, renumbering };
         coder.enter_function();
         coder.number(header::FLAGS, flags);
         coder.number(header::ARGUMENTS, body.argument_names.len() as u32);
@@ -115,7 +117,13 @@ impl FunctionContent<'_> {
         let insts = &body.insts[..body.insts.len().min(most)];
         coder.records::<true, _>(insts, pool);
         if let Some(shapes) = coder.final_shapes().filter(|_| flags & has::LOCATIONS != 0) {
-            scratch.locations.code(insts, &body.locations, self.order.numbers(Tag::Node), &shapes.companions, coder);
+            scratch.locations.get_or_insert_default().code(
+                insts,
+                &body.locations,
+                self.order.numbers(Tag::Node),
+                &shapes.companions,
+                coder,
+            );
         }
         if flags & has::BLOCK_SIZES != 0 {
             coder.number(header::BLOCKS, body.blocks.len() as u32);
@@ -150,7 +158,7 @@ impl Content for FunctionContent<'_> {
     fn code(&self, items: Range<usize>, most: usize, coder: &mut PageCoder<'_>, scratch: &mut Scratch) -> u32 {
         let (mut next, mut count) = (items.start, 0);
         let bodies = items.filter_map(|position| Some((position, self.body(position)?)));
-        scratch.locations.enter_page();
+        scratch.locations.iter_mut().for_each(LocationCoder::enter_page);
         for (position, body) in bodies {
             coder.number(header::GAP, (position - next) as u32);
             (next, count) = (position + 1, count + 1);

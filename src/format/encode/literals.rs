@@ -50,15 +50,29 @@ impl Literals {
         self.tables[context] = (start, mask);
     }
 
-    /// The symbol that a word would have as a literal, and whether it is one.
     #[inline(always)]
-    pub(super) fn symbol(&self, context: usize, value: u32, hash: u32) -> (u32, bool) {
-        let (start, mask) = self.tables[context];
-        (Key::LITERALS + (hash & mask), self.values[(start + (hash & mask)) as usize] == value)
+    pub(super) fn view(&self) -> LiteralView<'_> {
+        LiteralView { tables: &self.tables, values: &self.values }
     }
 
     pub(super) fn value(&self, context: usize, symbol: u32) -> u32 {
         self.values[(self.tables[context].0 + symbol - Key::LITERALS) as usize]
+    }
+}
+
+/// `Literals`, for a hot loop to keep in machine registers.
+#[derive(Clone, Copy)]
+pub(super) struct LiteralView<'a> {
+    tables: &'a [(u32, u32)],
+    values: &'a [u32],
+}
+
+impl LiteralView<'_> {
+    /// The symbol that a word would have as a literal, and whether it is one.
+    #[inline(always)]
+    pub(super) fn symbol(self, context: usize, value: u32, hash: u32) -> (u32, bool) {
+        let (start, mask) = self.tables[context];
+        (Key::LITERALS + (hash & mask), self.values[(start + (hash & mask)) as usize] == value)
     }
 }
 

@@ -4,9 +4,9 @@ use std::hint::select_unpredictable;
 
 use super::page::PageCoder;
 use super::steps::Number;
+use crate::bitstream::on_best_cpu;
 use crate::format::family::{Companions, location, mode, usage};
 use crate::format::prediction::zigzag;
-use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::DebugLoc;
 use crate::ir::body::InstData;
 use crate::ir::word::{Tag, Word};
@@ -83,14 +83,13 @@ pub(super) struct LocationCoder {
 
 impl Default for LocationCoder {
     fn default() -> Self {
-        let [by_all, by_frame, by_scope] = [const { Recent([0; _]) }; 3];
-        let (numbers, words) = ([Number::default(); _], [Number::default(); _]);
-        Self {
-            list: Vec::new(),
-            line: 0,
-            epoch: 0,
-            tables: Box::new(Tables { by_all, by_frame, by_scope, numbers, words }),
-        }
+        let tables = Box::new(
+            const {
+                let [by_all, by_frame, by_scope] = [const { Recent([0; _]) }; 3];
+                Tables { by_all, by_frame, by_scope, numbers: [Number::ZERO; _], words: [Number::ZERO; _] }
+            },
+        );
+        Self { list: Vec::new(), line: 0, epoch: 0, tables }
     }
 }
 

@@ -56,13 +56,17 @@ pub(super) struct Match {
 
 pub(super) struct Matcher(Box<Recent>);
 
-impl Default for Matcher {
-    fn default() -> Self {
-        Self(Box::new([0; _]))
-    }
-}
-
 impl Matcher {
+    /// One for a text that starts with the dictionary, or not.
+    pub(super) fn new(has_dictionary: bool) -> Self {
+        static OF_DICTIONARY: LazyLock<Box<Recent>> = LazyLock::new(|| {
+            let mut recent: Box<Recent> = Box::new([0; _]);
+            DICTIONARY.windows(8).zip(0..).for_each(|(bytes, at)| recent[hash(word_at(bytes, 0))] = at);
+            recent
+        });
+        Self(if has_dictionary { OF_DICTIONARY.clone() } else { Box::new([0; _]) })
+    }
+
     /// The length and distance of a match at a position, which is remembered.
     #[inline(always)]
     fn probe(&mut self, text: &[u8], at: usize, end: usize) -> (usize, usize) {
@@ -86,16 +90,6 @@ impl Matcher {
         first: usize,
         mut found: impl FnMut(Match),
     ) -> usize {
-        static OF_DICTIONARY: LazyLock<Matcher> = LazyLock::new(|| {
-            let mut matcher = Matcher::default();
-            DICTIONARY.windows(8).zip(0..).for_each(|(bytes, at)| matcher.0[hash(word_at(bytes, 0))] = at);
-            matcher
-        });
-        if first == 0 {
-            self.0.fill(0)
-        } else {
-            self.0.copy_from_slice(&OF_DICTIONARY.0[..])
-        }
         let (end, mut at, mut run_start) = (text.len() - PADDING, first, first);
         while at + MIN_MATCH <= end {
             let (mut len, mut distance) = self.probe(text, at, end);

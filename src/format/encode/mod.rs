@@ -21,6 +21,8 @@ mod strings;
 mod tally;
 mod tokens;
 
+use std::cell::Cell;
+
 use self::block::{Content, Tools};
 pub(crate) use self::effort::Effort;
 use self::functions::FunctionContent;
@@ -39,6 +41,13 @@ use crate::parallel::Workers;
 const MIN_STRINGS_FOR_CUT: usize = 4096;
 /// Below this many words, threads cost more than they save.
 const MIN_PARALLEL_WORDS: usize = 64 << 10;
+/// Up to this many words and bytes, making tools costs much of what using them does, and they do not grow large.
+const MAX_SMALL: usize = 16 << 10;
+
+thread_local! {
+    /// Those of the last small module.
+    static SPARE_TOOLS: Cell<Option<Tools>> = const { Cell::new(None) };
+}
 
 struct Encoder<'m> {
     module: &'m Module,
@@ -57,7 +66,15 @@ pub(super) fn encode(given: &Module, effort: &Effort) -> Vec<u8> {
     let encoder =
         Encoder { module, given, order: Order::of(module), effort, workers: Workers::new(words >= MIN_PARALLEL_WORDS) };
     let kinds = BlockKind::ALL.map(|entry| entry.0).to_vec();
-    write_file(module.release, encoder.workers.map(kinds, Tools::default, |tools, kind| encoder.block(kind, tools)))
+    let blocks = if words + module.strings.bytes.len() <= MAX_SMALL {
+        let mut tools = SPARE_TOOLS.try_with(Cell::take).ok().flatten().unwrap_or_default();
+        let blocks = kinds.into_iter().map(|kind| encoder.block(kind, &mut tools)).collect();
+        SPARE_TOOLS.try_with(|spare| spare.set(Some(tools))).ok();
+        blocks
+    } else {
+        encoder.workers.map(kinds, Tools::default, |tools, kind| encoder.block(kind, tools))
+    };
+    write_file(module.release, blocks)
 }
 
 impl Encoder<'_> {

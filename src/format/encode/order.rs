@@ -2,11 +2,9 @@
 //!
 //! Things are numbered as they are first named, so that most references are to "the next one".
 
-use std::hint::select_unpredictable;
-
 use crate::ir::body::BodyData;
 use crate::ir::metadata_kinds::fixed_kinds;
-use crate::ir::table::Table;
+use crate::ir::table::gather;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{Module, nodes, types};
 
@@ -75,23 +73,6 @@ struct Walk<'m> {
     /// For each table, how much of its sequence has been looked into.
     visited: [usize; STRINGS],
     gathered: Vec<Word>,
-}
-
-/// Puts the words of some records end to end at the start of `out`, and returns how many they are.
-fn gather(table: &Table, indexes: &[u32], out: &mut Vec<Word>) -> usize {
-    const USUAL: usize = 16;
-    let mut len = 0;
-    for range in indexes.iter().map(|&index| table.entries[index as usize].range()) {
-        if out.len() < len + range.len() + USUAL {
-            out.resize(2 * len + range.len() + USUAL, Word::NULL);
-        }
-        match table.words[range.start..].first_chunk::<USUAL>() {
-            Some(words) if range.len() <= USUAL => out[len..len + USUAL].copy_from_slice(words),
-            _ => out[len..len + range.len()].copy_from_slice(&table.words[range.clone()]),
-        }
-        len += range.len();
-    }
-    len
 }
 
 impl Order {
@@ -266,9 +247,7 @@ impl Walk<'_> {
         for inst in &body.insts {
             let Some(location) = locations.get((inst.location as usize).wrapping_sub(1)) else { continue };
             nodes.name(location.scope.index());
-            // Naming the scope again is cheaper than a branch.
-            nodes
-                .name(select_unpredictable(location.inlined_at.is_null(), location.scope, location.inlined_at).index());
+            nodes.name(location.outermost_node().index());
         }
         body.blocks.iter().for_each(|block| order.name(block.name));
     }
@@ -282,12 +261,12 @@ impl Walk<'_> {
             for tag in tags {
                 let (table, visited) = (self.module.table(tag), &mut self.visited[tag.table()]);
                 while *visited < self.order.sequence(tag).len() {
-                    // Gathering the words first lets their cache misses overlap, and leaves one loop to leave.
                     let indexes = &self.order.sequence(tag)[*visited..];
                     let indexes = &indexes[..indexes.len().min(64)];
                     *visited += indexes.len();
-                    let len = gather(table, indexes, &mut self.gathered);
-                    self.order.name_all(&self.gathered[..len]);
+                    let runs = indexes.iter().map(|&index| table.entries[index as usize].range());
+                    let words = gather(&table.words, runs, &mut self.gathered);
+                    self.order.name_all(words);
                 }
             }
         }

@@ -8,11 +8,11 @@ use super::steps::{Batch, Number, ROOM};
 use super::stored::{Pool, Record, Stored};
 use super::tally::{Key, Tally};
 use super::tokens::{PageTokens, Stream};
+use crate::bitstream::on_best_cpu;
 use crate::format::adaptive::Values;
 use crate::format::family::{Family, Layout, lane, usage};
+use crate::format::place::Place;
 use crate::format::prediction::Registers;
-use crate::format::slot::Place;
-use crate::format::wide_cpu::on_best_cpu;
 use crate::ir::word::Word;
 
 /// What becomes of a page's records.
@@ -43,7 +43,7 @@ impl Keys {
             Purpose::Census(_) | Purpose::Sample(..) => return,
             Purpose::Values(_, values) => return values.numbers.extend_from_slice(distances),
             Purpose::Tally(_, tally) => tally.count_all(keys, ids),
-            Purpose::Known(_, tally) => keys.iter().zip(&mut *ids).for_each(|(&key, id)| *id = tally.find(key)),
+            Purpose::Known(_, tally) => tally.find_all(keys, ids),
         }
         stream.extend(keys, ids, distances);
     }
@@ -64,16 +64,21 @@ pub(super) struct Buffers {
 
 impl Buffers {
     pub(super) fn new() -> Box<Self> {
-        Box::new(Self {
-            registers: Registers::new(),
-            batch: Batch::new(),
-            keys: Keys { keys: [Key(0); _], ids: [0; _] },
-            search: Search::new(),
-            shape_numbers: [Number::default(); _],
-            numbers: Vec::new(),
-            starts: Vec::new(),
-            tokens: PageTokens::default(),
-        })
+        // As a constant it is copied once, and not again at each level.
+        Box::new(
+            const {
+                Self {
+                    registers: Registers::ZERO,
+                    batch: Batch::new(),
+                    keys: Keys { keys: [Key(0); _], ids: [0; _] },
+                    search: Search::new(),
+                    shape_numbers: [Number::ZERO; _],
+                    numbers: Vec::new(),
+                    starts: Vec::new(),
+                    tokens: PageTokens::EMPTY,
+                }
+            },
+        )
     }
 }
 
@@ -87,6 +92,7 @@ pub(super) struct PageCoder<'a> {
 
 impl<'a> PageCoder<'a> {
     pub(super) fn new(family: &'static Family, purpose: Purpose<'a>, buffers: &'a mut Buffers) -> Self {
+        buffers.batch.forget_places();
         Self { family, purpose, place: Place::default(), buffers }
     }
 
@@ -147,6 +153,10 @@ impl<'a> PageCoder<'a> {
         self.flush_words();
         self.buffers.registers.enter_function();
         self.place = Place::FUNCTION_START;
+    }
+
+    pub(super) fn is_census(&self) -> bool {
+        self.shapes().is_none()
     }
 
     /// There are none during a census.

@@ -28,12 +28,12 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub(super) fn new() -> Self {
+    pub(super) const fn new() -> Self {
         Self {
             words: [[0; _]; _],
             heads: [0; _],
             patterns: [0; _],
-            guesses: [Guess::default(); _],
+            guesses: [Guess::FIRST; _],
             pending: [0; _],
             found: [NO_SHAPE; _],
             spare: [Word::NULL; _],

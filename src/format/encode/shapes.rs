@@ -6,9 +6,9 @@ use super::order::Order;
 use super::patterns::{Candidate, Key, Level, Patterns, SLOT, Scope};
 use super::steps::OpenWords;
 use crate::bitstream::BitWriter;
-use crate::format::decode::Codebook;
+use crate::format::decode::{self, Codebook};
 use crate::format::family::{Companions, Family, MAX_SHAPE_WORDS, usage};
-use crate::format::prediction::{CLASS_BITS, INDEX_ORDER, class_and_index};
+use crate::format::prediction::{CLASS_BITS, INDEX_ORDER, KIND_ORDER, SHAPE_BITS_ORDER, class_and_index};
 use crate::ir::word::Word;
 
 /// A lazy reader parses them all, so they are few.
@@ -70,10 +70,12 @@ pub(super) const NO_SHAPE: u16 = 0x7fff;
 const OVERFLOWED: u16 = 0x8000;
 
 /// An entry of `Shapes::table`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Guess(u16);
 
 impl Guess {
+    pub(super) const FIRST: Self = Self(0);
+
     #[inline(always)]
     pub(super) fn number(self) -> u16 {
         self.0 & NO_SHAPE
@@ -131,15 +133,14 @@ impl Shapes {
     /// Those of a built-in codebook, with no codes of their own yet.
     pub(super) fn of(book: &Codebook) -> Self {
         let mut patterns = Patterns::new(Scope::BuiltIn);
-        let keys = book.shapes().map(|(kind, extra, fixed, ty, slots)| {
-            let mut words = [Word(SLOT); MAX_SHAPE_WORDS];
-            words[..fixed.len()].copy_from_slice(fixed);
-            slots.iter().for_each(|slot| words[slot.position()] = Word(SLOT));
-            let record = Candidate::new(kind, extra, fixed.len(), ty, &words);
+        let key = |shape: &decode::Shape| {
+            let (layout, words) = (shape.layout(), shape.words(Word(SLOT)));
+            let record = Candidate::new(layout.kind, layout.extra, layout.whole_len(book.family), shape.ty(), &words);
             patterns.learn(book.family, &record);
             Key { head: record.head, words: words.map(|word| word.0) }
-        });
-        let keys: Vec<Key> = keys.collect();
+        };
+        let keys: Vec<Key> =
+            book.shapes().expect("a test reads every built-in codebook").into_iter().map(key).collect();
         Self::new(book.family, patterns, &keys)
     }
 
@@ -223,7 +224,8 @@ impl Shapes {
 
         out.write_golomb(all.len() as u32, 0);
         let keys: Vec<Key> = all.iter().map(|entry| entry.0).collect();
-        keys.iter().for_each(|key| write_shape(family, &key.renumbered(order), out));
+        let mut bits = BitWriter::new();
+        keys.iter().for_each(|key| write_shape(family, &key.renumbered(order), &mut bits, out));
         let mut shapes = Self::new(family, patterns, &keys);
         for shape in 0..all.partition_point(|entry| entry.1 as usize * share >= MIN_USES_FOR_CODES) {
             let words = usage::WORDS..usage::WORDS + shapes.shapes[shape].open.contexts_mut().len();
@@ -233,9 +235,10 @@ impl Shapes {
     }
 }
 
-fn write_shape(family: &Family, key: &Key, out: &mut BitWriter) {
+/// `out` is a buffer, which is empty before and after.
+fn write_shape(family: &Family, key: &Key, out: &mut BitWriter, codebook: &mut BitWriter) {
     let layout = key.layout(family);
-    out.write_golomb((layout.kind - family.first_kind()) as u32, 3);
+    codebook.write_golomb((layout.kind - family.first_kind()) as u32, KIND_ORDER);
     for (count, order) in [(layout.extra, 0), (layout.fields, 1), (layout.tail, 0)] {
         out.write_golomb(count, order);
     }
@@ -252,4 +255,5 @@ fn write_shape(family: &Family, key: &Key, out: &mut BitWriter) {
         out.write(class.into(), CLASS_BITS);
         out.write_golomb(index, INDEX_ORDER);
     }
+    codebook.append_with_length(out, SHAPE_BITS_ORDER);
 }

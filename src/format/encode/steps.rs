@@ -8,8 +8,8 @@ use super::literals::{Literals, literal_hash};
 use super::order::Renumbering;
 use super::tally::Key;
 use crate::format::family::MAX_SHAPE_WORDS;
+use crate::format::place::Place;
 use crate::format::prediction::{BUCKETS, Registers, base, bucket_of};
-use crate::format::slot::Place;
 use crate::ir::word::{Tag, Word};
 
 /// Small enough for the batch to stay in the first cache.
@@ -66,7 +66,7 @@ pub(super) struct Batch {
 type Origin = (u32, u32);
 
 impl Batch {
-    pub(super) fn new() -> Self {
+    pub(super) const fn new() -> Self {
         let [values, here, block, previous, highest, latest, symbols, distances, literal_hashes] = [[0; ROOM]; _];
         let contexts = [0; ROOM];
         Self {
@@ -83,6 +83,11 @@ impl Batch {
             distances,
             literal_hashes,
         }
+    }
+
+    /// Only instructions set places, and elsewhere they must be zero.
+    pub(super) fn forget_places(&mut self) {
+        (self.here, self.block) = ([0; _], [0; _]);
     }
 
     pub(super) fn clear(&mut self) {
@@ -202,7 +207,7 @@ impl Batch {
     /// Gives each word its key. It is a literal if it can be, unless a register holds the very word.
     #[inline(always)]
     pub(super) fn make_keys(&self, literals: &Literals, keys: &mut [Key; ROOM]) -> usize {
-        let len = self.len.min(ROOM);
+        let (len, literals) = (self.len.min(ROOM), literals.view());
         for (at, key) in keys[..len].iter_mut().enumerate() {
             let (context, step) = (self.contexts[at], self.symbols[at]);
             let (literal, is_literal) = literals.symbol(context.into(), self.values[at], self.literal_hashes[at]);
@@ -220,6 +225,8 @@ pub(super) struct Number {
 }
 
 impl Number {
+    pub(super) const ZERO: Self = Self { context: 0, value: 0 };
+
     #[inline(always)]
     pub(super) fn new(context: usize, value: u32) -> Self {
         Self { context: context as u32, value }

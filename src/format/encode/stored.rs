@@ -3,7 +3,7 @@
 use super::order::Renumbering;
 use super::patterns::Candidate;
 use crate::format::family::{MAX_SHAPE_WORDS, function_kind};
-use crate::format::slot::Place;
+use crate::format::place::Place;
 use crate::ir::body::InstData;
 use crate::ir::table::{Entry, Storage};
 use crate::ir::word::Word;

@@ -7,12 +7,12 @@ use super::effort::Effort;
 use super::matches::{Match, Matcher, PADDING, word_at};
 use super::page::{Buffers, PageCoder};
 use super::steps::Number;
+use crate::bitstream::on_best_cpu;
 use crate::format::adaptive;
 use crate::format::family::{Family, string};
 use crate::format::strings::{
     DICTIONARY, DIGIT_BITS, DIGITS, EACH_BYTE, LONG_MATCH, LONG_RUN, MIN_MATCH, distance_context,
 };
-use crate::format::wide_cpu::on_best_cpu;
 
 /// This many bytes take about as long to code as a record.
 const BYTES_PER_RECORD: usize = 16;
@@ -28,7 +28,6 @@ pub(super) struct StringContent<'m> {
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    matcher: Matcher,
     text: Vec<u8>,
     /// The bytes that no match covers.
     bytes: Vec<u8>,
@@ -49,8 +48,8 @@ impl Scratch {
     /// Finds the sequences and the bytes of the text, and writes its digits. Returns how many those are.
     #[inline(always)]
     fn parse<const THOROUGH: bool>(&mut self, first: usize, coder: &mut PageCoder<'_>) -> usize {
-        let (Self { matcher, text, bytes, sequences, .. }, mut digits) = (self, 0);
-        let last_run = matcher.parse::<THOROUGH>(
+        let (Self { text, bytes, sequences, .. }, mut digits) = (self, 0);
+        let last_run = Matcher::new(first > 0).parse::<THOROUGH>(
             text,
             first,
             #[inline(always)]
@@ -116,16 +115,19 @@ impl Content for StringContent<'_> {
 
     fn code(&self, items: Range<usize>, _: usize, coder: &mut PageCoder<'_>, scratch: &mut Scratch) -> u32 {
         let dictionary = if items.start == 0 { DICTIONARY } else { &[] };
+        let len: usize = self.strings[items.clone()].iter().map(|string| string.len()).sum();
         scratch.text.clear();
+        scratch.text.reserve(dictionary.len() + len + PADDING);
         scratch.text.extend_from_slice(dictionary);
         for string in &self.strings[items] {
             coder.number(string::LENGTH, string.len() as u32);
             scratch.text.extend_from_slice(string);
         }
-        let len = scratch.text.len() - dictionary.len();
         scratch.text.extend([0; PADDING]);
         scratch.bytes.clear();
+        scratch.bytes.reserve(len.min(1 << 10) + 16);
         scratch.sequences.clear();
+        scratch.sequences.reserve(len.min(1 << 10));
         let digits = match self.effort.is_thorough {
             true => scratch.parse::<true>(dictionary.len(), coder),
             false => on_best_cpu!(scratch.parse::<false>(dictionary.len(), coder)),

@@ -93,18 +93,32 @@ impl Tally {
     /// Counts some keys, and puts the id of each in `ids`.
     #[inline(always)]
     pub(super) fn count_all(&mut self, keys: &[Key], ids: &mut [u32]) {
-        let (mut at, ids) = (0, &mut ids[..keys.len()]);
-        loop {
-            let (starts, counts) = (&self.starts[..], &mut self.counts[..]);
-            while let Some(key) = keys.get(at)
-                && let start @ 1.. = starts[key.0 as usize / ROW]
-            {
-                let id = start + key.0 % ROW as u32;
-                (ids[at], counts[id as usize]) = (id, counts[id as usize].saturating_add(1));
-                at += 1;
-            }
-            let Some(&key) = keys.get(at) else { return };
-            self.add(key);
+        let (starts, counts) = (&self.starts[..], &mut self.counts[..]);
+        for (key, id) in keys.iter().zip(&mut *ids) {
+            *id = starts[key.0 as usize / ROW] + key.0 % ROW as u32;
+            counts[*id as usize] = counts[*id as usize].saturating_add(1);
+        }
+        if counts[..ROW].iter().fold(0, |any, count| any | count) != 0 {
+            self.count_new(keys, ids);
+        }
+    }
+
+    /// Counts the keys that had no row.
+    #[inline(never)]
+    fn count_new(&mut self, keys: &[Key], ids: &mut [u32]) {
+        self.counts[..ROW].fill(0);
+        for (&key, id) in keys.iter().zip(ids).filter(|(_, id)| **id < ROW as u32) {
+            *id = self.add(key);
+            self.counts[*id as usize] += 1;
+        }
+    }
+
+    /// Puts the id of each key in `ids`.
+    #[inline(always)]
+    pub(super) fn find_all(&self, keys: &[Key], ids: &mut [u32]) {
+        let starts = &self.starts[..];
+        for (key, id) in keys.iter().zip(ids) {
+            *id = starts[key.0 as usize / ROW] + key.0 % ROW as u32;
         }
     }
 }

@@ -2,22 +2,22 @@
 
 use std::borrow::Cow;
 
-use super::fields::{Entry, Field, Fields, joined};
-use super::steps::ROOM;
+use super::book::Alphabet;
+use super::fields::{Entry, Field, Fields, ROOM, joined};
 use super::tally::{Key, ROW, Tally};
-use crate::bitstream::{BitWriter, golomb_halves};
+use crate::bitstream::on_best_cpu;
+use crate::bitstream::{BitWriter, golomb_halves, ones};
 use crate::format::container::write_varint;
 use crate::format::prediction::{
-    BASE_ORDER, BUCKETS, ESCAPE_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, STEP_ORDER, zigzag,
+    BASE_ORDER, BUCKETS, ESCAPE_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, STEP_ORDER, base, class_and_index, zigzag,
 };
-use crate::format::wide_cpu::on_best_cpu;
 
 /// A token has a key's id above this many of the lowest bits of a distance.
 const DISTANCE_BITS: u32 = 13;
 /// Distances from here on, up or down, have more extra bits than that.
 const FAR: u32 = 4 << DISTANCE_BITS;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Stream {
     tokens: Vec<u32>,
     /// The key and distance of each value that fits no token. Its token is zero.
@@ -25,6 +25,8 @@ pub(super) struct Stream {
 }
 
 impl Stream {
+    const EMPTY: Self = Self { tokens: Vec::new(), large: Vec::new() };
+
     pub(super) fn clear(&mut self) {
         self.tokens.clear();
         self.large.clear();
@@ -41,20 +43,27 @@ impl Stream {
             all_fit &= fits(id, distance);
             ((id << DISTANCE_BITS) | (distance % (1 << DISTANCE_BITS))) * u32::from(fits(id, distance))
         }));
-        if !all_fit {
-            let large = self.tokens[first..].iter().enumerate().filter(|(_, token)| **token == 0);
-            self.large.extend(large.map(|(at, _)| (keys[at], distances[at])));
+        for (chunk, tokens) in self.tokens[first..].chunks(32).enumerate().take_while(|_| !all_fit) {
+            let large = tokens.iter().zip(0..).fold(0u32, |large, (&token, at)| large | u32::from(token == 0) << at);
+            for at in ones(large.into()) {
+                self.large.push((keys[32 * chunk + at], distances[32 * chunk + at]));
+            }
         }
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct PageTokens {
     pub(super) count: u32,
     pub(super) numbers: Stream,
     /// Bits that stand ahead of the words.
     pub(super) plain: BitWriter,
     pub(super) words: Stream,
+}
+
+impl PageTokens {
+    pub(super) const EMPTY: Self =
+        Self { count: 0, numbers: Stream::EMPTY, plain: BitWriter::new(), words: Stream::EMPTY };
 }
 
 /// The codes of a block.
@@ -64,12 +73,13 @@ pub(super) struct Codes {
     pub(super) owners: Vec<u16>,
     /// By id.
     pub(super) entries: Vec<Entry>,
-    /// By context, and zero where there is no code.
+    /// By context, and empty where there is no code.
     pub(super) escapes: Vec<Entry>,
 }
 
 /// Writes pages whose tokens have the ids of one tally.
 pub(super) struct TokenWriter<'a> {
+    alphabet: &'a Alphabet,
     codes: &'a Codes,
     tally: &'a Tally,
     entries: Cow<'a, [Entry]>,
@@ -78,16 +88,11 @@ pub(super) struct TokenWriter<'a> {
 }
 
 /// Buffers that are kept from page to page.
+#[derive(Default)]
 pub(super) struct Output {
     fields: Box<Fields>,
     numbers: BitWriter,
     words: BitWriter,
-}
-
-impl Default for Output {
-    fn default() -> Self {
-        Self { fields: Box::new(Fields::new()), numbers: BitWriter::new(), words: BitWriter::new() }
-    }
 }
 
 impl Codes {
@@ -111,13 +116,13 @@ impl Codes {
 }
 
 impl<'a> TokenWriter<'a> {
-    pub(super) fn new(codes: &'a Codes, tally: &'a Tally, has_words: bool) -> Self {
+    pub(super) fn new(alphabet: &'a Alphabet, codes: &'a Codes, tally: &'a Tally, has_words: bool) -> Self {
         let entries = if std::ptr::eq(tally, &codes.tally) {
             Cow::Borrowed(&codes.entries[..])
         } else {
             codes.entries_for(tally).into()
         };
-        Self { codes, tally, entries, has_words }
+        Self { alphabet, codes, tally, entries, has_words }
     }
 
     pub(super) fn write(&self, page: &PageTokens, Output { fields, numbers, words }: &mut Output) -> Vec<u8> {
@@ -136,17 +141,15 @@ impl<'a> TokenWriter<'a> {
     #[inline(never)]
     fn write_stream(&self, stream: &Stream, is_word: bool, fields: &mut Fields, out: &mut BitWriter) {
         let (mut large, entries) = (stream.large.iter(), &self.entries[..]);
+        let mut rare = |token: u32| {
+            let (key, distance) = match token {
+                0 => *large.next().expect("each such token has its value"),
+                token => (self.tally.key(token >> DISTANCE_BITS), token),
+            };
+            self.rare_value(key, distance, is_word)
+        };
         on_best_cpu!(for tokens in stream.tokens.chunks(ROOM) {
-            for (at, &token) in tokens.iter().enumerate().take(ROOM) {
-                (fields.entries[at], fields.distances[at]) = (entries[(token >> DISTANCE_BITS) as usize], token);
-            }
-            fields.write(tokens.len(), out, |at| {
-                let (key, distance) = match tokens[at] {
-                    0 => *large.next().expect("each such token has its value"),
-                    token => (self.tally.key(token >> DISTANCE_BITS), token),
-                };
-                self.rare_value(key, distance, is_word)
-            });
+            fields.write(tokens, |token| entries[(token >> DISTANCE_BITS) as usize], &mut rare, out);
         });
     }
 
@@ -157,11 +160,17 @@ impl<'a> TokenWriter<'a> {
         if entry != Entry::ABSENT {
             return [entry.field(distance), (0, 0)];
         }
-        let ((least, extra_bits), escape) = (key.range(), self.codes.escapes[self.codes.owned(key).context()]);
-        let distance = least.wrapping_add(distance & ((1 << extra_bits) - 1));
-        let order = if escape == Entry(0) { 0 } else { ESCAPE_ORDER };
+        let escape = self.codes.escapes[self.codes.owned(key).context()];
+        let (base, distance) = if key.symbol() >= Key::LITERALS {
+            let (class, index) = class_and_index(self.alphabet.literals.value(key.context(), key.symbol()));
+            (base::FIRST + 3 * class, index)
+        } else {
+            let (least, extra_bits) = key.range();
+            (key.symbol() / BUCKETS, least.wrapping_add(distance & ((1 << extra_bits) - 1)))
+        };
+        let order = if escape == Entry::EMPTY { 0 } else { ESCAPE_ORDER };
         let (head, [zeros, rest]) = if is_word {
-            let [zeros, rest] = golomb_halves(key.symbol() / BUCKETS, BASE_ORDER);
+            let [zeros, rest] = golomb_halves(base, BASE_ORDER);
             (joined(zeros, rest), golomb_halves(zigzag(distance), STEP_ORDER + order))
         } else {
             ((0, 0), golomb_halves(distance, NUMBER_ORDER + order))

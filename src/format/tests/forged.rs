@@ -4,14 +4,14 @@ use super::increment;
 use crate::bitstream::BitWriter;
 use crate::format::container::{Block, BlockKind, Encoding, Page, Source, write_file};
 use crate::format::decode::{Codebook, File, decode_functions};
-use crate::format::family::{Family, has, mode};
+use crate::format::family::{Family, has, lane, mode};
 use crate::format::prediction::{
-    BASE_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, STEP_ORDER, base, class_and_index, zigzag,
+    BASE_ORDER, CODE_BITS_ORDER, NUMBER_ORDER, PAGE_COUNT_ORDER, STEP_ORDER, base, class_and_index, zigzag,
 };
 use crate::format::repair_checksums;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{DebugLoc, NodeId, TypeId, instructions, nodes, types};
-use crate::{Error, ErrorKind, Module, Release};
+use crate::{Error, ErrorKind, Module, Reader, Release};
 
 /// A page in which every value is escaped.
 fn page(count: usize, numbers: &[u32], words: &[Word]) -> Vec<u8> {
@@ -113,6 +113,31 @@ fn a_location_must_be_whole_and_in_range() {
     for unknown in [placed + mode::LONG_ATOM_STEP, mode::NEW + mode::ALL + 1] {
         assert_refused(location(unknown, &[], &[]), ErrorKind::Unsupported, "upgrade irpack");
     }
+}
+
+#[test]
+fn a_broken_code_stops_a_load_and_any_look_up_that_needs_it() {
+    // A list of named metadata, with a codebook whose only code has three symbols of one bit.
+    let file = |lane: usize| {
+        let (mut codebook, mut code) = (BitWriter::new(), BitWriter::new());
+        [(0, 0), (1, 0), (0, 0), (lane as u32, 1)]
+            .into_iter()
+            .for_each(|(value, order)| codebook.write_golomb(value, order));
+        code.write_golomb(3, 0);
+        codebook.append_with_length(&mut code, CODE_BITS_ORDER);
+        codebook.write_golomb(0, 0);
+        let pages = vec![Page { bytes: page(1, &[1, 1, 0], &[Word::new(Tag::String, 0)]), items: 1 }];
+        let roots =
+            Block { kind: BlockKind::Roots, encoding: Encoding::Indexed, codebook: codebook.into_bytes(), pages };
+        let strings = Block::without_codebook(BlockKind::Strings, Encoding::Original, vec![stored_strings(&[b"list"])]);
+        write_file(Release::LLVM_22, vec![strings, roots])
+    };
+    let has_list = |file: &[u8]| Ok(Reader::new(file)?.metadata_named("list")?.is_some());
+    let (used, unused) = (file(lane::NEXT_SHAPE), file(lane::NAME));
+    assert_refused(Module::from_bytes(&used), ErrorKind::Malformed, "too many symbols");
+    assert_refused(Module::from_bytes(&unused), ErrorKind::Malformed, "too many symbols");
+    assert_refused(has_list(&used), ErrorKind::Malformed, "too many symbols");
+    assert!(has_list(&unused).unwrap());
 }
 
 #[test]

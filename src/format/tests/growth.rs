@@ -1,7 +1,7 @@
 //! Files from a later version.
 
 use super::increment;
-use crate::format::container::write_varint;
+use crate::format::container::{Encoding, write_varint};
 use crate::format::repair_checksums;
 use crate::{ErrorKind, FileBlocks, Module, Reader};
 
@@ -50,7 +50,7 @@ fn damage_to_a_skipped_block_is_still_noticed() {
 #[test]
 fn a_required_block_or_encoding_says_to_upgrade() {
     assert_says_to_upgrade(&with_block(increment().to_bytes().unwrap(), 4 * 40, 0));
-    assert_says_to_upgrade(&with_block(increment().to_bytes().unwrap(), 4 * 12, 4));
+    assert_says_to_upgrade(&with_block(increment().to_bytes().unwrap(), 4 * 12, Encoding::ALL.len() as u64));
 }
 
 #[test]

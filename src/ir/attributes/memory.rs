@@ -140,7 +140,7 @@ impl Memory {
 
     /// What both allow, as for a call and its callee.
     #[must_use]
-    pub fn intersection(self, other: Self) -> Self {
+    pub(crate) fn intersection(self, other: Self) -> Self {
         Self(std::array::from_fn(|at| Access::of_bits(self.0[at] as u64 & other.0[at] as u64)))
     }
 

@@ -76,7 +76,7 @@ impl Module {
     ///
     /// # Errors
     /// If no attribute can hold the value, such as an empty range.
-    pub fn value_attributes(&mut self, value: impl AttributeValue) -> Result<Vec<AttributeId>> {
+    pub(crate) fn value_attributes(&mut self, value: impl AttributeValue) -> Result<Vec<AttributeId>> {
         value.make(self)
     }
 

@@ -100,10 +100,12 @@ impl BodyData {
 
     /// Adds an instruction with no name, location or attachment. In a packed body, the caller must see that a block
     /// ends after it; otherwise it is in no block yet.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_inst(&mut self, kind: Kind, ty: TypeId, record: &[Word]) -> InstId {
         let (id, start) = (InstId::at(next_index(self.insts.len())), self.words.len() as u32);
-        self.words.extend_from_slice(kind.schema().trim(record));
+        // A length that the caller knows at compile time makes the copy a few stores.
+        self.words.extend_from_slice(record);
+        self.words.truncate(start as usize + kind.schema().trim(record).len());
         let len = pool_offset(self.words.len()) - start;
         self.insts.push(InstData { start, len, ty, location: 0, attachments: 0, is_named: false, kind });
         if let Some(links) = &mut self.links {
@@ -130,6 +132,18 @@ impl BodyData {
         if inst.is_named {
             self.words[inst.attachment_range().end] = name;
         }
+    }
+
+    /// The first block of a packed body that does not end at its first terminator.
+    pub(crate) fn first_misshapen_block(&self) -> Option<usize> {
+        let terminators = |insts: &[InstData]| insts.iter().filter(|inst| inst.kind.is_terminator()).count();
+        // If the count is right and every block ends in one, none has a second.
+        let may_have_more = terminators(&self.insts) != self.blocks.len();
+        let is_open = |insts: &[InstData]| insts.last().is_none_or(|last| !last.kind.is_terminator());
+        (0..self.blocks.len()).position(|block| {
+            let insts = &self.insts[self.packed_range(block)];
+            is_open(insts) || may_have_more && terminators(insts) > 1
+        })
     }
 
     pub(crate) fn push_group(&mut self, kind: groups::Kind, words: &[Word]) -> Word {

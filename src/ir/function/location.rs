@@ -60,6 +60,12 @@ impl DebugLoc {
         (!self.inlined_at.is_null()).then_some(NodeId(self.inlined_at))
     }
 
+    /// The node that it is inlined at, or else its scope again, which is cheaper to visit than a branch is.
+    #[inline(always)]
+    pub(crate) fn outermost_node(&self) -> Word {
+        std::hint::select_unpredictable(self.inlined_at.is_null(), self.scope, self.inlined_at)
+    }
+
     /// Whether the source does not spell this code out.
     pub fn is_implicit_code(&self) -> bool {
         self.is_implicit

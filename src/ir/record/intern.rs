@@ -1,7 +1,7 @@
 //! Adding strings and records to a module, so that equal ones are one.
 
 use std::collections::BTreeSet;
-use std::hash::{BuildHasher, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::OnceLock;
 
 use foldhash::fast::RandomState;
@@ -36,17 +36,26 @@ pub(crate) struct Interner {
     pub(super) reserved: OnceLock<Box<Reserved>>,
 }
 
-impl Interner {
-    #[inline]
-    fn hash_record(&self, kind: u8, words: &[Word]) -> u32 {
-        let mut hasher = self.hasher.build_hasher();
+/// The kind and the words of a record.
+#[derive(PartialEq, Eq)]
+pub(super) struct Content<'a>(pub(super) u8, pub(super) &'a [Word]);
+
+impl Hash for Content<'_> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
         let joined =
             |start: u32, words: &[Word]| words.iter().fold(start.into(), |all: u128, it| all << 32 | u128::from(it.0));
         // Four words take one multiplication.
-        let (fours, rest) = words.as_chunks::<4>();
+        let (fours, rest) = self.1.as_chunks::<4>();
         fours.iter().for_each(|four| hasher.write_u128(joined(0, four)));
-        hasher.write_u128(joined(u32::from(kind) | (words.len() as u32) << 8, rest));
-        hasher.finish() as u32
+        hasher.write_u128(joined(u32::from(self.0) | (self.1.len() as u32) << 8, rest));
+    }
+}
+
+impl Interner {
+    #[inline]
+    fn hash_record(&self, kind: u8, words: &[Word]) -> u32 {
+        self.hasher.hash_one(Content(kind, words)) as u32
     }
 
     pub(super) fn find_string(&self, strings: &Strings, string: &[u8]) -> Option<usize> {

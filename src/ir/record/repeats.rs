@@ -2,30 +2,30 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use bitvec::vec::BitVec;
 use foldhash::HashSet;
 use foldhash::quality::RandomState;
 
+use super::intern::Content;
 use crate::ir::module::Module;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, Word};
 
 impl Module {
     /// The chosen uniqued records of a table that equal an earlier one.
-    pub(crate) fn repeated_records(&self, tag: Tag, chosen: &BitVec) -> Vec<Word> {
+    pub(crate) fn repeated_records(&self, tag: Tag, chosen: impl Iterator<Item = usize>) -> Vec<Word> {
         let table = self.table(tag);
-        let content = |index: usize| {
-            let entry = &table.entries[index];
-            (entry.storage == Storage::Uniqued).then(|| (entry.kind, table.words_of(index)))
-        };
-        repeats(chosen, content).into_iter().map(|index| Word::new(tag, index)).collect()
+        let uniqued = chosen.filter(|&index| table.entries[index].storage == Storage::Uniqued);
+        let content = |index: usize| Content(table.entries[index].kind, table.words_of(index));
+        repeats(uniqued, content).into_iter().map(|index| Word::new(tag, index)).collect()
+    }
+
+    pub(crate) fn has_repeats(&self, tag: Tag) -> bool {
+        !self.repeated_records(tag, 0..self.table(tag).len()).is_empty()
     }
 
     /// Merges the records that were made equal behind the back of the interner.
     pub(crate) fn merge_repeats(&mut self, tags: &[Tag]) {
-        let has_repeats =
-            |tag: Tag| !self.repeated_records(tag, &BitVec::repeat(true, self.table(tag).len())).is_empty();
-        if tags.iter().copied().any(has_repeats) {
+        if tags.iter().any(|&tag| self.has_repeats(tag)) {
             self.merge_duplicates();
         }
     }
@@ -35,13 +35,11 @@ impl Module {
 ///
 /// A set of all the keys of a large module outgrows the cache. So a bitmap of hashes first finds the few that can be
 /// equal.
-pub(crate) fn repeats<K: Hash + Eq>(chosen: &BitVec, key: impl Fn(usize) -> Option<K>) -> Vec<usize> {
-    let (hasher, count) = (RandomState::default(), chosen.count_ones());
-    let slots = count.saturating_mul(16).min(u32::MAX as usize / 8);
-    let mut hashed: Vec<(u32, u32)> = Vec::with_capacity(count);
-    for index in chosen.iter_ones() {
-        hashed.extend(key(index).map(|key| (hasher.hash_one(key) as u32, index as u32)));
-    }
+pub(crate) fn repeats<K: Hash + Eq>(chosen: impl Iterator<Item = usize>, key: impl Fn(usize) -> K) -> Vec<usize> {
+    let hasher = RandomState::default();
+    let mut hashed: Vec<(u32, u32)> = Vec::with_capacity(chosen.size_hint().1.unwrap_or(0));
+    chosen.for_each(|index| hashed.push((hasher.hash_one(key(index)) as u32, index as u32)));
+    let slots = hashed.len().saturating_mul(16).min(u32::MAX as usize / 8);
     // Two bits for each slot: taken, and shared. In a loop this short, the cache misses overlap.
     let mut marks = vec![0u8; slots.div_ceil(4)];
     let place = |hash: u32| {
@@ -68,9 +66,8 @@ mod tests {
 
     #[test]
     fn repeats_are_the_later_chosen_indexes_of_each_key() {
-        let chosen: BitVec = (0..5000).map(|index| index != 3).collect();
-        let found = repeats(&chosen, |index| (index != 5).then_some(index % 4990));
+        let found = repeats((0..5000).filter(|index| ![3, 5].contains(index)), |index| index % 4990);
         assert_eq!(found, [4990, 4991, 4992, 4994, 4996, 4997, 4998, 4999]);
-        assert!(repeats(&BitVec::new(), Some).is_empty());
+        assert!(repeats(0..0, Some).is_empty());
     }
 }

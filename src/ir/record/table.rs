@@ -61,6 +61,29 @@ pub(crate) fn next_index(len: usize) -> usize {
     len
 }
 
+/// Puts some runs of a pool end to end in `room`. One loop can then go through them, and their cache misses overlap.
+#[inline]
+pub(crate) fn gather<'r>(
+    pool: &[Word],
+    runs: impl Iterator<Item = Range<usize>>,
+    room: &'r mut Vec<Word>,
+) -> &'r mut [Word] {
+    const USUAL: usize = 16;
+    let mut len = 0;
+    for run in runs {
+        let run_len = run.end - run.start;
+        if room.len() < len + run_len + USUAL {
+            room.resize(2 * len + run_len + USUAL, Word::NULL);
+        }
+        match pool.get(run.start..run.start + USUAL) {
+            Some(words) if run_len <= USUAL => room[len..len + USUAL].copy_from_slice(words),
+            _ => room[len..len + run_len].copy_from_slice(&pool[run]),
+        }
+        len += run_len;
+    }
+    &mut room[..len]
+}
+
 impl Table {
     #[inline]
     pub(crate) fn len(&self) -> usize {

@@ -7,7 +7,7 @@ use super::offsets::Offsets;
 use super::replay::{gap, predict};
 use super::tape::Tape;
 use super::{NO_PREDICTOR, PREDICTOR, compress, original};
-use crate::bitstream::{BitCursor, Dissector, Encoder, Fields, Item};
+use crate::bitstream::{BitCursor, Dissector, Encoder, Fields, Item, RecordBuffer};
 use crate::error::{Result, ensure, error};
 use crate::ir::Module;
 use crate::ir::module::exact::Exact;
@@ -63,7 +63,9 @@ impl<'a> Keeper<'a> {
     }
 
     fn parts(mut self, file: &[u8], streams: &[std::ops::Range<usize>]) -> Result<Vec<Vec<u8>>> {
-        let (mut dissector, mut offsets, mut operands, mut end) = (Dissector::new(), Offsets::default(), Vec::new(), 0);
+        let (mut dissector, mut offsets, mut operands, mut end) =
+            (Dissector::new(), Offsets::default(), RecordBuffer::new(), 0);
+        self.tape.reserve_for(streams.iter().map(|stream| stream.len()).sum::<usize>() / self.modules.len().max(1));
         for stream in streams {
             let start = stream.start + MAGIC.len();
             self.push(true, gap(file.get(end..start).ok_or_else(|| error!(Malformed, "streams overlap"))?))?;
@@ -107,15 +109,19 @@ impl<'a> Keeper<'a> {
         ensure!(!trace.is_outdated, Unsupported, "a module that was raised cannot be predicted");
         let module = &*module.packed()?;
         // A file does not say whether its writer sorted constants.
-        let [sorted, unsorted] = [true, false].map(|sorts_constants| {
+        let attempt = |sorts_constants: bool| {
             let mut coder = Encoder::new();
             coder.flag(context::SORTS_CONSTANTS, 0, sorts_constants);
-            let orders =
-                Orders::of(module, sorts_constants, &mut ListEncoder { coder: &mut coder, module, trace }, budget);
-            orders.map(|orders| (orders, coder))
-        });
-        let (orders, coder) = std::cmp::min_by_key(sorted?, unsorted?, |(_, coder)| coder.arithmetic.len());
-        let (mut predicted, mut room) = (Tape::default(), Ok(()));
+            let mut lists = ListEncoder { coder: &mut coder, module, trace, has_corrected_constants: false };
+            let (orders, may_be_bettered) =
+                (Orders::of(module, sorts_constants, &mut lists, budget)?, lists.has_corrected_constants);
+            Ok::<_, crate::Error>((orders, coder, may_be_bettered))
+        };
+        let (orders, coder, _) = match attempt(true)? {
+            sorted @ (_, _, true) => std::cmp::min_by_key(sorted, attempt(false)?, |it| it.1.arithmetic.len()),
+            sorted => sorted,
+        };
+        let (mut predicted, mut room) = (Tape::with_room_of(&self.tape), Ok(()));
         predict(&orders, &mut |item| {
             if room.is_ok() {
                 room = budget.charge(Tape::cost(item), 1).map(|()| predicted.push(item));

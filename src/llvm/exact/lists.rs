@@ -28,6 +28,7 @@ pub(super) struct ListEncoder<'a> {
     pub(super) coder: &'a mut Encoder,
     pub(super) module: &'a Module,
     pub(super) trace: &'a Trace,
+    pub(super) has_corrected_constants: bool,
 }
 
 impl ListEncoder<'_> {
@@ -61,6 +62,7 @@ impl Corrector for ListEncoder<'_> {
             items.truncate(predicted);
             return Ok(());
         }
+        self.has_corrected_constants |= matches!(list, List::Values | List::Constants(_));
         self.coder.step(of_len, (seen.len() as u64).wrapping_sub(predicted as u64));
         let mut unused: HashMap<Word, usize> = items.iter().copied().zip(0..).collect();
         let places: Vec<Option<usize>> = seen.iter().map(|word| unused.remove(word)).collect();

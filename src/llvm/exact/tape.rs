@@ -8,21 +8,35 @@ enum Held {
     /// With the position after the block's end.
     Enter(u32, usize),
     Exit,
-    Record {
-        code: u32,
-        operands: Range<usize>,
-        blob: Option<Box<[u8]>>,
-    },
+    /// With the position of its first operand, and how many it has.
+    Record(u32, usize, u32),
+    /// One with a blob or a vast number of operands, by its position among those.
+    Large(usize),
 }
+
+type LargeRecord = (u32, Box<[u64]>, Option<Box<[u8]>>);
 
 #[derive(Default)]
 pub(super) struct Tape {
     items: Vec<Held>,
     operands: Vec<u64>,
+    large: Vec<LargeRecord>,
     open: Vec<usize>,
 }
 
 impl Tape {
+    /// Makes room for what this many bytes of bitcode usually hold, since growing would copy it all.
+    pub(super) fn reserve_for(&mut self, bytes: usize) {
+        self.items.reserve(bytes / 8);
+        self.operands.reserve(bytes * 2 / 3);
+    }
+
+    pub(super) fn with_room_of(other: &Self) -> Self {
+        let room = |len: usize| len + len / 16;
+        let (items, operands) = (Vec::with_capacity(room(other.len())), Vec::with_capacity(room(other.operands.len())));
+        Self { items, operands, ..Self::default() }
+    }
+
     /// About the memory that an item takes.
     pub(super) fn cost(item: Item<'_>) -> u64 {
         let Item::Record(fields) = item else { return size_of::<Held>() as u64 };
@@ -42,10 +56,13 @@ impl Tape {
                 }
                 Held::Exit
             }
+            Item::Record(Fields { code, operands, blob: None }) if u32::try_from(operands.len()).is_ok() => {
+                self.operands.extend_from_slice(operands);
+                Held::Record(code, self.operands.len() - operands.len(), operands.len() as u32)
+            }
             Item::Record(Fields { code, operands, blob }) => {
-                let start = self.operands.len();
-                self.operands.extend(operands);
-                Held::Record { code, operands: start..self.operands.len(), blob: blob.map(Box::from) }
+                self.large.push((code, operands.into(), blob.map(Box::from)));
+                Held::Large(self.large.len() - 1)
             }
         };
         self.items.push(held);
@@ -59,8 +76,12 @@ impl Tape {
         match &self.items[position] {
             Held::Enter(block, _) => Item::Enter(*block),
             Held::Exit => Item::Exit,
-            Held::Record { code, operands, blob } => {
-                Item::Record(Fields { code: *code, operands: &self.operands[operands.clone()], blob: blob.as_deref() })
+            &Held::Record(code, start, len) => {
+                Item::Record(Fields { code, operands: &self.operands[start..][..len as usize], blob: None })
+            }
+            &Held::Large(position) => {
+                let (code, operands, blob) = &self.large[position];
+                Item::Record(Fields { code: *code, operands, blob: blob.as_deref() })
             }
         }
     }

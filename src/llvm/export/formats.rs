@@ -1,10 +1,15 @@
 //! The abbreviations of each block. A record that fits none is written in full, so these decide only the size.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use super::metadata::write_kinds;
 use super::nodes::{NodeLayout, location_length};
 use super::survey::Survey;
 use crate::bitstream::Operand::{Fixed, Literal, Vbr6, Vbr8};
-use crate::bitstream::{BlockFormat, Operand, Rest};
+use crate::bitstream::{BitWriter, BlockFormat, BlockWriter, Operand, Rest};
 use crate::ir::Module;
+use crate::ir::metadata_kinds::fixed_kinds;
 use crate::ir::nodes::Kind;
 use crate::ir::release::Release;
 use crate::ir::word::Tag;
@@ -14,6 +19,11 @@ use crate::llvm::node_codes::{code_and_form, node_length_for};
 
 const ZERO: Operand = Literal(0);
 
+/// Modules whose numbers fit in this many bits share the formats of their release, since making them costs more than
+/// writing such a module.
+const SMALL_WIDTH: u32 = 8;
+
+#[derive(Clone)]
 pub(super) struct Formats {
     pub(super) identification: BlockFormat,
     pub(super) module: BlockFormat,
@@ -23,6 +33,8 @@ pub(super) struct Formats {
     pub(super) bundle_tags: BlockFormat,
     pub(super) sync_scopes: BlockFormat,
     pub(super) metadata_kinds: BlockFormat,
+    /// The records of the kinds that the release numbers itself, and how many they are.
+    pub(super) fixed_kinds: (BitWriter, usize),
     pub(super) constants: BlockFormat,
     pub(super) metadata: BlockFormat,
     pub(super) function: BlockFormat,
@@ -39,12 +51,26 @@ fn width(most: usize) -> u32 {
 }
 
 impl Formats {
-    pub(super) fn new(module: &Module, survey: &Survey<'_>) -> Self {
-        let release = module.release();
-        let type_width = width(module.table(Tag::Type).len());
-        let node = Fixed(width(survey.most_metadata));
+    pub(super) fn of(module: &Module, survey: &Survey<'_>) -> Cow<'static, Self> {
+        static SMALL: [OnceLock<Formats>; Release::ALL.len()] = [const { OnceLock::new() }; _];
+        let values = survey.globals.len() + survey.module_constants.len();
+        let widths = [module.table(Tag::Type).len(), values, survey.most_metadata].map(width);
+        let is_small = widths.iter().all(|&width| width <= SMALL_WIDTH) && module.header.vendor_operands.is_empty();
+        match Release::ALL.iter().position(|&release| release == module.release()).filter(|_| is_small) {
+            Some(release) => Cow::Borrowed(SMALL[release].get_or_init(|| Self::new(module, [SMALL_WIDTH; 3]))),
+            None => Cow::Owned(Self::new(module, widths)),
+        }
+    }
+
+    /// Of the module, only its release and its vendor's operands count.
+    fn new(module: &Module, [type_width, value_width, node_width]: [u32; 3]) -> Self {
+        let (release, node) = (module.release(), Fixed(node_width));
         let text = |id, code, fields| BlockFormat::new(id).with(code, fields, Rest::Fixed(7));
+        let metadata_kinds = text(block::METADATA_KIND, metadata::KIND, &[Vbr8]);
+        let mut kinds = BlockWriter::inside(&metadata_kinds, BitWriter::new());
+        let count = write_kinds(&mut kinds, 0, fixed_kinds(release));
         Self {
+            fixed_kinds: (kinds.bits, count),
             identification: text(block::IDENTIFICATION, identification::STRING, &[]),
             // The offset is filled in later, which needs a field of fixed width.
             module: BlockFormat::new(block::MODULE).with(module::VSTOFFSET, &[Fixed(32)], Rest::None),
@@ -57,8 +83,8 @@ impl Formats {
             attribute_lists: BlockFormat::new(block::PARAMATTR),
             bundle_tags: BlockFormat::new(block::OPERAND_BUNDLE_TAGS),
             sync_scopes: BlockFormat::new(block::SYNC_SCOPE_NAMES),
-            metadata_kinds: text(block::METADATA_KIND, metadata::KIND, &[Vbr8]),
-            constants: constants_format(type_width, width(survey.globals.len() + survey.module_constants.len())),
+            metadata_kinds,
+            constants: constants_format(type_width, value_width),
             metadata: metadata_format(module, node),
             function: function_format(release, node),
             value_names: [symtab::ENTRY, symtab::BBENTRY]

@@ -51,7 +51,7 @@ impl<'m> Exporter<'m> {
         let constants = self.number_constants(survey.constants_of(function), first_constant);
         self.locals.number_results(first_constant + constants.len() as u32);
         self.write_constants(&constants)?;
-        self.write_function_metadata(survey.metadata_of(position))
+        self.write_function_metadata(survey.metadata_of(position), function.debug_records > 0)
     }
 
     /// Declares a function's blocks and makes it the current one. Returns the number after its arguments.
@@ -89,29 +89,19 @@ impl<'m> Exporter<'m> {
 
     pub(super) fn write_blocks(&mut self) -> Result<()> {
         let body = self.locals.body;
+        // A reader starts the next block at each terminator.
+        if let Some(block) = body.first_misshapen_block() {
+            return Err(self.in_block(inexpressible("a block that does not end at its first terminator"), block));
+        }
         let (mut start, mut last_location) = (0, None);
-        for (number, block) in body.blocks.iter().enumerate() {
-            let end = block.end as usize;
-            // A reader starts the next block at each terminator.
-            if body.insts[start..end].iter().position(|inst| inst.kind.is_terminator()).map(|at| start + at + 1)
-                != Some(end)
-            {
-                return Err(self.in_block(inexpressible("a block that does not end at its first terminator"), number));
+        for (position, inst) in body.insts.iter().enumerate().filter(|(_, inst)| !inst.kind.is_debug_record()) {
+            let written = self.write_instruction(inst).and_then(|()| self.write_location(inst, &mut last_location));
+            written.map_err(|error| self.in_instruction(error, position))?;
+            // Debug records are stored after the instruction that they stand before.
+            for record in start..position {
+                self.write_debug_record(record).map_err(|error| self.in_instruction(error, record))?;
             }
-            let positions = start..end;
-            for position in positions {
-                let inst = &body.insts[position];
-                if inst.kind.is_debug_record() {
-                    continue;
-                }
-                let written = self.write_instruction(inst).and_then(|()| self.write_location(inst, &mut last_location));
-                written.map_err(|error| self.in_instruction(error, position))?;
-                // Debug records are stored after the instruction that they stand before.
-                for record in start..position {
-                    self.write_debug_record(record).map_err(|error| self.in_instruction(error, record))?;
-                }
-                start = position + 1;
-            }
+            start = position + 1;
         }
         Ok(())
     }

@@ -93,7 +93,7 @@ impl Locals<'_> {
 
 impl<'m> Exporter<'m> {
     /// Writes the function's block of metadata, if it needs one. `own` is what no other function reaches.
-    pub(super) fn write_function_metadata(&mut self, own: &[Word]) -> Result<()> {
+    pub(super) fn write_function_metadata(&mut self, own: &[Word], has_debug_records: bool) -> Result<()> {
         let body = self.locals.body;
         self.locals.start_metadata_at((self.survey.module_metadata().len() + own.len()) as u32);
         if !own.is_empty() {
@@ -101,7 +101,8 @@ impl<'m> Exporter<'m> {
             let records = self.write_strings(own);
             records.iter().try_for_each(|&word| self.write_metadata(word))?;
         }
-        for (position, inst) in body.insts.iter().enumerate() {
+        let may_wrap = has_debug_records || body.groups.len() > 0;
+        for (position, inst) in body.insts.iter().enumerate().take_while(|_| may_wrap) {
             let written = if inst.kind.is_debug_record() {
                 self.prepare_debug_record(position, inst)
             } else if inst.kind.is_call() && body.groups.len() > 0 {

@@ -2,7 +2,7 @@
 
 use super::Exporter;
 use super::reach::place_of_user;
-use crate::bitstream::BitWriter;
+use crate::bitstream::{BitWriter, BlockWriter};
 use crate::error::Result;
 use crate::ir::word::{Tag, Word};
 use crate::ir::{Global, GlobalId, TypeId};
@@ -10,6 +10,15 @@ use crate::llvm::codes::metadata;
 
 /// With no more records than this, a lazy reader gains nothing from an index.
 const INDEX_THRESHOLD: usize = 25;
+
+/// Writes the records of some kinds, numbered from `first`. Returns the number after the last.
+pub(super) fn write_kinds<'n>(out: &mut BlockWriter<'_>, first: usize, names: impl Iterator<Item = &'n [u8]>) -> usize {
+    names.fold(first, |number, name| {
+        let operands: Vec<u64> = [number as u64].into_iter().chain(name.iter().copied().map(u64::from)).collect();
+        out.record(metadata::KIND, &operands);
+        number + 1
+    })
+}
 
 impl Exporter<'_> {
     /// The number of a string, a node, or a constant that a node names.
@@ -26,10 +35,9 @@ impl Exporter<'_> {
 
     pub(super) fn write_metadata_kinds(&mut self) {
         self.out.enter(&self.formats.metadata_kinds);
-        for (number, name) in self.survey.kinds.names.iter().enumerate() {
-            self.push_len(number);
-            self.emit_text(metadata::KIND, name);
-        }
+        let (records, count) = &self.formats.fixed_kinds;
+        let first = if self.out.try_append(records) { *count } else { 0 };
+        write_kinds(&mut self.out, first, self.survey.kinds.names[first..].iter().copied());
         self.out.exit();
     }
 

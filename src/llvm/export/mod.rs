@@ -19,6 +19,7 @@ mod instructions;
 mod locals;
 mod lto;
 mod metadata;
+mod names;
 mod nodes;
 mod operands;
 mod ownership;
@@ -34,13 +35,12 @@ mod wrapper;
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
-
 use self::attributes::AttributeTables;
 use self::formats::Formats;
 use self::globals::StringTable;
 use self::locals::Locals;
 pub use self::lto::ExportOptions;
+use self::names::NameTable;
 use self::survey::Survey;
 use self::types::TypeTable;
 use super::codes::{MAGIC, ONLY_RECORD, identification, module};
@@ -100,7 +100,7 @@ impl Module {
         let workers = Workers::new(module.bulk() >= parts::MIN_PARALLEL_BULK);
         let survey = Survey::of(&module, workers);
         reach::check_removed_expressions(&module, &survey)?;
-        let formats = Formats::new(&module, &survey);
+        let formats = Formats::of(&module, &survey);
         // Of what lowering adds, only the globals that carry annotation maps are in a summary.
         let summarised = if self.annotation_maps.is_empty() { &named } else { &module };
         let summary = lto.kind.map(|kind| (summarised.summary_for(kind), summary::summary_format(kind)));
@@ -110,30 +110,6 @@ impl Module {
         let is_large = survey.functions.iter().map(|it| it.body.insts.len()).sum::<usize>() >= parts::MIN_INSTRUCTIONS;
         let bitcode = is_large.then(|| write(Some(workers)).ok()).flatten().map_or_else(|| write(None), Ok)?;
         Ok(wrapper::wrap(bitcode, module.target_triple()))
-    }
-}
-
-/// Names, numbered from zero in the order of their first use.
-#[derive(Clone, Default)]
-struct NameTable<'m> {
-    names: Vec<&'m [u8]>,
-    numbers: HashMap<&'m [u8], u32>,
-}
-
-impl<'m> NameTable<'m> {
-    fn starting_with(names: impl IntoIterator<Item = &'m [u8]>) -> Self {
-        let mut table = Self::default();
-        for name in names {
-            table.number(name);
-        }
-        table
-    }
-
-    fn number(&mut self, name: &'m [u8]) -> u32 {
-        *self.numbers.entry(name).or_insert_with(|| {
-            self.names.push(name);
-            self.names.len() as u32 - 1
-        })
     }
 }
 
@@ -206,12 +182,10 @@ impl<'m> Exporter<'m> {
         self.number_unused_types()?;
 
         content.push(std::mem::replace(&mut self.out, BlockWriter::new()).bits.into_bytes());
-        content.iter_mut().for_each(Vec::shrink_to_fit);
-        let len: usize = content.iter().map(Vec::len).sum();
-        self.out.bits = BitWriter::with_capacity(len + len / 8 + self.strings.len() + (32 << 10));
         let module_start = self.write_tables();
         let content_start = self.out.bits.bit_len();
-        content.into_iter().for_each(|part| self.out.bits.write_bytes(&part));
+        let len: usize = content.iter().map(Vec::len).sum();
+        self.out.bits.write_parts(content, len / 32 + self.strings.len() + 1024);
         if let Some(field) = index_offset_field {
             self.out.bits.patch_u32(content_start + field, (self.out.bits.bit_len() / 32) as u32);
             self.write_function_index(&starts, content_start);

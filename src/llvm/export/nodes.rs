@@ -35,6 +35,7 @@ pub(super) fn location_length(release: Release) -> usize {
 }
 
 /// How one release writes one kind of node.
+#[derive(Clone)]
 pub(super) struct NodeLayout {
     code: u32,
     form: u64,

@@ -8,9 +8,9 @@ use foldhash::HashMap;
 use super::ownership::{ConstantOwners, MODULE, MetadataMap, MetadataOwners, Owner};
 use super::walk::Walk;
 use super::{NameTable, UNNUMBERED};
-use crate::ir::body::BodyData;
+use crate::ir::body::{BodyData, InstData};
 use crate::ir::metadata_kinds::fixed_kinds;
-use crate::ir::table::Storage;
+use crate::ir::table::{Storage, gather};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{ComdatId, GlobalId, Module, groups};
 use crate::parallel::Workers;
@@ -20,7 +20,7 @@ pub(super) struct FunctionSurvey<'m> {
     pub(super) id: GlobalId,
     pub(super) body: &'m BodyData,
     constants: Range<usize>,
-    debug_records: usize,
+    pub(super) debug_records: usize,
 }
 
 pub(super) struct Survey<'m> {
@@ -65,6 +65,16 @@ fn has_tag(word: Word, tags: u32) -> bool {
     tags >> (word.0 >> Word::INDEX_BITS) & 1 == 1
 }
 
+/// Moves the words with some tags to the front, with no branch that depends on them. Returns how many they are.
+fn keep_tags(words: &mut [Word], tags: u32) -> usize {
+    let mut len = 0;
+    for at in 0..words.len() {
+        words[len] = words[at];
+        len += usize::from(has_tag(words[at], tags));
+    }
+    len
+}
+
 impl<'m> MetadataSurveyor<'m> {
     fn attachment(&mut self, kind: Word, node: Word, owner: Owner) {
         self.kind_numbers.entry(kind).or_insert_with(|| self.kinds.number(self.module.bytes(kind)));
@@ -91,23 +101,20 @@ impl<'m> MetadataSurveyor<'m> {
 
     /// Returns how many debug records the function has.
     fn function(&mut self, id: GlobalId, body: &'m BodyData, owner: Owner) -> usize {
-        let (mut debug_records, mut last_location) = (0, 0);
+        let mut debug_records = 0;
         self.attachments_of(id, owner);
         for inst in &body.insts {
             debug_records += usize::from(inst.kind.is_debug_record());
             // Any other takes no metadata, and its string is a sync scope.
-            if inst.kind.is_call() || inst.kind.is_debug_record() {
+            if inst.kind.is_call() | inst.kind.is_debug_record() {
                 self.operands(body, body.record_words(inst), owner);
             }
             for attachment in body.attachment_words(inst).chunks_exact(2) {
                 self.attachment(attachment[0], attachment[1], owner);
             }
-            if let Some(location) = body.location(inst).filter(|_| inst.location != last_location) {
-                last_location = inst.location;
+            if let Some(location) = body.location(inst) {
                 self.metadata.add(&mut self.walk, location.scope, owner);
-                if !location.inlined_at.is_null() {
-                    self.metadata.add(&mut self.walk, location.inlined_at, owner);
-                }
+                self.metadata.add(&mut self.walk, location.outermost_node(), owner);
             }
         }
         debug_records
@@ -133,6 +140,8 @@ struct ValueSurveyor<'m> {
 }
 
 impl<'m> ValueSurveyor<'m> {
+    const TAGS: u32 = Tag::Constant.bit() | Tag::Group.bit() | Tag::Type.bit() | Tag::AttributeList.bit();
+
     #[inline(always)]
     fn list(&mut self, word: Word) {
         if !std::mem::replace(&mut self.is_listed[usize::from(!word.is(Tag::Type))][word.index()], true) {
@@ -141,8 +150,7 @@ impl<'m> ValueSurveyor<'m> {
     }
 
     fn operands(&mut self, body: &BodyData, words: &[Word], owner: Owner) {
-        const TAGS: u32 = Tag::Constant.bit() | Tag::Group.bit() | Tag::Type.bit() | Tag::AttributeList.bit();
-        for &word in words.iter().filter(|&&word| has_tag(word, TAGS)) {
+        for &word in words.iter().filter(|&&word| has_tag(word, Self::TAGS)) {
             match word.tag() {
                 Tag::Constant => self.constants.add(&mut self.walk, word, owner),
                 Tag::Group => self.operands(body, body.group(word).1, owner),
@@ -155,11 +163,14 @@ impl<'m> ValueSurveyor<'m> {
         for &global in globals {
             module.record(global.0).words.iter().for_each(|&word| self.constants.add(&mut self.walk, word, MODULE));
         }
+        let mut room = Vec::new();
         let function = |(owner, (id, body)): (Owner, (GlobalId, &'m BodyData))| {
             let start = self.constants.of_functions.len();
-            for inst in &body.insts {
-                self.list(inst.ty.0);
-                self.operands(body, body.record_words(inst), owner);
+            body.insts.iter().for_each(|inst| self.list(inst.ty.0));
+            for insts in body.insts.chunks(256) {
+                let gathered = gather(&body.words, insts.iter().map(InstData::record_range), &mut room);
+                let len = keep_tags(gathered, Self::TAGS);
+                self.operands(body, &gathered[..len], owner);
             }
             FunctionSurvey { id, body, constants: start..self.constants.of_functions.len(), debug_records: 0 }
         };
@@ -203,7 +214,8 @@ impl<'m> Survey<'m> {
         let globals: Vec<GlobalId> = module.globals().map(|global| global.id()).collect();
         let mut global_numbers = vec![UNNUMBERED; module.table(Tag::Global).len()];
         (0..).zip(&globals).for_each(|(number, global)| global_numbers[global.index()] = number);
-        let fixed = fixed_kinds(module.release()).map(|name| -> &[u8] { name });
+        let mut kinds = NameTable::of_distinct(fixed_kinds(module.release()).map(|name| -> &[u8] { name }));
+        module.custom_metadata_kinds().for_each(|name| _ = kinds.number(name));
         Self {
             globals,
             global_numbers,
@@ -217,7 +229,7 @@ impl<'m> Survey<'m> {
             metadata_starts: vec![0, 0],
             metadata_numbers: MetadataMap::default(),
             most_metadata: 0,
-            kinds: NameTable::starting_with(fixed.chain(module.custom_metadata_kinds())),
+            kinds,
             kind_numbers: HashMap::default(),
         }
     }

@@ -10,6 +10,9 @@ use crate::ir::table::Table;
 use crate::ir::word::{GlobalId, Tag, Word};
 use crate::llvm::codes::metadata;
 
+/// About as many as LLVM lists in every module.
+const USUAL_KINDS: usize = 56;
+
 /// A node on a global or an instruction.
 #[derive(Clone, Copy)]
 pub(super) struct Attachment {
@@ -24,6 +27,8 @@ pub(super) struct Attachment {
 pub(super) struct Kinds {
     /// In file order, each once.
     pub(super) names: Vec<Word>,
+    /// How many of the first have their position as their id, as LLVM writes them all. The others are in `by_id`.
+    in_order: u32,
     by_id: HashMap<u64, u32>,
     by_name: HashMap<Word, u32>,
     /// The position of `dbg`, which on an instruction is its location.
@@ -31,8 +36,19 @@ pub(super) struct Kinds {
     pub(super) on_globals: Vec<Attachment>,
 }
 
+impl Kinds {
+    #[inline]
+    fn position_of(&self, id: u64) -> Option<u32> {
+        if id < self.in_order.into() { Some(id as u32) } else { self.by_id.get(&id).copied() }
+    }
+}
+
 impl Importer<'_> {
     pub(super) fn read_kinds(&mut self) -> Result<()> {
+        let Kinds { names, by_name, .. } = &mut self.kinds;
+        names.reserve(USUAL_KINDS);
+        by_name.reserve(USUAL_KINDS);
+        self.module.reserve_interned(Tag::String, USUAL_KINDS);
         self.each_record(|this, code, operands| match code {
             metadata::KIND => this.read_kind(operands),
             _ => Err(unknown_record(code)),
@@ -51,14 +67,19 @@ impl Importer<'_> {
         if self.module.bytes(name) == b"dbg" {
             kinds.location = Some(position);
         }
-        ensure!(kinds.by_id.insert(id, position).is_none(), Malformed, "metadata kind {id} is named twice");
+        ensure!(kinds.position_of(id).is_none(), Malformed, "metadata kind {id} is named twice");
+        if id == u64::from(position) && position == kinds.in_order {
+            kinds.in_order += 1;
+        } else {
+            kinds.by_id.insert(id, position);
+        }
         Ok(())
     }
 
     #[inline]
     fn read_attachment(&self, owner: u32, operands: &mut Operands<'_>) -> Result<Attachment> {
         let id = operands.next()?;
-        let kind = *self.kinds.by_id.get(&id).ok_or_else(|| missing("metadata kind", id))?;
+        let kind = self.kinds.position_of(id).ok_or_else(|| missing("metadata kind", id))?;
         Ok(Attachment { owner, kind, node: self.node_at(operands.next()?)? })
     }
 
@@ -106,10 +127,12 @@ impl Importer<'_> {
 
     /// Lists the module's own kinds, and returns the place of each kind in the order of attachments.
     pub(super) fn rank_kinds(&mut self) -> Vec<usize> {
-        let fixed: HashMap<&[u8], usize> = fixed_kinds(self.module.release).zip(0..).collect();
-        let mut ranks = Vec::new();
+        let fixed: Vec<&[u8]> = fixed_kinds(self.module.release).collect();
+        let mut ranks = Vec::with_capacity(self.kinds.names.len());
         for &name in &self.kinds.names {
-            let rank = fixed.get(self.module.bytes(name)).copied();
+            // LLVM lists them in their order.
+            let is_it = |&rank: &usize| fixed.get(rank) == Some(&self.module.bytes(name));
+            let rank = [ranks.len()].into_iter().chain(0..fixed.len()).find(is_it);
             ranks.push(rank.unwrap_or(fixed.len() + self.module.custom_kinds.len()));
             self.module.custom_kinds.extend(rank.is_none().then_some(name));
         }

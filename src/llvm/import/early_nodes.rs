@@ -91,7 +91,7 @@ fn raise_expression(version: u64, elements: &[u64]) -> Vec<u64> {
 
 impl Importer<'_> {
     /// The record in its present form, if it has an earlier one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn present_form(&mut self, kind: Kind, record: &[u64]) -> Result<Option<Vec<u64>>> {
         let (version, len) = (record.first().ok_or_else(too_short)? >> 1, record.len());
         let is_early = match kind {

@@ -5,7 +5,7 @@ use super::record::{text_into, unknown_block, unknown_record};
 use super::support::{Side, refusal};
 use super::whole::{carry, import_whole};
 use super::{ImportOptions, Imported};
-use crate::bitstream::{BlockReader, Entry};
+use crate::bitstream::{BlockReader, Entry, RecordBuffer};
 use crate::error::{Error, ErrorKind, Result, bail, ensure};
 use crate::ir::Release;
 use crate::limits::Budget;
@@ -207,7 +207,7 @@ fn list<'a>(stream: &Stream<'a>, original: &'a [u8], modules: &mut Vec<Result<Bi
 }
 
 fn walk<'a>(stream: &Stream<'a>, reader: &mut BlockReader<'a>, found: &mut Vec<BitcodeModule<'a>>) -> Result<()> {
-    let (mut identity, mut operands) = (None, Vec::new());
+    let (mut identity, mut operands) = (None, RecordBuffer::new());
     while reader.bits_left() > 0 {
         let Entry::Block(id) = reader.next(&mut operands)? else { bail!(Malformed, "a record lies outside any block") };
         let skip = |reader: &mut BlockReader<'_>| reader.skip().map_err(|error| error.in_block(block_name(id)));
@@ -241,7 +241,7 @@ fn walk<'a>(stream: &Stream<'a>, reader: &mut BlockReader<'a>, found: &mut Vec<B
     Ok(())
 }
 
-fn read_identity(reader: &mut BlockReader<'_>, operands: &mut Vec<u64>) -> Result<Identity> {
+fn read_identity(reader: &mut BlockReader<'_>, operands: &mut RecordBuffer) -> Result<Identity> {
     let mut identity = Identity::default();
     reader.enter();
     loop {
@@ -260,7 +260,7 @@ fn read_identity(reader: &mut BlockReader<'_>, operands: &mut Vec<u64>) -> Resul
     }
 }
 
-fn read_string_table<'a>(reader: &mut BlockReader<'a>, operands: &mut Vec<u64>) -> Result<&'a [u8]> {
+fn read_string_table<'a>(reader: &mut BlockReader<'a>, operands: &mut RecordBuffer) -> Result<&'a [u8]> {
     let mut table: &[u8] = &[];
     reader.enter();
     loop {

@@ -7,15 +7,17 @@ use super::importer::Importer;
 use super::record::{Operands, entry, missing, unknown_block, unknown_record};
 use super::report::LeftOut;
 use super::values::{Ahead, Slot};
-use crate::bitstream::Entry;
+use crate::bitstream::{Entry, RecordBuffer};
 use crate::error::{Result, bail, ensure, error};
 use crate::ir::body::{BlockData, BodyData};
 use crate::ir::instructions::Kind;
-use crate::ir::table::pool_offset;
 use crate::ir::types;
 use crate::ir::word::{GlobalId, Tag, TypeId, Word};
 use crate::llvm::blocks::block_name;
 use crate::llvm::codes::{block, symtab};
+
+/// Few instructions have more.
+const USUAL_WORDS: usize = 8;
 
 /// The function being read. Its buffers serve every function, and each body is copied out at its exact size.
 #[derive(Default)]
@@ -37,7 +39,6 @@ pub(super) struct FunctionState {
     value_names: Vec<(u64, Word)>,
     block_names: Vec<(u64, Word)>,
     inst_names: Vec<Word>,
-    operands: Vec<u64>,
 }
 
 impl Importer<'_> {
@@ -52,7 +53,7 @@ impl Importer<'_> {
         let argument_names = vec![Word::NULL; parameters.len()];
         (self.function.first_value, self.function.declared_blocks, self.function.last_location) = (first_value, 0, 0);
 
-        let mut buffer = std::mem::take(&mut self.function.operands);
+        let mut buffer = RecordBuffer::new();
         self.reader.enter();
         loop {
             match self.reader.next(&mut buffer)? {
@@ -68,7 +69,6 @@ impl Importer<'_> {
                 Entry::End => break,
             }
         }
-        self.function.operands = buffer;
 
         let body = self.pack_body(argument_names)?;
         self.module.set_body_data(function, Some(Box::new(body)));
@@ -200,7 +200,8 @@ impl Importer<'_> {
             attachments.dedup_by_key(|attachment| key(attachment));
         }
         let names = self.function.inst_names.iter().filter(|name| !name.is_null()).count();
-        let mut words = Vec::with_capacity(self.function.body.words.len() + 2 * attachments.len() + names);
+        let mut words =
+            Vec::with_capacity(self.function.body.words.len() + 2 * attachments.len() + names + USUAL_WORDS);
         ensure!(
             words.capacity() as u64 <= u32::MAX.into(),
             LimitExceeded,
@@ -210,8 +211,13 @@ impl Importer<'_> {
         for index in 0..self.function.body.insts.len() {
             let mut inst = self.function.body.insts[index];
             let record = &self.function.body.words[inst.record_range()];
-            inst.start = pool_offset(words.len());
-            words.extend_from_slice(record);
+            let old_start = std::mem::replace(&mut inst.start, words.len() as u32) as usize;
+            // A copy of fixed length needs no call.
+            match self.function.body.words[old_start..].first_chunk::<USUAL_WORDS>() {
+                Some(usual) if record.len() <= USUAL_WORDS => words.extend_from_slice(usual),
+                _ => words.extend_from_slice(record),
+            }
+            words.truncate(inst.record_range().end);
             if !inst.kind.is_debug_record() {
                 while let [attachment, later @ ..] = rest
                     && attachment.owner == number

@@ -16,7 +16,7 @@ use super::support::{Side, explain, refusal};
 use super::trace::Trace;
 use super::types::Types;
 use super::values::Slot;
-use crate::bitstream::{BlockReader, Entry};
+use crate::bitstream::{BlockReader, Entry, RecordBuffer};
 use crate::error::{Result, ensure};
 use crate::ir::word::{Tag, Word};
 use crate::ir::{DefaultSpaces, Module, Release};
@@ -24,11 +24,15 @@ use crate::limits::Budget;
 use crate::llvm::blocks::{block_name, locate};
 use crate::llvm::codes::{block, constant, metadata};
 use crate::llvm::evidence::{Evidence, named_by};
+use crate::parallel::Workers;
 
 /// About what the model takes for a record, beside a word for each operand.
 const RECORD_BYTES: u64 = 16;
 /// The budget is charged, and the tables are measured, whenever this much is owed.
 const SETTLE_AT: u64 = 1 << 16;
+
+/// With fewer nodes, the last checks are over before another thread has woken.
+const MIN_PARALLEL_NODES: usize = 16 << 10;
 
 /// One more than the bytes of all strings, or the words of one table.
 const POOL_LIMIT: u64 = 1 << 32;
@@ -58,7 +62,6 @@ pub(super) struct Importer<'a> {
     pub(super) trace: Option<&'a mut Trace>,
 
     // Buffers, kept for their capacity.
-    pub(super) operands: Vec<u64>,
     pub(super) bytes: Vec<u8>,
     pub(super) words: Vec<Word>,
 }
@@ -120,10 +123,15 @@ impl Importer<'_> {
         let mut riders = self.read_lto(keeps_summary)?;
         self.trace_module();
         let Self { mut module, mut left_out, .. } = self;
-        module.check_graph(self.budget.limits())?;
         // Nodes were not entered into it, since only a foreign writer leaves two equal ones.
         module.interner = None;
-        module.merge_repeats(&[Tag::Node]);
+        let workers = Workers::new(module.table(Tag::Node).len() >= MIN_PARALLEL_NODES);
+        let (checked, has_repeats) =
+            workers.join(|| module.check_graph(self.budget.limits()), || module.has_repeats(Tag::Node));
+        checked?;
+        if has_repeats {
+            module.merge_duplicates();
+        }
         let early = &self.metadata.early;
         let is_edited = may_have_older_forms && raise(&mut module, early.has_implied_derefs, self.budget)?;
         let is_reshaped = is_edited || early.is_raised;
@@ -150,7 +158,7 @@ impl Importer<'_> {
         self.reader.enter();
         let in_constants = self.reader.block() == Some(block::CONSTANTS);
         let blob = if self.reader.block() == Some(block::METADATA) { metadata::STRINGS.into() } else { u64::MAX };
-        let mut buffer = std::mem::take(&mut self.operands);
+        let mut buffer = RecordBuffer::new();
         loop {
             match self.reader.next_keeping_blob(&mut buffer, blob)? {
                 Entry::Record(code) => {
@@ -165,7 +173,6 @@ impl Importer<'_> {
                 Entry::End => break,
             }
         }
-        self.operands = buffer;
         Ok(())
     }
 

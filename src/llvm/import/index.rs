@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::importer::Importer;
 use super::metadata::split_strings;
 use super::record::{Operands, missing};
-use crate::bitstream::{Bookmark, Entry};
+use crate::bitstream::{Bookmark, Entry, RecordBuffer};
 use crate::error::{Result, ensure};
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, TypeId, Word};
@@ -54,7 +54,7 @@ impl Importer<'_> {
     }
 
     fn read_index(&mut self) -> Option<Vec<RawRecord>> {
-        let (mut operands, mut first_byte, mut string_ends) = (Vec::new(), 0, Vec::new());
+        let (mut operands, mut first_byte, mut string_ends) = (RecordBuffer::new(), 0, Vec::new());
         let mut entry = self.reader.next_keeping_blob(&mut operands, metadata::STRINGS.into()).ok()?;
         if entry == Entry::Record(metadata::STRINGS) {
             let (ends, bytes) = split_strings(&mut Operands(&operands), self.reader.take_blob()).ok()?;
@@ -62,10 +62,11 @@ impl Importer<'_> {
             entry = self.reader.next(&mut operands).ok()?;
         }
         let (Entry::Record(metadata::INDEX_OFFSET), &[low, high]) = (entry, &operands[..]) else { return None };
-        let (start, mut inside, mut positions) = (self.reader.position(), self.reader.inside(), Vec::new());
+        let (start, mut inside, mut positions) = (self.reader.position(), self.reader.inside(), RecordBuffer::new());
         let end = start.checked_add(high << 32 | low)?;
         self.reader.seek(end);
         let has_index = self.reader.next(&mut positions).ok()? == Entry::Record(metadata::INDEX);
+        let mut positions = positions.into_vec();
         let is_whole = has_index && positions.first() == Some(&0) && !positions[1..].contains(&0);
         let last = positions.iter_mut().fold(start, |before, step| {
             *step = before.saturating_add(*step);
@@ -97,7 +98,7 @@ impl Importer<'_> {
             match self.reader.next(&mut operands).ok()? {
                 Entry::Record(code @ (metadata::NAME | metadata::NAMED_NODE | metadata::GLOBAL_DECL_ATTACHMENT)) => {
                     self.account(operands.len()).ok()?;
-                    rest.push((code, operands.clone()));
+                    rest.push((code, operands.to_vec()));
                 }
                 Entry::End => break,
                 _ => return None,
@@ -119,7 +120,7 @@ impl Importer<'_> {
 
     #[inline(never)]
     fn read_indexed(&mut self, node: Word) -> Result<OwnedRecord> {
-        let (id, mut record) = (node.index() - INDEXED, Vec::with_capacity(24));
+        let (id, mut record) = (node.index() - INDEXED, RecordBuffer::new());
         let is_there = self.metadata.by_id.get(id) == Some(&node);
         let (index, inside) =
             self.metadata.index.as_mut().filter(|_| is_there).ok_or_else(|| missing("node", id as u64))?;

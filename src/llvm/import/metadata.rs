@@ -1,5 +1,6 @@
 //! Metadata blocks: strings, values, named metadata, and the references among nodes.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -10,9 +11,9 @@ use super::index::MetadataIndex;
 use super::nodes::LongestRecords;
 use super::record::{Operands, entry, missing, text};
 use super::support::too_old;
-use super::values::{Ahead, is_constant};
+use super::values::Ahead;
 use crate::bitstream::{BitCursor, Inside};
-use crate::error::{Result, bail, ensure, error};
+use crate::error::{Error, Result, bail, ensure, error};
 use crate::ir::groups;
 use crate::ir::module::NamedData;
 use crate::ir::release::Feature;
@@ -38,14 +39,19 @@ pub(super) struct MetadataState {
     global_attachments: Vec<Vec<u64>>,
 }
 
-#[inline]
+#[inline(always)]
 fn fit_operand(word: Word, is_text: bool) -> Result<Word> {
-    if word.is(Tag::String) {
-        return Ok(word);
+    const ANY: u32 = 1 | Tag::String.bit() | Tag::Node.bit() | Tag::Constant.bit() | Tag::Global.bit();
+    let tags = select_unpredictable(is_text, 1 | Tag::String.bit(), ANY);
+    if tags >> (word.0 >> Word::INDEX_BITS) & 1 == 1 { Ok(word) } else { Err(misfit(is_text)) }
+}
+
+#[cold]
+fn misfit(is_text: bool) -> Error {
+    match is_text {
+        true => error!(Malformed, "a field of a node that must be a string is not one"),
+        false => error!(Malformed, "a node holds a value that is local to a function"),
     }
-    ensure!(!is_text, Malformed, "a field of a node that must be a string is not one");
-    ensure!(word.is(Tag::Node) || is_constant(word), Malformed, "a node holds a value that is local to a function");
-    Ok(word)
 }
 
 /// Takes apart a blob that holds the lengths of some strings and then their bytes: where each ends, and the bytes.
@@ -135,9 +141,11 @@ impl Importer<'_> {
     /// The operand of a node whose id counts from one, or a stand-in for it.
     #[inline(always)]
     pub(super) fn node_operand(&mut self, id: u64, is_text: bool) -> Result<Word> {
-        let Some(id) = id.checked_sub(1) else { return Ok(Word::NULL) };
+        // Whether it is null is too hard to predict for a branch.
+        let (is_null, id) = (id == 0, id.saturating_sub(1));
         match usize::try_from(id).ok().and_then(|index| self.metadata.by_id.get(index)) {
-            Some(&word) => fit_operand(word, is_text),
+            Some(&word) => fit_operand(select_unpredictable(is_null, Word::NULL, word), is_text),
+            None if is_null => Ok(Word::NULL),
             None => {
                 self.metadata.has_operands_ahead = true;
                 if is_text { Ahead::Text } else { Ahead::Metadata }.word(id)

@@ -4,7 +4,7 @@ use super::importer::Importer;
 use super::record::{Operands, text, unknown, unknown_block, unknown_record};
 use super::report::LeftOut;
 use super::support::too_old;
-use crate::bitstream::{Bookmark, Entry};
+use crate::bitstream::{Bookmark, Entry, RecordBuffer};
 use crate::error::{Error, Result, bail, ensure, error};
 use crate::ir::module::riders::summary::SummaryKind;
 use crate::ir::release::Feature;
@@ -51,7 +51,7 @@ fn without_ir(what: &str) -> Error {
 impl Importer<'_> {
     /// Reads all but the metadata and the bodies.
     pub(super) fn read_head(&mut self) -> Result<Rest> {
-        let (mut deferred, mut buffer) = (Deferred::default(), Vec::new());
+        let (mut deferred, mut buffer) = (Deferred::default(), RecordBuffer::new());
         self.reader.next(&mut buffer)?;
         self.reader.enter();
         loop {
@@ -180,7 +180,7 @@ impl Importer<'_> {
     /// The error for a module of a form that LLVM 3.8 no longer wrote. Its triple tells DXIL from other such bitcode.
     #[cold]
     fn older_than_readable(&mut self) -> Error {
-        let mut operands = Vec::new();
+        let mut operands = RecordBuffer::new();
         loop {
             match self.reader.next(&mut operands) {
                 Ok(Entry::Record(module::TRIPLE))

@@ -9,7 +9,7 @@ use crate::ir::dwarf::SubprogramFlags;
 use crate::ir::field::{Sort, unzigzag, zigzag};
 use crate::ir::nodes::{Kind, SCHEMAS, at};
 use crate::ir::release::{Feature, Release, Releases};
-use crate::ir::schema::{Field, Role};
+use crate::ir::schema::Role;
 use crate::ir::table::Storage;
 use crate::ir::word::{Tag, TypeId, Word};
 use crate::llvm::codes::metadata;
@@ -19,8 +19,6 @@ use crate::llvm::node_codes::{VERSIONED_LANGUAGE, code_and_form, node_length, sh
 /// How an operand becomes a field.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Conversion {
-    Reference,
-    Text,
     U32,
     Bool,
     U64,
@@ -32,11 +30,32 @@ enum Conversion {
     Optional,
 }
 
+impl Conversion {
+    /// An operand below this is its own word.
+    fn plain_below(self) -> u32 {
+        match self {
+            Self::U32 | Self::U64 => Word::INT_LIMIT,
+            Self::Bool => 2,
+            Self::Size | Self::Signed => 1,
+            Self::Optional => 0,
+        }
+    }
+}
+
+/// More than any node has, without its list.
+const MOST_FIELDS: usize = 32;
+
+/// An operand, its field, and how it becomes that.
+type Step<How> = (u8, u8, How);
+
 /// How the record with one code is read.
 struct Layout {
     kind: Kind,
-    /// An operand, its field and its conversion, by operand.
-    steps: Vec<(usize, usize, Conversion)>,
+    /// Each with whether it must be a string.
+    references: Vec<Step<bool>>,
+    /// Each with its conversion's `plain_below`.
+    numbers: Vec<Step<(Conversion, u32)>>,
+    fields: usize,
     shortest: usize,
     /// `None` where the record ends in operands that no step reads.
     longest: Option<usize>,
@@ -49,24 +68,28 @@ struct Layout {
 impl Layout {
     fn of(code: u32) -> Option<Self> {
         let kind = *Kind::ALL.iter().find(|&&kind| code_and_form(kind).0 == code)?;
-        let step = |(position, field): (usize, &Field)| {
+        let (mut references, mut numbers) = (Vec::new(), Vec::new());
+        for (position, field) in (0u8..).zip(kind.schema().fields) {
+            let Some(operand) = field.operand else { continue };
             let conversion = match (field.sort, field.role) {
                 // These two are stored without the usual offset of one.
-                (_, Role::Scope) if kind == Kind::Location => return None,
-                _ if (kind, position) == (Kind::DerivedType, at::DerivedType::dwarf_address_space) => Conversion::U32,
+                (_, Role::Scope) if kind == Kind::Location => continue,
+                _ if (kind, position.into()) == (Kind::DerivedType, at::DerivedType::dwarf_address_space) => {
+                    Conversion::U32
+                }
                 (_, Role::Size) => Conversion::Size,
-                (Sort::Reference { .. }, _) => Conversion::Reference,
-                (Sort::Text, _) => Conversion::Text,
+                (Sort::Reference { .. } | Sort::Text, _) => {
+                    references.push((operand, position, field.sort == Sort::Text));
+                    continue;
+                }
                 (Sort::Bool, _) => Conversion::Bool,
                 (Sort::U64, _) => Conversion::U64,
                 (Sort::I64, _) => Conversion::Signed,
                 (Sort::OptionalU32, _) => Conversion::Optional,
                 _ => Conversion::U32,
             };
-            Some((usize::from(field.operand?), position, conversion))
-        };
-        let mut steps: Vec<_> = SCHEMAS[kind as usize].fields.iter().enumerate().filter_map(step).collect();
-        steps.sort_by_key(|step| step.0);
+            numbers.push((operand, position, (conversion, conversion.plain_below())));
+        }
         let fields = kind.schema().fields.iter().filter(|field| field.releases.first > Release::OLDEST);
         let mut growth: Vec<_> =
             fields.filter_map(|field| Some((usize::from(field.operand?), field.releases))).collect();
@@ -77,7 +100,8 @@ impl Layout {
         growth.sort_by_key(|step| step.0);
         growth.dedup_by_key(|step| step.1);
         let (shortest, longest) = (shortest_node(kind), node_length(kind, Release::NEWEST));
-        Some(Self { kind, steps, shortest, longest, size_bit: size_bit(kind), growth })
+        let fields = kind.schema().fields.len();
+        Some(Self { kind, references, numbers, fields, shortest, longest, size_bit: size_bit(kind), growth })
     }
 }
 
@@ -122,13 +146,10 @@ impl Importer<'_> {
                 _ => {
                     let layout = LAYOUTS.get(code as usize).and_then(Option::as_ref);
                     let layout = layout.ok_or_else(|| unknown_record(code))?;
-                    let is_distinct = match this.present_form(layout.kind, operands.0)? {
-                        None => this.read_fields(code, layout, operands, words)?,
-                        Some(record) => {
-                            operands.rest();
-                            this.read_fields(code, layout, &mut Operands(&record), words)?
-                        }
-                    };
+                    let reshaped = this.present_form(layout.kind, operands.0)?;
+                    let mut record = Operands(reshaped.as_deref().unwrap_or(operands.0));
+                    let is_distinct = this.read_fields(code, layout, &mut record, words)?;
+                    operands.0 = &operands.0[operands.0.len() - if reshaped.is_some() { 0 } else { record.0.len() }..];
                     (layout.kind, is_distinct)
                 }
             };
@@ -143,6 +164,7 @@ impl Importer<'_> {
     }
 
     /// Fills `words` with the node's fields, and returns whether it is distinct.
+    #[inline(always)]
     fn read_fields(
         &mut self,
         code: u32,
@@ -167,19 +189,19 @@ impl Importer<'_> {
         self.evidence.uses_if(Feature::SizesAsMetadata, sizes_are_references);
         self.evidence.uses(kind);
         check_options(kind, options)?;
-        words.resize(kind.schema().fields.len(), Word::NULL);
+        words.extend([Word::NULL; MOST_FIELDS]);
+        let fields: &mut [Word; MOST_FIELDS] = words.first_chunk_mut().expect("they were just added");
         let (whole, mut is_distinct) = (record, record[0] & 1 == 1);
         if is_old_form(kind, options) {
             record = &[];
         }
-        for &(operand, field, conversion) in &layout.steps {
-            let Some(&value) = record.get(operand) else { break };
-            words[field] = match conversion {
+        self.read_references(&layout.references, record, fields)?;
+        for &(operand, field, (conversion, plain_below)) in &layout.numbers {
+            let Some(&value) = record.get(usize::from(operand)) else { continue };
+            fields[usize::from(field) % MOST_FIELDS] = match conversion {
+                _ if value < plain_below.into() => Word(value as u32),
                 Conversion::Optional if value as u32 == u32::MAX => Word::NULL,
                 Conversion::Optional => self.u32_word(value.saturating_add(1))?,
-                _ if value == 0 => continue,
-                Conversion::Reference => self.node_operand(value, false)?,
-                Conversion::Text => self.node_operand(value, true)?,
                 Conversion::U32 => self.u32_word(value)?,
                 Conversion::Bool => true.into(),
                 Conversion::U64 => self.module.int_word(value),
@@ -188,6 +210,7 @@ impl Importer<'_> {
                 Conversion::Signed => self.module.int_word(zigzag((value as i32).into())),
             };
         }
+        words.truncate(layout.fields);
         match kind {
             Kind::Location => {
                 words[at::Location::scope] = self.node_operand(whole[3].saturating_add(1), false)?;
@@ -210,6 +233,20 @@ impl Importer<'_> {
             _ => {}
         }
         Ok(is_distinct)
+    }
+
+    #[inline(always)]
+    fn read_references(
+        &mut self,
+        steps: &[Step<bool>],
+        record: &[u64],
+        fields: &mut [Word; MOST_FIELDS],
+    ) -> Result<()> {
+        for &(operand, field, is_text) in steps {
+            let id = record.get(usize::from(operand)).copied().unwrap_or(0);
+            fields[usize::from(field) % MOST_FIELDS] = self.node_operand(id, is_text)?;
+        }
+        Ok(())
     }
 
     fn read_language(&mut self, record: &[u64], words: &mut [Word]) -> Result<()> {

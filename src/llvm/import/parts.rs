@@ -9,13 +9,14 @@ use super::importer::Importer;
 use super::index::INDEXED;
 use super::module::Rest;
 use super::tables::Tables;
-use crate::bitstream::Bookmark;
+use crate::bitstream::{Bookmark, RecordBuffer};
 use crate::error::Result;
 use crate::ir::body::BodyData;
 use crate::ir::offshoot::Offshoot;
 use crate::ir::table::Entry;
 use crate::ir::word::{GlobalId, Tag, Word};
 use crate::limits::Budget;
+use crate::llvm::codes::metadata::STRINGS;
 use crate::llvm::import::BitcodeModule;
 use crate::parallel::Workers;
 
@@ -73,6 +74,9 @@ impl Importer<'_> {
         let workers =
             Workers::new(self.trace.is_none() && bodies >= MIN_PART_BITS && metadata + bodies >= 2 * MIN_PART_BITS);
         let count = workers.threads().min(1 + (bodies / MIN_PART_BITS) as usize);
+        // A bit of a string takes far less time than one of a record.
+        let strings = rest.metadata.first().filter(|_| count > 1).and_then(|&block| self.leading_blob_bits(block));
+        let metadata = metadata - strings.unwrap_or(0) * 7 / 8;
         let runs = runs(&rest.bodies, metadata, metadata + bodies, count);
         let (source, later) = (self.source, &runs[1..]);
         let copies = later.iter().map(|&run| (self.copy_tables(), self.budget.part(count), run)).collect();
@@ -88,6 +92,14 @@ impl Importer<'_> {
             }
         }
         Ok(())
+    }
+
+    fn leading_blob_bits(&self, block: Bookmark) -> Option<u64> {
+        let mut reader = self.reader.clone();
+        reader.resume(block);
+        reader.enter();
+        reader.next_keeping_blob(&mut RecordBuffer::new(), STRINGS.into()).ok()?;
+        reader.take_blob().map(|blob| 8 * blob.len() as u64)
     }
 
     fn can_take(&self, part: &Part) -> bool {

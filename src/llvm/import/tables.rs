@@ -46,7 +46,6 @@ macro_rules! tables {
                     constants: PendingConstants::default(),
                     function: FunctionState::default(),
                     trace: None,
-                    operands: Vec::new(),
                     bytes: Vec::new(),
                     words: Vec::new(),
                 }

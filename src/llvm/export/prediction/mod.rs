@@ -47,7 +47,7 @@ const BUNDLE_TAGS: [&str; 12] = [
 impl Orders<'_> {
     /// Hands over the items of a stream that holds just this module. Offsets are left out, or zero.
     pub(crate) fn predict(&self, listener: &mut dyn FnMut(Item<'_>)) -> Result<()> {
-        let formats = Formats::new(self.module, &self.survey);
+        let formats = Formats::of(self.module, &self.survey);
         let mut exporter = Exporter::new(self.module, &self.survey, &formats);
         exporter.out = BlockWriter::diverted(listener);
         exporter.types = TypeTable::given(self.module, &self.types);
