@@ -85,11 +85,12 @@ fn forest(pages: Vec<Page>) -> Vec<Tree> {
 pub(crate) fn write_file(release: Release, mut blocks: Vec<Block>) -> Vec<u8> {
     blocks.retain(|block| !block.pages.is_empty());
     blocks.sort_by_key(|block| block.kind.number());
-    let mut header = vec![0; PREFIX_LEN];
+    let mut header = Vec::with_capacity(PREFIX_LEN + 16 * blocks.len());
+    header.resize(PREFIX_LEN, 0);
     header[..MAGIC.len()].copy_from_slice(&MAGIC);
     LittleEndian::write_u16(&mut header[MAGIC.len()..], VERSION);
     write_varint(&mut header, release.number().into());
-    let mut contents: Vec<(Vec<u8>, Vec<Tree>)> = Vec::new();
+    let mut contents: Vec<(Vec<u8>, Vec<Tree>)> = Vec::with_capacity(blocks.len());
     for Block { kind, encoding, codebook, pages } in blocks {
         let flags = match kind {
             BlockKind::NameIndex | BlockKind::Exact | BlockKind::Summary => SKIPPABLE,

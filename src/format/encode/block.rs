@@ -136,9 +136,9 @@ impl<C: Content> BlockCoder<'_, C> {
     fn with_fitted_codes(&self, tools: &mut Tools, codebook: &mut BitWriter) -> Vec<Vec<u8>> {
         let (alphabet, workers) = (self.alphabet(&mut tools.buffers, codebook), self.encoder.workers);
         let stride = self.records.div_ceil(self.encoder.effort.counted_records);
-        let is_counted = |page: usize| page.is_multiple_of(stride);
+        let are_counted = one_in(stride, self.plans.iter().map(|plan| plan.records));
         let [counted, others]: [Vec<&Plan>; 2] = [true, false].map(|wanted| {
-            (0..).zip(self.plans).filter(|plan| is_counted(plan.0) == wanted).map(|plan| plan.1).collect()
+            self.plans.iter().zip(&are_counted).filter(|plan| *plan.1 == wanted).map(|plan| plan.0).collect()
         });
         // Counts add up to the same however the pages are shared out.
         let tally = |buffers: &mut Box<Buffers>, plans: &[&Plan]| {
@@ -164,6 +164,33 @@ impl<C: Content> BlockCoder<'_, C> {
             self.code(plans, purpose, buffers, |tokens| writers[0].write(tokens, output))
         });
         let [mut counted, mut others] = [counted, others].map(|parts| parts.into_iter().flatten());
-        (0..self.plans.len()).filter_map(|page| if is_counted(page) { counted.next() } else { others.next() }).collect()
+        are_counted
+            .into_iter()
+            .filter_map(|is_counted| if is_counted { counted.next() } else { others.next() })
+            .collect()
+    }
+}
+
+/// Chooses pages that hold about one record in `stride`, by their sizes, so that a vast function is not passed over.
+fn one_in(stride: usize, sizes: impl Iterator<Item = usize>) -> Vec<bool> {
+    let (mut seen, mut chosen) = (0, 0);
+    let choose = |size: usize| {
+        seen += size;
+        let is_chosen = chosen < seen.div_ceil(stride);
+        chosen += if is_chosen { size } else { 0 };
+        is_chosen
+    };
+    sizes.map(choose).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::one_in;
+
+    #[test]
+    fn pages_are_chosen_evenly_and_a_vast_one_always() {
+        assert_eq!(one_in(1, [5, 1, 9].into_iter()), [true; 3]);
+        assert_eq!(one_in(3, [10; 7].into_iter()), [true, false, false, true, false, false, true]);
+        assert_eq!(one_in(2, [10, 9000, 10].into_iter()), [true, true, false]);
     }
 }

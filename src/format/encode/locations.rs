@@ -67,6 +67,7 @@ struct Tables {
     by_all: Recent,
     by_frame: Recent,
     by_scope: Recent,
+    packed: [Packed; CHUNK],
     numbers: [Number; (CHUNK * MAX_NUMBERS).next_power_of_two() + MAX_NUMBERS],
     words: [Number; 2 * CHUNK + 2],
 }
@@ -86,7 +87,8 @@ impl Default for LocationCoder {
         let tables = Box::new(
             const {
                 let [by_all, by_frame, by_scope] = [const { Recent([0; _]) }; 3];
-                Tables { by_all, by_frame, by_scope, numbers: [Number::ZERO; _], words: [Number::ZERO; _] }
+                let packed = [Packed { frame: 0, spot: 0, atom_group: 0 }; _];
+                Tables { by_all, by_frame, by_scope, packed, numbers: [Number::ZERO; _], words: [Number::ZERO; _] }
             },
         );
         Self { list: Vec::new(), line: 0, epoch: 0, tables }
@@ -141,8 +143,12 @@ impl LocationCoder {
                     len += usize::from((inst.location != 0) & (inst.location != last));
                     last = inst.location;
                 }
-                for at in moved[..len].iter().map(|&at| usize::from(at)) {
-                    let new = Packed::new(&locations[insts[at].location as usize - 1], node_numbers);
+                // In a loop of their own, the cache misses overlap.
+                for (new, &at) in self.tables.packed.iter_mut().zip(&moved[..len]) {
+                    *new = Packed::new(&locations[insts[usize::from(at)].location as usize - 1], node_numbers);
+                }
+                for (next, at) in moved[..len].iter().map(|&at| usize::from(at)).enumerate() {
+                    let new = self.tables.packed[next % CHUNK];
                     modes[at].value = self.mode_of(new, &companions[usize::from(starts[at])], &mut progress);
                 }
                 progress
