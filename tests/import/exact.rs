@@ -170,7 +170,7 @@ fn the_limits_of_loading_bound_the_original() {
 /// A failure here means that a change to export or to loading has made stored files useless. Undo that change.
 #[test]
 fn each_frozen_file_gives_its_original() {
-    ["exact", "large"].into_iter().for_each(assert_frozen_files_give_their_originals);
+    ["exact", "large", "indexed"].into_iter().for_each(assert_frozen_files_give_their_originals);
 }
 
 fn assert_frozen_files_give_their_originals(folder: &str) {
