@@ -22,6 +22,24 @@ fn extracts_are_those_of_the_whole_import() {
 }
 
 #[test]
+fn a_list_of_a_unit_that_holds_more_than_nodes_is_extracted_whole() {
+    let text = r#"
+        @g = global i8 0
+        !named = !{!0, !3}
+        !0 = distinct !DICompileUnit(language: DW_LANG_C99, file: !1, producer: "a", globals: !2)
+        !1 = !DIFile(filename: "a.c", directory: "")
+        !2 = !{!3, !"a", !"only here", i32 7}
+        !3 = !{}
+    "#;
+    let module: Module = text.parse().unwrap();
+    for bytes in [module.to_bitcode().unwrap(), module.to_bytes().unwrap()] {
+        let reader = Reader::new(&bytes).unwrap();
+        let piece = reader.extract_globals(&[], &Default::default()).unwrap().to_string();
+        assert!(piece.contains(r#", !"a", !"only here", i32 7}"#), "{piece}");
+    }
+}
+
+#[test]
 fn only_a_view_of_a_global_reads_the_attachments_in_its_body() {
     let bitcode = module().to_bitcode().unwrap();
     let reader = Reader::new(&bitcode).unwrap();

@@ -37,12 +37,13 @@ impl<'r, 'a> Units<'r, 'a> {
         Ok(record.filter(|record| kinds.contains(&Kind::of(record.kind))))
     }
 
-    /// The entries of one of a unit's lists. A malformed unit has none, and so is copied whole.
+    /// The entries of one of a unit's lists. A malformed unit or list has none, and so is copied whole.
     fn list(&self, unit: Word, position: usize) -> Result<Option<&'r [Word]>> {
         let Some(unit) = self.node(unit, &[Kind::CompileUnit])?.filter(|unit| unit.storage == Storage::Distinct) else {
             return Ok(None);
         };
-        Ok(self.node(unit.word(position), &[Kind::Tuple])?.map(|list| list.words))
+        let entries = self.node(unit.word(position), &[Kind::Tuple])?.map(|list| list.words);
+        Ok(entries.filter(|entries| entries.iter().all(|entry| entry.is(Tag::Node) || entry.is_null())))
     }
 
     /// Makes each variable of a unit lead to it. Nothing else says which unit a variable in a namespace is of.
