@@ -26,7 +26,7 @@ impl SaveOptions {
 
     /// Sets [`is_best`](Self::is_best), which is off by default.
     ///
-    /// Saving and loading then take some twenty times as long, and a [`Reader`](crate::Reader) decodes larger pages.
+    /// Saving and loading then take tens of times as long, and a [`Reader`](crate::Reader) decodes larger pages.
     #[must_use]
     pub fn with_best(mut self, is_best: bool) -> Self {
         self.is_best = is_best;

@@ -135,7 +135,7 @@ pub struct Convert {
     /// Also keep in the .irp what gives IN back byte for byte, as a later conversion to .bc then does
     #[arg(long)]
     pub exact: bool,
-    /// Make the .irp about 30% smaller, and some twenty times slower to write and to load
+    /// Make the .irp about 30% smaller, and tens of times slower to write and to load
     #[arg(long)]
     pub best: bool,
     /// The LTO summary to write, computed from the IR unless IN has one of this kind [default: the kind that IN has]
