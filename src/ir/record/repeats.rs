@@ -24,6 +24,7 @@ impl Module {
     }
 
     /// Merges the records that were made equal behind the back of the interner.
+    #[cfg(any(feature = "parse", feature = "retarget"))]
     pub(crate) fn merge_repeats(&mut self, tags: &[Tag]) {
         if tags.iter().any(|&tag| self.has_repeats(tag)) {
             self.merge_duplicates();
