@@ -45,16 +45,10 @@ impl Effort {
     /// The same encodings, with nothing spent on a lazy reader.
     #[cfg(feature = "pack")]
     pub(crate) fn solid(&self) -> Self {
-        let (string_bytes, records, globals, instructions) = (2 << 20, 256 << 10, 32 << 10, 256 << 10);
-        Self {
-            string_bytes,
-            records,
-            globals,
-            instructions,
-            has_name_index: false,
-            is_adaptive: self.is_adaptive,
-            ..Self::BEST
-        }
+        // Where shapes are chosen from a sample, that is a choice of pages, so there must be many.
+        let (records, globals) = if self.is_thorough { (256 << 10, 32 << 10) } else { (512, 512) };
+        let (string_bytes, instructions, counted_records) = (2 << 20, records, usize::MAX);
+        Self { string_bytes, records, globals, instructions, counted_records, has_name_index: false, ..*self }
     }
 
     /// One for each encoding that irpack writes, which it then uses on the smallest module too. The last treats that as
