@@ -42,20 +42,31 @@ pub(crate) fn code_lengths(counts: &[u32], limit: u32) -> Vec<u8> {
 /// Hands out the codes of symbols that come in order of length.
 #[derive(Debug, Default)]
 pub(crate) struct CodeSpace {
-    /// With its first bit lowest, and zeros after its last.
-    next: u32,
+    /// In codes of the greatest length.
+    used: usize,
 }
 
 impl CodeSpace {
-    /// The next code of 1 to 16 bits, with its first bit lowest. The space must not be full.
+    pub(crate) const LONGEST: u32 = 12;
+
+    /// The next code of 1 to `LONGEST` bits, with its first bit lowest. The space must not be full.
     #[inline(always)]
     pub(crate) fn take(&mut self, length: u32) -> u16 {
-        // Counting up sets the last clear bit, and clears those after it.
-        let last_clear = 1 << (!self.next & ((1 << length) - 1) | 1).ilog2();
-        let next = self.next & (last_clear - 1) | last_clear;
-        std::mem::replace(&mut self.next, next) as u16
+        let code = REVERSED[self.used % REVERSED.len()];
+        self.used += REVERSED.len() >> length;
+        code
     }
 }
+
+/// Most processors take ten instructions to reverse bits.
+static REVERSED: [u16; 1 << CodeSpace::LONGEST] = {
+    let (mut reversed, mut code) = ([0; _], 0);
+    while code < 1 << CodeSpace::LONGEST {
+        reversed[code] = (code as u16).reverse_bits() >> (u16::BITS - CodeSpace::LONGEST);
+        code += 1;
+    }
+    reversed
+};
 
 #[cfg(test)]
 mod tests {
@@ -73,7 +84,7 @@ mod tests {
             let mut counts: Vec<u32> =
                 counts.iter().map(|(count, shift)| count >> (shift % 32)).chain([1, 1]).collect();
             counts.sort_unstable();
-            let limit = counts.len().next_power_of_two().ilog2() + u32::from(slack % 4);
+            let limit = CodeSpace::LONGEST.min(counts.len().next_power_of_two().ilog2() + u32::from(slack % 4));
             let (mut space, mut uses) = (CodeSpace::default(), vec![0; 1 << limit]);
             for &length in code_lengths(&counts, limit).iter().rev() {
                 assert!(u32::from(length) <= limit);

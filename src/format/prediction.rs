@@ -21,7 +21,8 @@ pub(super) mod register {
 
 const _: () = assert!(register::PREVIOUS + MAX_CONTEXTS <= register::COUNT);
 
-pub(super) struct Registers([u32; register::COUNT]);
+/// With room for any masked context, so that a hot loop needs no other check.
+pub(super) struct Registers([u32; register::PREVIOUS + register::COUNT]);
 
 impl Registers {
     /// Of no use before a `reset`.
@@ -67,8 +68,8 @@ impl Registers {
         let tag = (word.0 >> Word::INDEX_BITS) as usize;
         let highest = self.0[register::HIGHEST + tag];
         self.0[register::HIGHEST + tag] = highest.max(word.0);
-        let mut swap = |register: usize| std::mem::replace(&mut self.0[register % register::COUNT], word.0);
-        [swap(register::PREVIOUS + context), highest, swap(register::LATEST + tag)]
+        let mut swap = |register: usize| std::mem::replace(&mut self.0[register], word.0);
+        [swap(register::PREVIOUS + context % register::COUNT), highest, swap(register::LATEST + tag)]
     }
 
     /// One more than the highest index seen with a tag.
@@ -145,6 +146,7 @@ pub(super) const BUCKET_RANGES: [(u32, u32); BUCKETS as usize] = {
 /// The longest code, and the most symbols in one.
 pub(super) const MAX_CODE_LENGTH: u32 = 12;
 pub(super) const MAX_SYMBOLS: usize = 1023;
+const _: () = assert!(MAX_CODE_LENGTH <= crate::bitstream::CodeSpace::LONGEST);
 
 /// What a code's symbol stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -17,6 +17,14 @@ pub(super) struct Listed {
     pub(super) index: u32,
 }
 
+impl Listed {
+    /// Zero unless it is a step.
+    #[inline(always)]
+    pub(super) fn bucket(self) -> u32 {
+        select_unpredictable(self.head < head::LITERAL, self.index, 0)
+    }
+}
+
 impl From<Symbol> for Listed {
     fn from(symbol: Symbol) -> Self {
         match symbol {
@@ -40,12 +48,43 @@ impl From<Listed> for Symbol {
     }
 }
 
+/// How many symbols of a complete code have each length.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Lengths {
+    counts: [u16; MAX_CODE_LENGTH as usize],
+    longest: usize,
+    pub(super) total: usize,
+}
+
+impl Lengths {
+    /// From a length of one to the longest.
+    #[inline(always)]
+    pub(super) fn counts(&self) -> &[u16] {
+        &self.counts[..self.longest]
+    }
+
+    /// Outside an indexed codebook, symbols follow each count. It passes over them.
+    #[inline(always)]
+    pub(super) fn read(cursor: &mut BitCursor<'_>, encoding: Encoding) -> Result<Self> {
+        let (mut lengths, mut free) = (Self::default(), 1);
+        while free > 0 {
+            let Some(count) = lengths.counts.get_mut(lengths.longest) else { bail!(Malformed, "a code is incomplete") };
+            let more = cursor.read_golomb(0) as usize;
+            ensure!(more <= (2 * free).min(MAX_SYMBOLS - lengths.total), Malformed, "a code has too many symbols");
+            (*count, free) = (more as u16, 2 * free - more);
+            (lengths.longest, lengths.total) = (lengths.longest + 1, lengths.total + more);
+            for _ in (0..more).take_while(|_| encoding != Encoding::Indexed) {
+                cursor.read_short_and_golomb(head::BITS, INDEX_ORDER);
+            }
+        }
+        Ok(lengths)
+    }
+}
+
 /// The symbols of a complete code, from the shortest. The default has none.
 #[derive(Clone, Default)]
 pub(super) struct Listing {
-    /// How many have each length, from one to `longest`.
-    counts: [u16; MAX_CODE_LENGTH as usize],
-    longest: usize,
+    lengths: Lengths,
     pub(super) symbols: Vec<Listed>,
 }
 
@@ -59,11 +98,12 @@ impl Listing {
         keys.iter().for_each(|key| counts[(key >> 40) as usize - 1] += 1);
         let symbols =
             keys.iter().map(|&key| Listed { head: u32::from((key >> 32) as u8), index: key as u32 }).collect();
-        Self { counts, longest: keys.last().map_or(0, |key| (key >> 40) as usize), symbols }
+        let longest = keys.last().map_or(0, |key| (key >> 40) as usize);
+        Self { lengths: Lengths { counts, longest, total: keys.len() }, symbols }
     }
 
     pub(super) fn counts(&self) -> &[u16] {
-        &self.counts[..self.longest]
+        self.lengths.counts()
     }
 
     /// Each symbol after its length.
@@ -89,40 +129,76 @@ impl Listing {
     }
 
     pub(super) fn read(cursor: &mut BitCursor<'_>, encoding: Encoding) -> Result<Self> {
-        let (mut listing, mut free, mut total) = (Self::default(), 1, 0);
-        while free > 0 {
-            let Some(count) = listing.counts.get_mut(listing.longest) else { bail!(Malformed, "a code is incomplete") };
-            let more = cursor.read_golomb(0) as usize;
-            ensure!(more <= (2 * free).min(MAX_SYMBOLS - total), Malformed, "a code has too many symbols");
-            (*count, free, total) = (more as u16, 2 * free - more, total + more);
-            listing.longest += 1;
-            if encoding != Encoding::Indexed {
-                let read = (0..more).map(|_| cursor.read_short_and_golomb(head::BITS, INDEX_ORDER));
-                listing.symbols.extend(read.map(|(head, index)| Listed { head, index }));
+        on_best_cpu!(Self::collect(cursor, encoding))
+    }
+
+    #[inline(always)]
+    fn collect(cursor: &mut BitCursor<'_>, encoding: Encoding) -> Result<Self> {
+        let (lengths, mut reader) = SymbolReader::open(*cursor, encoding)?;
+        let mut symbols = vec![Listed::default(); lengths.total];
+        let mut left = &mut symbols[..];
+        for &count in lengths.counts() {
+            reader.start_length();
+            for symbol in left.split_off_mut(..count.into()).unwrap_or_default() {
+                *symbol = reader.symbol();
             }
         }
-        if encoding == Encoding::Indexed {
-            listing.symbols.resize(total, Listed::default());
-            *cursor = on_best_cpu!(read_gaps(*cursor, &mut listing.symbols));
-        }
-        let is_unknown = |symbol: &Listed| (symbol.head < head::LITERAL) & (symbol.index >= BUCKETS);
-        let has_unknown = listing.symbols.iter().fold(false, |any, symbol| any | is_unknown(symbol));
-        ensure!(!has_unknown, Malformed, "a code has an unknown symbol");
-        Ok(listing)
+        *cursor = reader.finish()?;
+        Ok(Self { lengths, symbols })
     }
 }
 
-/// Has no branch on the form of a symbol, since either is as likely.
-#[inline(always)]
-fn read_gaps<'a>(mut cursor: BitCursor<'a>, symbols: &mut [Listed]) -> BitCursor<'a> {
-    let mut next = Listed::default();
-    for symbol in symbols {
-        let bits = cursor.peek();
-        let choose = |same: u32, new: u32| select_unpredictable(bits & 1 == 1, same, new);
-        let gap = cursor.read_golomb_after(bits, choose(1, 1 + head::BITS), GAP_ORDER);
-        let head = choose(next.head, (bits as u32 >> 1) % (1 << head::BITS));
-        *symbol = Listed { head, index: gap.wrapping_add(choose(next.index, 0)) };
-        next = Listed { head, index: symbol.index.wrapping_add(1) };
+/// Reads the symbols of a code one by one, so that a decoder can put each in its table at once.
+pub(super) struct SymbolReader<'a> {
+    cursor: BitCursor<'a>,
+    is_indexed: bool,
+    /// What a gap of zero gives.
+    next: Listed,
+    /// The bits of all buckets so far.
+    buckets: u32,
+}
+
+impl<'a> SymbolReader<'a> {
+    #[inline(always)]
+    pub(super) fn open(start: BitCursor<'a>, encoding: Encoding) -> Result<(Lengths, Self)> {
+        let (mut after, is_indexed) = (start, encoding == Encoding::Indexed);
+        let lengths = Lengths::read(&mut after, encoding)?;
+        let cursor = if is_indexed { after } else { start };
+        Ok((lengths, Self { cursor, is_indexed, next: Listed::default(), buckets: 0 }))
     }
-    cursor
+
+    /// Comes before the symbols of each length, even if it has none.
+    #[inline(always)]
+    pub(super) fn start_length(&mut self) {
+        if !self.is_indexed {
+            self.cursor.read_golomb(0);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn symbol(&mut self) -> Listed {
+        let (head, index) = if self.is_indexed {
+            // No branch on the form of a symbol, since either is as likely.
+            let bits = self.cursor.peek();
+            let choose = |same: u32, new: u32| select_unpredictable(bits & 1 == 1, same, new);
+            let gap = self.cursor.read_golomb_after(bits, choose(1, 1 + head::BITS), GAP_ORDER);
+            (
+                choose(self.next.head, (bits as u32 >> 1) % (1 << head::BITS)),
+                gap.wrapping_add(choose(self.next.index, 0)),
+            )
+        } else {
+            self.cursor.read_short_and_golomb(head::BITS, INDEX_ORDER)
+        };
+        self.next = Listed { head, index: index.wrapping_add(1) };
+        let symbol = Listed { head, index };
+        self.buckets |= symbol.bucket();
+        symbol
+    }
+
+    /// Returns the cursor after the code.
+    #[inline(always)]
+    pub(super) fn finish(self) -> Result<BitCursor<'a>> {
+        ensure!(self.buckets < BUCKETS, Malformed, "a code has an unknown symbol");
+        Ok(self.cursor)
+    }
 }

@@ -153,6 +153,8 @@ pub(super) fn read_everything(reader: &Reader<'_>, loaded: Option<&Module>) {
         |module: &&Module| Tag::TABLES.iter().all(|&tag| module.live(tag).count() == module.table(tag).len());
     let loaded = loaded.filter(is_as_stored);
     let mut comparison = Comparison { reader, loaded, pending: Vec::new() };
+    // A body that is asked for before its neighbours has only the start of its page decoded.
+    (0..reader.globals().len()).rev().step_by(3).skip(1).take(1).for_each(|index| comparison.body(GlobalId::at(index)));
     comparison.roots();
     let mut seen = HashSet::new();
     while let Some(word) = comparison.pending.pop() {

@@ -14,7 +14,7 @@ use crate::format::built_in;
 use crate::format::container::{BlockKind, Encoding};
 use crate::format::family::{Companions, Family, MAX_OWN_CODES, usage};
 use crate::format::prediction::{CODE_BITS_ORDER, KIND_ORDER, SHAPE_BITS_ORDER};
-use crate::format::symbols::Listing;
+use crate::format::symbols::{Lengths, Listing};
 
 const MAX_SHAPES: u32 = 4096;
 
@@ -28,11 +28,6 @@ struct Span {
 /// A kind and a lane, or for a shape's own code the shape and a use.
 type Owner = (usize, usize);
 
-/// A cache line for each.
-#[derive(Clone, Debug, Default)]
-#[repr(align(64))]
-struct LazyCode(OnceLock<Code>);
-
 #[derive(Clone, Debug)]
 pub(crate) struct Codebook {
     pub(in crate::format) family: &'static Family,
@@ -41,7 +36,7 @@ pub(crate) struct Codebook {
     page: Cow<'static, [u8]>,
     counts: Counts,
     /// The first stands for no code. Those of contexts follow, and from `first_own` on those of shapes.
-    codes: Vec<LazyCode>,
+    codes: Vec<OnceLock<Code>>,
     code_places: Vec<(Owner, Span)>,
     first_own: usize,
     /// By context: the number of its code.
@@ -61,13 +56,13 @@ pub(crate) struct Codebook {
 #[derive(Clone, Copy)]
 pub(super) struct Codes<'b> {
     book: &'b Codebook,
-    codes: &'b [LazyCode],
+    codes: &'b [OnceLock<Code>],
 }
 
 impl<'b> Codes<'b> {
     #[inline(always)]
     fn get(self, number: u16, home: Option<usize>) -> &'b Code {
-        self.codes[usize::from(number)].0.get().unwrap_or_else(|| self.book.build_code(number, home))
+        self.codes[usize::from(number)].get().unwrap_or_else(|| self.book.build_code(number, home))
     }
 
     /// The code with a number, for words of a context that is, or stands in for, `home`.
@@ -132,12 +127,13 @@ impl Codebook {
             has_broken_code: OnceLock::new(),
         };
         let mut cursor = BitCursor::new(&page);
-        let found = book.find_shapes(&mut cursor).and_then(|()| book.find_codes(&mut cursor));
-        super::check_end(&[cursor], found)?;
+        let found =
+            on_best_cpu!(book.find_shapes(&mut cursor)).and_then(|()| on_best_cpu!(book.find_codes(&mut cursor)));
+        super::check_end(&[cursor], found, true)?;
         book.shapes.resize_with(book.shape_places.len(), OnceLock::new);
         book.next_codes.extend(book.companions[..book.shapes.len()].iter().map(|codes| codes[usage::NEXT_SHAPE]));
-        book.codes.resize_with(book.code_places.len(), LazyCode::default);
-        book.codes[0].0 = Code::none().into();
+        book.codes.resize_with(book.code_places.len(), OnceLock::new);
+        book.codes[0] = Code::none().into();
         Ok(Self { page, ..book })
     }
 
@@ -158,6 +154,7 @@ impl Codebook {
         Ok(Span { start, end: cursor.position() })
     }
 
+    #[inline(always)]
     fn find_shapes(&mut self, cursor: &mut BitCursor<'_>) -> Result<()> {
         let (count, family) = (cursor.read_golomb(0), self.family);
         ensure!(count <= MAX_SHAPES, Malformed, "a codebook has {count} shapes, and may have {MAX_SHAPES}");
@@ -171,6 +168,7 @@ impl Codebook {
         Ok(())
     }
 
+    #[inline(always)]
     fn find_codes(&mut self, cursor: &mut BitCursor<'_>) -> Result<()> {
         let family = self.family;
         self.find_list_of_codes(cursor, |book, (kind, lane), number| {
@@ -218,7 +216,7 @@ impl Codebook {
             first = first.saturating_add(step);
             let owner = (first, (cursor.read_golomb(1) as usize).saturating_add(if step == 0 { next } else { 0 }));
             assign(self, owner, self.code_places.len() as u16)?;
-            let span = self.pass(cursor, CODE_BITS_ORDER, |cursor| Listing::read(cursor, self.encoding).map(drop))?;
+            let span = self.pass(cursor, CODE_BITS_ORDER, |cursor| Lengths::read(cursor, self.encoding).map(drop))?;
             self.code_places.push((owner, span));
             next = owner.1.saturating_add(1);
         }
@@ -249,13 +247,18 @@ impl Codebook {
     #[inline(never)]
     fn build_code(&self, number: u16, home: Option<usize>) -> &Code {
         let span = self.code_places[usize::from(number)].1;
-        self.codes[usize::from(number)].0.get_or_init(|| match (self.listing(span), home) {
-            (Ok(listing), Some(home)) => on_best_cpu!(Code::new::<true>(listing, self.encoding, home)),
-            (Ok(listing), None) => on_best_cpu!(Code::new::<false>(listing, self.encoding, 0)),
-            (Err(_), _) => {
+        let (encoding, context) = (self.encoding, home.map(|home| (home, self.rules[home])));
+        let read = |cursor: &mut BitCursor<'_>| match (encoding, context) {
+            // A constant encoding leaves the loop over the symbols with no branch.
+            (Encoding::Indexed, Some(context)) => on_best_cpu!(Code::read(cursor, Encoding::Indexed, Some(context))),
+            (Encoding::Indexed, None) => on_best_cpu!(Code::read(cursor, Encoding::Indexed, None)),
+            _ => Code::read(cursor, encoding, context),
+        };
+        self.codes[usize::from(number)].get_or_init(|| {
+            self.read(span, read).unwrap_or_else(|_| {
                 self.has_broken_code.get_or_init(|| ());
                 Code::none()
-            }
+            })
         })
     }
 
@@ -267,7 +270,8 @@ impl Codebook {
     pub(super) fn shape(&self, number: usize) -> Result<&Shape> {
         let read = || {
             let (kind, span) = self.shape_places[number];
-            let mut shape = self.read(span, |cursor| Shape::read(cursor, (number, kind), self.family, &self.counts))?;
+            let mut shape =
+                self.read(span, |cursor| on_best_cpu!(Shape::read(cursor, (number, kind), self.family, &self.counts)))?;
             let slots = shape.slots.list_mut();
             slots.iter_mut().for_each(|slot| slot.set_code(self.code_numbers[slot.context()]));
             let own = &self.code_places[self.first_own..];
@@ -293,9 +297,12 @@ impl Codebook {
         Ok(())
     }
 
-    /// Checks the shapes and codes, whether they are used or not.
+    /// Checks the shapes and codes that no page has needed.
     pub(super) fn check_all(&self) -> Result<()> {
-        self.shapes().and_then(|_| self.for_each_code(|_, _, _| ()))
+        self.shapes()?;
+        let is_suspect = |code: &OnceLock<Code>| code.get().is_none() || self.has_broken_code.get().is_some();
+        let mut suspects = self.codes.iter().zip(&self.code_places).skip(1).filter(|code| is_suspect(code.0));
+        suspects.try_for_each(|(_, place)| self.listing(place.1).map(drop))
     }
 
     /// What was read with the codes is not to be trusted until this has passed.

@@ -34,10 +34,10 @@ struct FunctionReader<'b> {
     budget: &'b Budget,
 }
 
-/// Reads a page that covers the given range of globals.
+/// Reads the bodies of the first `wanted` of the globals that a page covers.
 pub(crate) fn decode_functions(
     page: &[u8],
-    mut globals: Range<usize>,
+    (mut globals, wanted): (Range<usize>, usize),
     (book, counts): (&Codebook, &Counts),
     budget: &Budget,
     scratch: &mut FunctionScratch,
@@ -45,14 +45,19 @@ pub(crate) fn decode_functions(
     scratch.locations.enter_page();
     let streams = Streams::of(page)?;
     let mut reader = FunctionReader { state: PageState::new(streams, book), scratch, budget };
-    let mut bodies = Bodies::new();
-    let read = (0..streams.count).try_for_each(|_| {
-        let global = globals.nth(reader.state.number(header::GAP) as usize);
-        let global = global.ok_or_else(|| error!(Malformed, "a body belongs to no global of its page"))?;
-        bodies.push((global, reader.body().map_err(|error| error.within(format_args!("global {global}")))?));
+    let (mut bodies, end) = (Bodies::new(), globals.start + wanted);
+    let read = (|| {
+        for _ in 0..streams.count {
+            let global = globals.nth(reader.state.number(header::GAP) as usize);
+            let global = global.ok_or_else(|| error!(Malformed, "a body belongs to no global of its page"))?;
+            if global >= end {
+                break;
+            }
+            bodies.push((global, reader.body().map_err(|error| error.within(format_args!("global {global}")))?));
+        }
         Ok(())
-    });
-    reader.state.check_end(read)?;
+    })();
+    reader.state.check_end(read, bodies.len() == streams.count as usize)?;
     Ok((bodies, reader.state.finish(counts)?))
 }
 

@@ -100,7 +100,7 @@ fn take<'a, T>(rest: &mut &'a mut [T], len: usize) -> &'a mut [T] {
 
 impl<'a> Loader<'a> {
     fn new(bytes: &'a [u8], limits: &Limits) -> Result<Self> {
-        let file = File { is_whole: true, ..File::open(Source::Memory(bytes[..].into()), limits)? };
+        let file = File::open(Source::Memory(bytes[..].into()), limits)?;
         Ok(Self { file, workers: Workers::new(bytes.len() >= MIN_PARALLEL_LEN) })
     }
 
@@ -150,8 +150,11 @@ impl<'a> Loader<'a> {
         let decoded = self.workers.map(
             jobs.collect(),
             || (),
-            |(), (page, start, ends, bytes, sized)| sized.decode(start, ends, bytes).map_err(at(BLOCK, page)),
+            |(), (page, start, ends, bytes, sized)| {
+                sized.decode(start, (ends, page.items), bytes).map_err(at(BLOCK, page))
+            },
         );
+        self.file.check_codebook(BLOCK, book.as_deref())?;
         decoded.into_iter().collect::<Result<()>>()?;
         Ok(strings)
     }
@@ -177,11 +180,14 @@ impl<'a> Loader<'a> {
         let (mut entries, mut words) = (&mut table.entries[implicit..], &mut table.words[implicit_words..]);
         let jobs = sized.into_iter().map(|(page, sized)| {
             let place = (implicit + page.first, (len - words.len()) as u32);
-            (page, place, (take(&mut entries, page.items), take(&mut words, sized.words)), sized)
+            (page, place, take(&mut entries, page.items), take(&mut words, sized.words), sized)
         });
-        let decoded = self.workers.map(jobs.collect(), RecordReader::default, |scratch, (page, place, out, sized)| {
-            sized.decode((&book, &self.file.counts), place, out, scratch).map_err(at(block, page))
-        });
+        let decoded =
+            self.workers.map(jobs.collect(), RecordReader::default, |reader, (page, place, entries, words, sized)| {
+                let found = sized.decode((&book, &self.file.counts), place, entries, reader).map_err(at(block, page));
+                found.inspect(|_| words.copy_from_slice(reader.words()))
+            });
+        self.file.check_codebook(block, Some(&book))?;
         for found in decoded {
             findings.absorb(found?);
         }
@@ -195,13 +201,14 @@ impl<'a> Loader<'a> {
             file.with_page(BlockKind::Functions, &page, |bytes| {
                 decode_functions(
                     bytes,
-                    page.first..page.first + page.items,
+                    (page.first..page.first + page.items, page.items),
                     (&book, &file.counts),
                     &file.budget,
                     scratch,
                 )
             })
         });
+        file.check_codebook(BlockKind::Functions, Some(&book))?;
         for page in decoded {
             let (bodies, wide_uses) = page?;
             all.0.extend(bodies);

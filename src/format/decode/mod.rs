@@ -68,12 +68,12 @@ impl Counts {
     }
 }
 
-/// Checks that a page was read to its end. Running past that explains any other fault, so it comes first.
-fn check_end(streams: &[BitCursor<'_>], read: Result<()>) -> Result<()> {
+/// Checks that a page was read to its end, if `is_whole`. Running past that explains any other fault, so it comes first.
+fn check_end(streams: &[BitCursor<'_>], read: Result<()>, is_whole: bool) -> Result<()> {
     ensure!(!streams.iter().any(BitCursor::overran), Malformed, "a page ends too early");
     read?;
     let is_spent = |stream: &BitCursor<'_>| stream.bits_left() < 8 && stream.peek() == 0;
-    ensure!(streams.iter().all(is_spent), Malformed, "a page goes on after its last item");
+    ensure!(!is_whole || streams.iter().all(is_spent), Malformed, "a page goes on after its last item");
     Ok(())
 }
 
@@ -90,8 +90,6 @@ pub(super) struct File<'a> {
     pub(super) directory: Directory,
     pub(super) counts: Counts,
     pub(super) budget: Budget,
-    /// Whether all of it is checked, and not only what is asked for.
-    is_whole: bool,
 }
 
 impl<'a> File<'a> {
@@ -127,7 +125,7 @@ impl<'a> File<'a> {
                 return Err(error.at_offset(range.start).in_block(block.name()));
             }
         }
-        Ok(Self { budget: Budget::new(*limits, source.len()), source, directory, counts, is_whole: false })
+        Ok(Self { budget: Budget::new(*limits, source.len()), source, directory, counts })
     }
 
     /// The pages of a block that hold items.
@@ -164,7 +162,7 @@ impl<'a> File<'a> {
         self.with_page(BlockKind::Summary, &block.top[0], decode).map_err(|error| error.without_summary(REMEDY))
     }
 
-    fn encoding(&self, block: BlockKind) -> Encoding {
+    pub(super) fn encoding(&self, block: BlockKind) -> Encoding {
         self.directory.block(block).and_then(BlockEntry::encoding).unwrap_or(Encoding::Original)
     }
 
@@ -173,13 +171,17 @@ impl<'a> File<'a> {
         match self.directory.block(block).and_then(|entry| entry.codebook) {
             Some(page) => {
                 let bytes = self.content(block, &page)?.into_owned();
-                let book = Codebook::open(family, encoding, bytes.into(), &self.counts);
-                let book = book.and_then(|book| if self.is_whole { book.check_all().map(|()| book) } else { Ok(book) });
-                book.map(Cow::Owned).map_err(at(block, &page))
+                Codebook::open(family, encoding, bytes.into(), &self.counts).map(Cow::Owned).map_err(at(block, &page))
             }
             None if encoding == Encoding::BuiltIn => Ok(Cow::Borrowed(Codebook::built_in(family))),
             None => Ok(Cow::Borrowed(Codebook::empty(family))),
         }
+    }
+
+    /// Checks what the pages of a block have left unread of its codebook. A fault there explains any of theirs.
+    fn check_codebook(&self, block: BlockKind, book: Option<&Codebook>) -> Result<()> {
+        let stored = self.directory.block(block).and_then(|entry| entry.codebook).zip(book);
+        stored.map_or(Ok(()), |(page, book)| book.check_all().map_err(at(block, &page)))
     }
 
     /// The codebook of a block of strings, if its pages are made of sequences.
@@ -189,26 +191,38 @@ impl<'a> File<'a> {
             .transpose()
     }
 
-    /// One page of strings, by itself.
-    pub(super) fn string_page(&self, block: BlockKind, book: Option<&Codebook>, page: &Extent) -> Result<Strings> {
+    /// The first `items` strings of one page.
+    pub(super) fn string_page(
+        &self,
+        block: BlockKind,
+        book: Option<&Codebook>,
+        page: &Extent,
+        items: usize,
+    ) -> Result<Strings> {
         self.with_page(block, page, |bytes| {
             let sized = StringPage::new(bytes, page, book)?;
             self.budget.charge((sized.raw_len + 4 * page.items) as u64, 1)?;
             let mut strings = Strings { bytes: vec![0; sized.raw_len], offsets: vec![0; page.items + 1] };
-            sized.decode(0, &mut strings.offsets[1..], &mut strings.bytes)?;
+            sized.decode(0, (&mut strings.offsets[1..], items), &mut strings.bytes)?;
+            strings.offsets.truncate(items + 1);
             Ok(strings)
         })
     }
 
-    /// One page of records, by itself.
-    pub(super) fn record_page(&self, book: &Codebook, page: &Extent) -> Result<(Table, records::Findings)> {
+    /// The first `items` records of one page.
+    pub(super) fn record_page(
+        &self,
+        book: &Codebook,
+        page: &Extent,
+        items: usize,
+    ) -> Result<(Table, records::Findings)> {
         self.with_page(book.family.block, page, |bytes| {
             let sized = RecordPage::new(bytes, page.items)?;
             self.budget.charge((4 * sized.words + size_of::<Entry>() * page.items) as u64, 1)?;
-            let mut table = Table { entries: vec![BLANK; page.items], words: vec![Word::NULL; sized.words] };
-            let (place, out) =
-                ((page.first + implicit_records(book.family.tag), 0), (&mut table.entries[..], &mut table.words[..]));
-            let findings = sized.decode((book, &self.counts), place, out, &mut RecordReader::default())?;
+            let (mut entries, reader) = (vec![BLANK; items], &mut RecordReader::default());
+            let place = (page.first + implicit_records(book.family.tag), 0);
+            let findings = sized.decode((book, &self.counts), place, &mut entries, reader)?;
+            let mut table = Table { entries, words: reader.words().to_vec() };
             if book.family.tag == Some(Tag::Node) {
                 accessors::exchange_all(self.directory.release()?, &mut table);
             }
@@ -219,7 +233,8 @@ impl<'a> File<'a> {
     pub(super) fn header(&self) -> Result<Header> {
         let Some(block) = self.directory.block(BlockKind::Header) else { return Ok(Header::default()) };
         let book = self.string_codebook(BlockKind::Header)?;
-        let strings = self.string_page(BlockKind::Header, book.as_deref(), &block.top[0])?;
+        self.check_codebook(BlockKind::Header, book.as_deref())?;
+        let strings = self.string_page(BlockKind::Header, book.as_deref(), &block.top[0], block.items())?;
         let mut stored = (0..strings.len()).map(|index| strings.get(index).to_vec());
         let mut header = Header::default();
         header.fields().into_iter().for_each(|(_, field)| *field = stored.next().unwrap_or_default());

@@ -1,7 +1,7 @@
 //! Reading the numbers and words of one page.
 
 use super::Counts;
-use super::code::Symbols;
+use super::code::{Code, Symbols};
 use super::codebook::Codebook;
 use crate::bitstream::BitCursor;
 use crate::error::{Result, bail, ensure, error};
@@ -71,23 +71,30 @@ impl<'b> PageState<'b> {
     /// As `word`, with a code that may be a shape's own.
     #[inline(always)]
     pub(super) fn word_in(&mut self, input: &mut Symbols<'_>, code: u16, context: usize) -> Word {
-        let word = input.word(self.book.codes().for_words(code, context), context, &mut self.registers);
-        if !self.book.rules[context].is_plain(word) {
-            self.set_aside(word, context);
+        self.word_with(input, self.book.codes().for_words(code, context), context)
+    }
+
+    #[inline(always)]
+    pub(super) fn word_with(&mut self, input: &mut Symbols<'_>, code: &Code, context: usize) -> Word {
+        let word = input.word(code, context, &mut self.registers);
+        if !code.rule.is_plain(word) {
+            self.look_closer(word, context);
         }
         word
     }
 
     #[cold]
     #[inline(never)]
-    pub(super) fn set_aside(&mut self, word: Word, context: usize) {
-        self.unusual.push((word, self.book.family.sorts[context]));
+    fn look_closer(&mut self, word: Word, context: usize) {
+        if !self.book.rules[context].is_plain(word) {
+            self.unusual.push((word, self.book.family.sorts[context]));
+        }
     }
 
-    /// Checks that the page was read to its end, and with codes that are well formed.
-    pub(super) fn check_end(&self, read: Result<()>) -> Result<()> {
+    /// Checks that the page was read with codes that are well formed, and to its end if `is_whole`.
+    pub(super) fn check_end(&self, read: Result<()>, is_whole: bool) -> Result<()> {
         self.book.check_used()?;
-        super::check_end(&[self.numbers, self.words], read)
+        super::check_end(&[self.numbers, self.words], read, is_whole)
     }
 
     /// Checks that no word so far is past the end of a table.

@@ -8,7 +8,7 @@ use crate::format::family::MAX_SHAPE_WORDS;
 use crate::ir::schema::fixed_storage;
 use crate::ir::table::{Entry, Storage};
 use crate::ir::types;
-use crate::ir::word::{Tag, Word};
+use crate::ir::word::Tag;
 
 /// An entry that is about to be overwritten.
 pub(crate) const BLANK: Entry = Entry { start: 0, len: 0, kind: 0, storage: Storage::Uniqued };
@@ -21,6 +21,7 @@ pub(crate) fn implicit_records(tag: Option<Tag>) -> usize {
 /// A page whose sizes are known to be possible.
 pub(crate) struct RecordPage<'a> {
     pub(crate) words: usize,
+    items: usize,
     streams: Streams<'a>,
 }
 
@@ -39,15 +40,16 @@ impl<'a> RecordPage<'a> {
             (streams.count, streams.numbers.bits_left() * MAX_SHAPE_WORDS as u64 + streams.words.bit_len());
         let is_possible = items as u64 <= streams.numbers.bits_left() && u64::from(words) <= most_words;
         ensure!(is_possible, Malformed, "a page of {} bytes cannot hold {items} records of {words} words", page.len());
-        Ok(Self { words: words as usize, streams })
+        Ok(Self { words: words as usize, items, streams })
     }
 
-    /// Fills `entries` and `words`. The first record has index `first`, and its words start at `start` in their pool.
+    /// Fills `entries` with the first records, and leaves their words in `reader`. The first has index `first`, and its
+    /// words start at `start` in their pool.
     pub(crate) fn decode(
         &self,
         (book, counts): (&Codebook, &Counts),
         (first, start): (usize, u32),
-        (entries, words): (&mut [Entry], &mut [Word]),
+        entries: &mut [Entry],
         reader: &mut RecordReader,
     ) -> Result<Findings> {
         let (mut state, tag) = (PageState::new(self.streams, book), book.family.tag);
@@ -56,10 +58,14 @@ impl<'a> RecordPage<'a> {
             start: start.wrapping_add(offset),
             ..form.entry
         });
-        state.check_end(read.map(drop))?;
-        let len = reader.words().len();
-        ensure!(len == words.len(), Malformed, "a page has {len} words, not {}", words.len());
-        words.copy_from_slice(reader.words());
+        let (is_whole, len) = (entries.len() == self.items, reader.words().len());
+        state.check_end(read.map(drop), is_whole)?;
+        ensure!(
+            len == self.words || !is_whole && len < self.words,
+            Malformed,
+            "a page has {len} words, not {}",
+            self.words
+        );
         let mut defined: Vec<usize> = Vec::new();
         if let Some(tag) = tag.filter(|&tag| tag != Tag::Node) {
             // Outside metadata, `extra` says that a global has a body.

@@ -45,13 +45,13 @@ pub(crate) struct RecordReader {
     /// The positions of the words that name an instruction, and then spare entries.
     instruction_uses: Vec<u32>,
     use_count: usize,
-    run: Box<RunState>,
+    run: RunState,
 }
 
 impl Default for RecordReader {
     fn default() -> Self {
         let run = RunState { places: [Place::default(); _], slots: Run::new() };
-        Self { words: Vec::new(), len: 0, instruction_uses: Vec::new(), use_count: 0, run: Box::new(run) }
+        Self { words: Vec::new(), len: 0, instruction_uses: Vec::new(), use_count: 0, run }
     }
 }
 
@@ -102,18 +102,15 @@ impl RunState {
         state: &mut PageState<'_>,
         slots: usize,
         (words, start): (&mut RunWords, u32),
-        uses: &mut [u32; RUN_WORDS],
+        uses: &mut [u32],
     ) -> Option<usize> {
-        let (codes, rules, mut input, mut use_count) = (state.book.codes(), state.book.rules, state.word_input(), 0);
+        let uses = &mut uses[..if CODE { RUN_WORDS } else { 0 }];
+        let (codes, mut input, mut use_count) = (state.book.codes(), state.word_input(), 0);
         for slot in self.slots.first(slots) {
             if CODE {
                 state.registers.move_to(self.places[usize::from(slot.record())]);
             }
-            let context = slot.context();
-            let word = input.word(codes.for_words(slot.code(), context), context, &mut state.registers);
-            if !rules[context].is_plain(word) {
-                state.set_aside(word, context);
-            }
+            let word = state.word_with(&mut input, codes.for_words(slot.code(), slot.context()), slot.context());
             if word.0 < slot.least() {
                 state.words.seek(input.position());
                 return None;
@@ -207,13 +204,12 @@ impl RecordReader {
         describe: impl Fn(&Form, u32) -> T,
     ) -> Result<Extent> {
         self.make_room(size_of::<RunWords>() / size_of::<Word>());
-        let (run, words) = (&mut *self.run, self.words[self.len..].first_chunk_mut().expect("there is room"));
+        let (run, words) = (&mut self.run, self.words[self.len..].first_chunk_mut().expect("there is room"));
         let start = self.len as u32;
         let describe = move |form: &Form, offset: u32| describe(form, start.wrapping_add(offset));
         let extent = on_best_cpu!(run.lay_out::<CODE, T>(state, next, (words, out), describe));
         if extent.slots > 0 {
-            let uses = Self::room_for_uses(&mut self.instruction_uses, self.use_count, RUN_WORDS);
-            let uses = uses.first_chunk_mut().expect("there is room");
+            let uses = Self::room_for_uses(&mut self.instruction_uses, self.use_count, usize::from(CODE) * RUN_WORDS);
             let uses = on_best_cpu!(run.fill::<CODE>(state, extent.slots, (words, start), uses));
             self.use_count += uses.ok_or_else(ends_in_null)?;
         }

@@ -31,21 +31,24 @@ struct Sequences<'a> {
     digits: BitCursor<'a>,
 }
 
-/// Fills `out`, and `ends` with where each string ends when the first starts at `start`.
+/// Fills `ends` with where each string ends when the first starts at `start`, and `out` with at least the first `wanted`
+/// strings.
 pub(super) fn decode<'a>(
     mut streams: Streams<'a>,
     (book, dictionary): (&'a Codebook, &'a [u8]),
     start: u32,
-    ends: &mut [u32],
+    (ends, wanted): (&mut [u32], usize),
     out: &mut [u8],
 ) -> Result<()> {
     let mut numbers = Symbols::new(streams.numbers);
     let (codes, mut total) = (book.codes(), 0u64);
     let length = codes.of(string::LENGTH);
-    for end in ends {
+    for end in &mut *ends {
         total += u64::from(numbers.number(length));
         *end = start.wrapping_add(total as u32);
     }
+    let is_whole = wanted == ends.len();
+    let enough = ends[..wanted].last().filter(|_| !is_whole).map_or(usize::MAX, |end| end.wrapping_sub(start) as usize);
     let [digits, bytes] = [string::DIGITS, string::BYTES].map(|context| numbers.number(codes.of(context)));
     let mut sequences = Sequences { book, dictionary, numbers, digits: streams.words };
     let digits_end = u64::from(digits) * u64::from(DIGIT_BITS);
@@ -54,13 +57,18 @@ pub(super) fn decode<'a>(
         let is_possible = total == out.len() as u64 && bytes as usize <= out.len();
         ensure!(is_possible, Malformed, "the lengths of the strings do not add up");
         let bytes = on_best_cpu!(sequences.read_bytes(&mut streams.words, bytes as usize))?;
-        on_best_cpu!(sequences.fill(&bytes, out))?;
-        ensure!(sequences.digits.position() == digits_end, Malformed, "the strings do not have {digits} digits");
+        on_best_cpu!(sequences.fill(&bytes, out, enough))?;
+        let digits_read = sequences.digits.position();
+        ensure!(
+            digits_read == digits_end || !is_whole && digits_read < digits_end,
+            Malformed,
+            "the strings do not have {digits} digits"
+        );
         Ok(())
     })();
     streams.numbers.seek(sequences.numbers.position());
     book.check_used()?;
-    super::check_end(&[streams.numbers, streams.words], read)
+    super::check_end(&[streams.numbers, streams.words], read, is_whole)
 }
 
 impl<'a> Sequences<'a> {
@@ -90,13 +98,14 @@ impl<'a> Sequences<'a> {
         Ok(bytes)
     }
 
+    /// May stop once `enough` of `out` is filled.
     #[inline(always)]
-    fn fill(&mut self, mut bytes: &[u8], out: &mut [u8]) -> Result<()> {
+    fn fill(&mut self, mut bytes: &[u8], out: &mut [u8], enough: usize) -> Result<()> {
         let (codes, mut numbers, mut at) = (self.book.codes(), self.numbers, 0);
         let [tokens, long_runs, long_matches] =
             [string::TOKEN, string::LONG_RUN, string::LONG_MATCH].map(|context| codes.of(context));
         let distances: [&Code; LONG_MATCH + 1] = std::array::from_fn(|len| codes.of(distance_context(len)));
-        while out.len() - at > bytes.len() - PIECE {
+        while out.len() - at > bytes.len() - PIECE && at < enough {
             let token = numbers.number(tokens) as usize;
             let (mut run, mut len) = (token / (LONG_MATCH + 1), token % (LONG_MATCH + 1));
             let distance_code = distances[len];
@@ -128,7 +137,9 @@ impl<'a> Sequences<'a> {
             at += len;
         }
         self.numbers = numbers;
-        out[at..].copy_from_slice(&bytes[..bytes.len() - PIECE]);
+        if at < enough {
+            out[at..].copy_from_slice(&bytes[..bytes.len() - PIECE]);
+        }
         Ok(())
     }
 
@@ -143,9 +154,15 @@ impl<'a> Sequences<'a> {
         }
         let dictionary = self.dictionary;
         ensure!(distance <= start + dictionary.len(), Malformed, "a match starts before its page");
-        for at in start..out.len() {
-            out[at] =
-                at.checked_sub(distance).map_or_else(|| dictionary[dictionary.len() + at - distance], |from| out[from]);
+        let earlier = &dictionary[dictionary.len() - distance.saturating_sub(start)..];
+        let mut at = out.len().min(start + earlier.len());
+        out[start..at].copy_from_slice(&earlier[..at - start]);
+        let from = at.saturating_sub(distance);
+        // A match that overlaps itself repeats, so each copy may be twice as long as the last.
+        while at < out.len() {
+            let len = (at - from).min(out.len() - at);
+            out.copy_within(from..from + len, at);
+            at += len;
         }
         Ok(())
     }

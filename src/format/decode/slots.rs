@@ -12,44 +12,56 @@ pub(super) const RUN: usize = 42;
 pub(super) const RUN_WORDS: usize = (RUN * MAX_SHAPE_WORDS).next_power_of_two();
 
 /// A code, a context and a position in a record. In a run, the position is in the run's words, and it also has the
-/// record. One number, so that a vector addition moves several into a run.
+/// record. A hot loop loads each field by itself, and a vector addition moves several slots into a run.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Slot(u64);
+#[repr(align(8))]
+pub(super) struct Slot([u8; 8]);
 
 impl Slot {
     /// `is_required` says that the word may not be null, though its sort allows that.
     pub(super) fn new(context: usize, position: usize, is_required: bool) -> Self {
-        Self((context as u64) << 16 | (position as u64) << 32 | u64::from(is_required) << 56)
+        Self::default().plus((context as u64) << 16 | (position as u64) << 32 | u64::from(is_required) << 56)
+    }
+
+    #[inline(always)]
+    fn plus(self, fields: u64) -> Self {
+        Self(u64::from_le_bytes(self.0).wrapping_add(fields).to_le_bytes())
+    }
+
+    /// One of the first three, which have two bytes each.
+    #[inline(always)]
+    fn field(&self, at: usize) -> u16 {
+        u16::from_le_bytes(self.0.as_chunks().0[at])
     }
 
     pub(super) fn set_code(&mut self, code: u16) {
-        self.0 = self.0 >> 16 << 16 | u64::from(code);
+        self.0[..2].copy_from_slice(&code.to_le_bytes());
     }
 
     #[inline(always)]
     pub(super) fn code(&self) -> u16 {
-        self.0 as u16
+        self.field(0)
     }
 
     #[inline(always)]
     pub(super) fn context(&self) -> usize {
-        usize::from((self.0 >> 16) as u16)
+        self.field(1).into()
     }
 
     #[inline(always)]
     pub(super) fn position(&self) -> usize {
-        (self.0 >> 32) as usize % RUN_WORDS
+        usize::from(self.field(2)) % RUN_WORDS
     }
 
     #[inline(always)]
     pub(super) fn record(&self) -> u8 {
-        (self.0 >> 48) as u8
+        self.0[6]
     }
 
     /// The lowest word that it may hold.
     #[inline(always)]
     pub(super) fn least(&self) -> u32 {
-        (self.0 >> 56) as u32
+        self.0[7].into()
     }
 }
 
@@ -92,7 +104,7 @@ impl Run {
         let (to, offset) =
             (&mut self.0[len % RUN_WORDS..][..MAX_SHAPE_WORDS], (record as u64) << 48 | (start as u64) << 32);
         let mut copy = |first: usize| {
-            let eight: [Slot; 8] = std::array::from_fn(|at| Slot(slots.list[first + at].0.wrapping_add(offset)));
+            let eight: [Slot; 8] = std::array::from_fn(|at| slots.list[first + at].plus(offset));
             to[first..first + 8].copy_from_slice(&eight);
         };
         copy(0);

@@ -46,12 +46,13 @@ impl<'a> StringPage<'a> {
         Ok(Self { raw_len: raw_len as usize, form })
     }
 
-    /// Fills `bytes`, and `ends` with where each string ends when the first starts at `start`.
-    pub(super) fn decode(&self, start: u32, ends: &mut [u32], bytes: &mut [u8]) -> Result<()> {
+    /// Fills `ends` with where each string ends when the first starts at `start`, and `bytes` with at least the first
+    /// `wanted` strings.
+    pub(super) fn decode(&self, start: u32, (ends, wanted): (&mut [u32], usize), bytes: &mut [u8]) -> Result<()> {
         let (method, rest) = match self.form {
             Form::Original { method, rest } => (method, rest),
             Form::Sequences { streams, book, dictionary } => {
-                return super::sequences::decode(streams, (book, dictionary), start, ends, bytes);
+                return super::sequences::decode(streams, (book, dictionary), start, (ends, wanted), bytes);
             }
         };
         let mut cursor = BitCursor::new(rest);

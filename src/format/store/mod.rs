@@ -21,6 +21,10 @@ use crate::ir::word::{GlobalId, Tag, Word};
 use crate::ir::{Release, globals, types};
 use crate::limits::Limits;
 
+/// How many records and strings after one are likely to be wanted with it.
+const NEARBY_RECORDS: usize = 16;
+const NEARBY_STRINGS: usize = 32;
+
 /// A block that has a codebook.
 struct Coded<T> {
     block: BlockKind,
@@ -30,7 +34,10 @@ struct Coded<T> {
 
 impl<T> Coded<T> {
     fn new(file: &File<'_>, block: BlockKind) -> Self {
-        Self { block, book: OnceLock::new(), pages: Paged::new(file, block) }
+        // Globals are asked for by name.
+        let neighbours =
+            if [BlockKind::Functions, BlockKind::of(Tag::Global)].contains(&block) { 0 } else { NEARBY_RECORDS };
+        Self { block, book: OnceLock::new(), pages: Paged::new(file, block, neighbours) }
     }
 
     fn book(&self, file: &File<'_>) -> Result<&Codebook> {
@@ -66,13 +73,13 @@ impl<'a> Pages<'a> {
     pub(crate) fn open(source: Source<'a>, limits: &Limits) -> Result<Self> {
         let file = File::open(source, limits)?;
         Ok(Self {
-            strings: Paged::new(&file, BlockKind::Strings),
+            strings: Paged::new(&file, BlockKind::Strings, NEARBY_STRINGS),
             string_book: OnceLock::new(),
             tables: Tag::TABLES.map(|tag| Coded::new(&file, BlockKind::of(tag))),
             roots: Coded::new(&file, BlockKind::Roots),
             annotations: Coded::new(&file, BlockKind::Annotations),
             functions: Coded::new(&file, BlockKind::Functions),
-            name_index: Paged::new(&file, BlockKind::NameIndex),
+            name_index: Paged::new(&file, BlockKind::NameIndex, 0),
             file,
         })
     }
@@ -108,9 +115,9 @@ impl<'a> Pages<'a> {
             return Ok(&[]);
         }
         self.check_exists(word)?;
-        let (page, position) = self.strings.get(&self.file, word.index(), |page| {
+        let (page, position) = self.strings.get(&self.file, word.index(), |page, items| {
             let book = cached(&self.string_book, || self.file.string_codebook(BlockKind::Strings))?;
-            self.file.string_page(BlockKind::Strings, book.as_deref(), page)
+            self.file.string_page(BlockKind::Strings, book.as_deref(), page, items)
         })?;
         Ok(page.get(position))
     }
@@ -125,8 +132,8 @@ impl<'a> Pages<'a> {
     }
 
     fn records_page<'s>(&'s self, block: &'s Coded<RecordsPage>, item: usize) -> Result<(&'s RecordsPage, usize)> {
-        block.pages.get(&self.file, item, |page| {
-            let (table, findings) = self.file.record_page(block.book(&self.file)?, page)?;
+        block.pages.get(&self.file, item, |page, items| {
+            let (table, findings) = self.file.record_page(block.book(&self.file)?, page, items)?;
             Ok(RecordsPage { table, defined: findings.defined })
         })
     }
@@ -173,10 +180,10 @@ impl<'a> Pages<'a> {
         }
         let file = &self.file;
         ensure!(file.directory.items(BlockKind::Functions) > 0, Malformed, "the file announces bodies, and has none");
-        let (bodies, _) = self.functions.pages.get(file, global.index(), |page| {
+        let (bodies, _) = self.functions.pages.get(file, global.index(), |page, items| {
             let (coding, globals) = ((self.functions.book(file)?, &file.counts), page.first..page.first + page.items);
             file.with_page(BlockKind::Functions, page, |bytes| {
-                Ok(decode_functions(bytes, globals, coding, &file.budget, &mut FunctionScratch::default())?.0)
+                Ok(decode_functions(bytes, (globals, items), coding, &file.budget, &mut FunctionScratch::default())?.0)
             })
         })?;
         let body = bodies.binary_search_by_key(&global.index(), |body| body.0).ok().map(|found| &*bodies[found].1);
@@ -189,7 +196,7 @@ impl<'a> Pages<'a> {
             (0, globals) => (0..globals).collect(),
             (pages, globals) => {
                 let (page, fingerprint) = name_index::locate(name, pages);
-                let read = |page: &_| self.file.with_page(BlockKind::NameIndex, page, |bytes| Ok(bytes.to_vec()));
+                let read = |page: &_, _| self.file.with_page(BlockKind::NameIndex, page, |bytes| Ok(bytes.to_vec()));
                 name_index::candidates(self.name_index.get(&self.file, page, read)?.0, fingerprint, globals)?
             }
         };

@@ -95,7 +95,7 @@ fn location(mode: u32, numbers: &[u32], words: &[Word]) -> Result<Vec<DebugLoc>,
     let start = [0, has::LOCATIONS, 0, 1, instructions::Kind::Unreachable as u32, 0, mode];
     let page = page(1, &[&start, numbers].concat(), &[&[TypeId::VOID.0], words].concat());
     let coding = (Codebook::empty(Family::of(BlockKind::Functions)), &file.counts);
-    Ok(decode_functions(&page, 0..1, coding, &file.budget, &mut Default::default())?.0.remove(0).1.locations)
+    Ok(decode_functions(&page, (0..1, 1), coding, &file.budget, &mut Default::default())?.0.remove(0).1.locations)
 }
 
 #[test]
@@ -138,6 +138,19 @@ fn a_broken_code_stops_a_load_and_any_look_up_that_needs_it() {
     assert_refused(Module::from_bytes(&unused), ErrorKind::Malformed, "too many symbols");
     assert_refused(has_list(&used), ErrorKind::Malformed, "too many symbols");
     assert!(has_list(&unused).unwrap());
+}
+
+#[test]
+fn a_fault_late_in_a_page_stops_a_load_and_any_look_up_that_reaches_it() {
+    let page = Page { bytes: page(0, &[nodes::Kind::Tuple as u32, 1, 0].repeat(40), &[Word(1)]), items: 40 };
+    let block = Block::without_codebook(BlockKind::of(Tag::Node), Encoding::Original, vec![page]);
+    let file = write_file(Release::LLVM_22, vec![block]);
+    let reader = Reader::new(&file).unwrap();
+    let is_distinct = |index| reader.node(NodeId(Word::new(Tag::Node, index))).map(|node| node.is_distinct());
+    assert!(is_distinct(3).unwrap());
+    assert_refused(is_distinct(39), ErrorKind::Malformed, "goes on");
+    assert!(is_distinct(2).unwrap());
+    assert_refused(Module::from_bytes(&file), ErrorKind::Malformed, "goes on");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod forged;
 mod growth;
 mod specification;
+mod starts;
 #[cfg(feature = "threads")]
 mod threads;
 
