@@ -114,7 +114,8 @@ impl Linker {
     ///
     /// # Errors
     /// [`Conflict`](crate::ErrorKind::Conflict), with the names of both inputs, if it cannot be linked with an earlier
-    /// one. After any error the linker refuses all further calls.
+    /// one, and [`Malformed`](crate::ErrorKind::Malformed) if two of its own symbols have one name. After any error the
+    /// linker refuses all further calls.
     pub fn add(&mut self, name: impl fmt::Display, module: Module) -> Result<()> {
         self.add_with(name, module, &LinkOptions::default())
     }

@@ -1,9 +1,11 @@
 //! Choosing the definitions of an input that are linked whether or not anything uses them, and which of two wins.
 
+use foldhash::HashSet;
+
 use super::comdats::Choice;
 use super::globals::Incoming;
 use super::transfer::Transfer;
-use crate::error::{Error, Result, error};
+use crate::error::{Error, Result, bail, error};
 use crate::ir::globals::{Kind, at};
 use crate::ir::module::needs::{is_local, linkage_of};
 use crate::ir::schema::Record;
@@ -57,8 +59,8 @@ pub(super) fn size_of_variable(module: &Module, variable: Word) -> Result<u64> {
 
 impl Transfer<'_> {
     /// Pairs each global with the one of the output that it is linked to.
-    pub(super) fn find_namesakes(&mut self) {
-        let source = self.source;
+    pub(super) fn find_namesakes(&mut self) -> Result<()> {
+        let (source, mut names) = (self.source, HashSet::<Word>::default());
         self.incoming = vec![Incoming::default(); source.table(Tag::Global).len()];
         for global in source.live(Tag::Global) {
             let record = source.record(global);
@@ -67,12 +69,17 @@ impl Transfer<'_> {
             if !is_local(record) {
                 let name = self.word(record.word(at::Variable::name));
                 let output = &self.linker.output;
+                if !name.is_null() && !names.insert(name) {
+                    let (name, input) = (source.at(GlobalId(global)), &output.inputs[output.origin() as usize]);
+                    bail!(Malformed, "{input} has two globals named {name}");
+                }
                 if let Some(&namesake) = output.symbols.get(&name).filter(|&&it| !is_local(output.module.record(it))) {
                     (incoming.namesake, incoming.rival) = (namesake, Strength::in_module(&output.module, namesake));
                 }
             }
             self.incoming[global.index()] = incoming;
         }
+        Ok(())
     }
 
     pub(super) fn select(&mut self) -> Result<()> {
@@ -198,5 +205,26 @@ impl Transfer<'_> {
         }
         merged.into_iter().for_each(|(position, word)| self.output().set_field(namesake, position, word));
         self.incoming[global.index()].is_merged = true;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{ErrorKind, Linker, Release};
+
+    #[test]
+    fn an_input_with_two_globals_of_one_name_is_refused() {
+        let mut sound = Module::new(Release::LLVM_22);
+        let [first, second] = ["a", "b"].map(|name| sound.add_variable(name, TypeId::I32).unwrap());
+        let mut twins = sound.clone();
+        twins.table_mut(Tag::Global).words_of_mut(second.index())[at::Variable::name] =
+            sound.record(first.0).word(at::Variable::name);
+        for earlier in [Module::new(Release::LLVM_22), sound] {
+            let mut linker = Linker::new();
+            linker.add("earlier.bc", earlier).unwrap();
+            let error = linker.add("twins.irp", twins.clone()).unwrap_err();
+            assert_eq!((error.kind(), error.message()), (ErrorKind::Malformed, "twins.irp has two globals named @a"));
+        }
     }
 }

@@ -132,7 +132,7 @@ impl<'a> Transfer<'a> {
 
     pub(super) fn run(mut self) -> Result<()> {
         self.merge_kinds();
-        self.find_namesakes();
+        self.find_namesakes()?;
         self.choose_comdats()?;
         self.select()?;
         self.strip_no_callback();
