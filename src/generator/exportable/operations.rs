@@ -239,6 +239,10 @@ impl Generator<'_> {
         }
         words.push(shaped_value(self, index));
         while let Some((position, member)) = self.member(ty).filter(|_| !self.choose.one_in(4)) {
+            // A struct may hold a tile, but no typed pointer may point to one.
+            if self.typing.has_typed_pointers && self.module.type_code(member) == types::Kind::X86Amx {
+                break;
+            }
             let is_array = matches!(self.module.ty(ty).kind(), TypeKind::Array(_));
             words.push(if is_array { shaped_value(self, index) } else { self.small_integer(TypeId::I32, position) });
             ty = member;
@@ -306,6 +310,27 @@ impl Generator<'_> {
             (_, Some(Value::Instruction(id))) => self.locals.body.insts[id.index()].ty,
             (Some(function), Some(value)) => self.module.value_type(function, value),
             _ => self.module.constant(ConstId(word)).ty(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Release;
+    use crate::generator::choices::{Choices, seeded_bytes};
+
+    #[test]
+    fn an_address_reaches_a_tile_only_if_pointers_are_opaque() {
+        for (has_typed_pointers, most_indexes) in [(true, 1), (false, 2)] {
+            let mut bytes = seeded_bytes(1);
+            let mut generator = Generator::new(Choices::new(&mut bytes), Release(15), 1, true);
+            generator.typing.has_typed_pointers = has_typed_pointers;
+            let tile = generator.module.intern_type(types::Kind::X86Amx, &[]);
+            let holder = generator.module.struct_type(&[tile]).unwrap();
+            generator.offer(holder.0);
+            let indexes = (0..100).map(|_| generator.address_operands().len() - 2);
+            assert_eq!(indexes.max(), Some(most_indexes));
         }
     }
 }
